@@ -1,0 +1,1 @@
+"""Faces in images: detection, alignment, methods and decisions. Nothing here knows Django."""

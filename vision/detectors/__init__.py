@@ -1,0 +1,1 @@
+"""The detectors: YuNet, and the three Haar views of the first paper."""

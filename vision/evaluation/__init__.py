@@ -1,0 +1,1 @@
+"""Experiments that measure the serving code on labelled faces."""

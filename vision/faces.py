@@ -1,0 +1,64 @@
+"""What a detector finds, and the interface that both detectors share."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.images import Photo, Pixels
+
+POSES = tuple(range(-75, 76, 15))
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        shared = max(width, 0) * max(height, 0)
+        return shared / max(self.area + other.area - shared, 1)
+
+
+class View(StrEnum):
+    """The side that the person has turned to: their own left is negative yaw."""
+
+    FRONT = "front"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class Search(Enum):
+    NEAR = auto()  # someone in front of a camera; small faces may be missed, an empty frame is cheap
+    ALL = auto()  # every face, from a tight crop to a large group
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    box: Box  # inside the image
+    yaw: float  # degrees, positive when the nose points to the image's left
+    view: View
+    confidence: float
+    landmarks: NDArray[np.float32] | None = None  # eyes, nose tip and mouth corners, as 5 x 2
+
+
+class Detector(Protocol):
+    """Safe to share between threads."""
+
+    name: str
+
+    def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
+        """The faces in the photo, largest first."""
+
+    def align(self, photo: Photo, face: Face) -> Pixels:
+        """The face in this detector's standard frame, padded where the image's edge cuts it."""
