@@ -1,0 +1,1 @@
+"""The two neural networks, prepared for ONNX Runtime."""
