@@ -62,6 +62,13 @@ class Method(ABC):
     def distances(self, gallery: Gallery, probe: Sample) -> NDArray[np.float32]:
         """The distance to each of `gallery.people`. Lower is closer; infinity is "cannot compare"."""
 
+    def pooled_distances(self, gallery: Gallery, probes: Sequence[Sample]) -> NDArray[np.float32]:
+        """The distances to one face seen in several frames: the mean over those that can be compared."""
+        distances = np.array([self.distances(gallery, probe) for probe in probes])
+        compared = np.isfinite(distances)
+        mean = distances.sum(axis=0, where=compared) / np.maximum(compared.sum(axis=0), 1)
+        return np.where(compared.any(axis=0), mean, np.inf).astype(np.float32)
+
     def update(self, gallery: Gallery, changed: SamplesByPerson) -> Gallery:
         """Replace these people's entries; a person with no samples is removed without trace."""
         raise NotImplementedError

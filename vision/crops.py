@@ -1,0 +1,41 @@
+"""The JPEGs that a site stores. None of them carries metadata."""
+
+import cv2
+import numpy as np
+
+from vision.faces import Box, Face
+from vision.images import Photo, Pixels, encode_jpeg
+
+UPLOAD_SIDE = 1600
+CROP_SIDE = 320
+CROP_SPAN = 1.9  # times the face's longer side: room for either detector to find it again
+THUMBNAIL_SIDE = 112
+THUMBNAIL_SPAN = 1.3
+
+
+def storable(photo: Photo) -> bytes:
+    """An upload, scaled down, to keep until its crop is cut."""
+    return encode_jpeg(photo.pixels(min(UPLOAD_SIDE / max(photo.width, photo.height), 1)))
+
+
+def cut_crop(photo: Photo, face: Face) -> bytes:
+    """The face in the middle of a square with margin, from which any method can be trained."""
+    return encode_jpeg(_square(photo, face.box, CROP_SPAN, CROP_SIDE))
+
+
+def thumbnail(photo: Photo, box: Box) -> bytes:
+    return encode_jpeg(_square(photo, box, THUMBNAIL_SPAN, THUMBNAIL_SIDE), quality=85)
+
+
+def _square(photo: Photo, box: Box, span: float, max_side: int) -> Pixels:
+    """A square round the box, never enlarged, and padded where the image ends."""
+    side = span * max(box.width, box.height)
+    scale = min(max_side / side, 1)
+    size = round(side * scale)
+    left = round((box.x + box.width / 2) * scale - size / 2)
+    top = round((box.y + box.height / 2) * scale - size / 2)
+    shift = np.array([[1, 0, -left], [0, 1, -top]], np.float32)
+    square = cv2.warpAffine(
+        photo.pixels(scale), shift, (size, size), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+    )
+    return np.asarray(square)

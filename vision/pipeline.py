@@ -1,0 +1,70 @@
+"""From a photo to samples and decisions. The site and the experiments both go through here."""
+
+from dataclasses import dataclass, replace
+
+from vision.crops import cut_crop
+from vision.decisions import Decision, Matcher, Outcome, one_face_per_name
+from vision.faces import Face, Search
+from vision.images import Photo, decode
+from vision.methods.base import Method, Sample
+from vision.problems import Problem, UnusableImageError
+from vision.quality import Quality, assess, main_face
+
+MAX_FACES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Enrolled:
+    crop: bytes
+    sample: Sample
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    face: Face
+    problem: Problem | None
+    sample: Sample | None  # None when there is a problem
+    decision: Decision
+
+
+def sample_face(method: Method, photo: Photo, face: Face, quality: Quality | None = None) -> Sample:
+    """Align and extract. Pass `quality` when the face has been assessed already."""
+    feature = method.extract(method.detector.align(photo, face))
+    return Sample(feature, face.yaw, face.view, (quality or assess(photo, face)).score)
+
+
+def enroll_photo(method: Method, photo: Photo) -> Enrolled:
+    """The crop and sample of the photo's one face, or `UnusableImageError` with the reason."""
+    face = main_face(method.detector.detect(photo))
+    quality = assess(photo, face)
+    if quality.problem:
+        raise UnusableImageError(quality.problem)
+    return Enrolled(cut_crop(photo, face), sample_face(method, photo, face, quality))
+
+
+def sample_crop(method: Method, crop: bytes) -> Sample | None:
+    """A stored crop as this method sees it; None when its detector does not find the face in the middle."""
+    photo = decode(crop)
+    for face in method.detector.detect(photo):
+        x, y, width, height = face.box
+        if x < photo.width / 2 < x + width and y < photo.height / 2 < y + height:
+            return sample_face(method, photo, face)
+    return None
+
+
+def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> list[Sighting]:
+    """A decision for every face, largest first."""
+    faces = matcher.method.detector.detect(photo, search)
+    if len(faces) > MAX_FACES:
+        raise UnusableImageError(Problem.TOO_MANY_FACES)
+    sightings = [_sight(matcher, photo, face) for face in faces]
+    decisions = one_face_per_name([sighting.decision for sighting in sightings])
+    return [replace(s, decision=decision) for s, decision in zip(sightings, decisions, strict=True)]
+
+
+def _sight(matcher: Matcher, photo: Photo, face: Face) -> Sighting:
+    quality = assess(photo, face)
+    if quality.problem:
+        return Sighting(face, quality.problem, None, Decision(Outcome.UNUSABLE))
+    sample = sample_face(matcher.method, photo, face, quality)
+    return Sighting(face, None, sample, matcher.decide([sample]))
