@@ -1,0 +1,86 @@
+"""Attempts played frame by frame, through JPEG and JSON as a real kiosk's are."""
+
+import json
+from functools import cache
+from itertools import chain, product
+
+import cv2
+import numpy as np
+
+from tests.faces import MODELS_DIR, head_pose
+from tests.vision.liveness.pictures import film, movements, roughen
+from vision.decisions import Matcher
+from vision.faces import POSES
+from vision.images import decode, encode_jpeg
+from vision.liveness import Attempt, Turn, advance
+from vision.methods import load_method
+from vision.pipeline import enroll_photo
+from vision.problems import UnusableImageError
+from vision.thresholds import default_threshold
+
+EVERYONE = tuple(range(1, 16))
+SIZES = ((384, 288), (640, 480), (480, 640), (1280, 720), (320, 240))
+
+
+def matcher_of(name, files_by_person):
+    method = load_method(name, MODELS_DIR)
+    samples = {
+        person: list(chain(*(_enrolled(name, file) for file in files)))
+        for person, files in files_by_person.items()
+    }
+    return Matcher(method, method.fit(samples), default_threshold(name, len(samples)))
+
+
+@cache
+def _enrolled(name, file):
+    try:
+        return [enroll_photo(load_method(name, MODELS_DIR), decode(file.read_bytes())).sample]
+    except UnusableImageError:
+        return []
+
+
+@cache
+def site(name, people=EVERYONE):
+    """These Head Pose people, enrolled from their first series."""
+    return matcher_of(name, {person: [head_pose(person, 1, pan) for pan in POSES] for person in people})
+
+
+def head(person, pan=0):
+    return cv2.imread(str(head_pose(person, 2, pan)))
+
+
+def turning(person, sign, start=0, repeats=3, end=45):
+    """A turn in steps of 15 degrees, from a camera that repeats its frames."""
+    return [head(person, pan) for pan in range(start, sign * (end + 1), sign * 15) for _ in range(repeats)]
+
+
+def play(matcher, turn, frames, **options):
+    """Every step until the attempt is finished or the frames run out."""
+    attempt, steps = Attempt(turn), []
+    for frame in frames:
+        steps.append(advance(matcher, attempt, decode(encode_jpeg(frame, 85)), **options))
+        attempt = Attempt.from_json(json.loads(json.dumps(steps[-1].attempt.to_json())))
+        if steps[-1].finished:
+            break
+    return steps
+
+
+def held_up(picture, first, last, rng, size):
+    distance, rough = rng.uniform(0.9, 2.5), rng.random() < 0.5
+    for share in (0, 0.3, 0.5, 0.65, 0.8, 0.9, 1):
+        frame = film(picture, first.towards(last, share), size, distance)
+        yield roughen(frame, rng) if rough else frame
+
+
+def flat_attempts(people, seed, sizes=SIZES):
+    """For each person, every way of holding a frontal picture, one a little turned and one well turned."""
+    rng = np.random.default_rng(seed)
+    for person, pan in product(people, (0, 15, 30)):
+        turn = list(Turn)[rng.integers(2)]
+        picture = head(person, pan * int(rng.choice([-1, 1])))
+        for name, (first, last) in movements(rng, turn.sign).items():
+            yield (
+                (person, pan, name),
+                turn,
+                held_up(picture, first, last, rng, sizes[rng.integers(len(sizes))]),
+            )
