@@ -2,7 +2,11 @@
 
 from enum import StrEnum
 
+from vision.faces import Face
+from vision.images import Photo
 from vision.problems import Problem
+
+MIN_FACE_SHARE = 0.15  # of the frame's shorter side: about 1.5 metres from a webcam
 
 
 class Hint(StrEnum):
@@ -26,3 +30,8 @@ REMEDIES = {
     Problem.DARK: Hint.MORE_LIGHT,
     Problem.BLURRED: Hint.HOLD_STILL,
 }
+
+
+def is_near(photo: Photo, face: Face) -> bool:
+    """Whether this is someone at the camera, and not in the background."""
+    return face.box.height >= MIN_FACE_SHARE * min(photo.width, photo.height)

@@ -1,7 +1,7 @@
 """Whether one view of a face is merely another view of it, printed on a sheet and moved.
 
-However a picture is shifted, zoomed, turned or bent, its pixels move by one smooth, low-order warp. A head's do
-not: the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains.
+However a picture is shifted, zoomed, turned or bent, its pixels move by one smooth warp. A head's do not:
+the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains.
 """
 
 import cv2

@@ -1,12 +1,11 @@
 """What five landmarks say about the turn of a head."""
 
-import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.faces import Box, Face
+from vision.faces import Face
 from vision.images import Photo, Pixels
 
 PIXELS_PER_HEIGHT = 19  # of a view, from the eyes to the mouth

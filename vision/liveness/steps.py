@@ -7,14 +7,13 @@ from typing import Any
 
 from vision.decisions import Decision, Matcher, Outcome
 from vision.faces import Box, Face, Search
-from vision.hints import REMEDIES, Hint
+from vision.hints import REMEDIES, Hint, is_near
 from vision.images import Photo
 from vision.liveness.attempt import Attempt, Baseline, Reason, State, Step
 from vision.liveness.turning import MAX_START_YAW, Movement, baseline_of, movement
 from vision.pipeline import sample_face
 from vision.quality import Quality, assess
 
-MIN_FACE_SHARE = 0.15  # of the frame's shorter side; anyone smaller is in the background
 MAX_FRAMES = 60
 MAX_ABSENT = 5
 MAX_MISSES = 6
@@ -66,7 +65,7 @@ def advance(
 
 def _follow(faces: Sequence[Face], last: Box | None, photo: Photo) -> Face | None:
     """The face nearest the camera; of several about as near, the one already followed."""
-    near = [face for face in faces if face.box.height >= MIN_FACE_SHARE * min(photo.width, photo.height)]
+    near = [face for face in faces if is_near(photo, face)]
     if not near or last is None:
         return next(iter(near), None)
     front = [face for face in near if face.box.height >= 0.75 * near[0].box.height]

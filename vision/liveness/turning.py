@@ -48,5 +48,7 @@ def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Moveme
         )
         return Movement.AS_ASKED if real else Movement.NONE
     centred = shift < 0 and abs(face.yaw) < abs(baseline.yaw) - 10
-    unlike = shift < MIN_NOSE_SHIFT / 2 and abs(face.yaw) <= MAX_START_YAW and likeness(*views) < MIN_LIKENESS
+    unlike = (
+        abs(shift) < MIN_NOSE_SHIFT / 2 and abs(face.yaw) <= MAX_START_YAW and likeness(*views) < MIN_LIKENESS
+    )
     return Movement.NEW_START if centred or unlike else Movement.NONE

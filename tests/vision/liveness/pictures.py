@@ -35,7 +35,7 @@ def film(picture, hold, size=(640, 480), distance=1.5):
 
     def project(y):
         sheet = np.stack([np.sin(along * arc) / arc, np.full_like(along, y), (1 - np.cos(along * arc)) / arc])
-        points = (rotation @ sheet).T + (hold.right, hold.down, distance)
+        points = (rotation @ sheet).T + np.array([hold.right, hold.down, distance])
         return points[:, :2] / points[:, 2:] * focal + np.array(size) / 2
 
     top, bottom = project(-height / width / 2), project(height / width / 2)

@@ -1,0 +1,127 @@
+"""Guided capture: from one continuous turn of the head to the best frame for each pose.
+
+Nothing is kept here. The caller holds the frames, and hands each `Guidance.sweep` back with the next one.
+Measured yaw is noisy and falls short at wide angles, so poses are not fixed slots: after every frame, the
+readings are assigned to the poses afresh, in order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.faces import POSES, Detector, Search
+from vision.hints import REMEDIES, Hint, is_near
+from vision.images import Photo
+from vision.problems import Problem, UnusableImageError
+from vision.quality import assess, main_face
+
+# All in degrees of measured yaw.
+TOLERANCE = 22  # between a pose and the frame that fills it
+REACH = {0: 7.5, 15: 7.5, 30: 7.5, 45: 10, 60: 12, 75: 21}  # how near the turn must have come to a pose
+SPAN_PER_POSE = 10  # the jitter of a still face stays under this
+SAME_VIEW = 1.5
+MOVED = 5
+TOO_FAST = 28  # from one frame to the next
+QUALITY_WORTH = 15  # what the best quality is worth against the worst
+MAX_READINGS = int(180 / SAME_VIEW) + 1
+
+
+class Reading(NamedTuple):
+    frame: int  # the caller's number for it
+    yaw: float
+    quality: float
+
+
+@dataclass(frozen=True)
+class Sweep:
+    readings: tuple[Reading, ...] = ()  # the frames worth keeping
+    yaw: float | None = None  # where the head last moved to
+    heading: int = 0  # the sign of that move
+
+
+@dataclass(frozen=True)
+class Guidance:
+    sweep: Sweep
+    hint: Hint
+    poses: dict[int, Reading]  # those that are filled
+    yaw: float | None = None  # None when the frame could not be used
+    towards: int = 0  # the way to turn, as the sign of yaw
+
+
+def guide(detector: Detector, sweep: Sweep, photo: Photo, frame: int) -> Guidance:
+    try:
+        reading = _read(detector, photo, frame)
+    except UnusableImageError as error:
+        poses = assign(sweep.readings)
+        return Guidance(sweep, Hint.DONE if len(poses) == len(POSES) else REMEDIES[error.problem], poses)
+    return follow(sweep, reading)
+
+
+def _read(detector: Detector, photo: Photo, frame: int) -> Reading:
+    face = main_face(detector.detect(photo, Search.NEAR))
+    quality = assess(photo, face)
+    if problem := quality.problem if is_near(photo, face) else Problem.TOO_SMALL:
+        raise UnusableImageError(problem)
+    return Reading(frame, round(face.yaw, 1), round(quality.score, 3))
+
+
+def follow(before: Sweep, reading: Reading) -> Guidance:
+    """Add one reading, and say what to do next."""
+    yaw = reading.yaw
+    move = 0 if before.yaw is None else yaw - before.yaw
+    sweep = replace(before, readings=_keep_best(before.readings, reading))
+    if before.yaw is None or abs(move) >= MOVED:
+        sweep = replace(sweep, yaw=yaw, heading=int(np.sign(move)))
+    poses = assign(sweep.readings)
+    missing = [pose for pose in POSES if pose not in poses]
+    # The last pose fills early. While the head is still on its way out, a truer frame is coming.
+    outwards = 0 < sweep.heading * yaw < POSES[-1] - MOVED and all(
+        sweep.heading * (yaw - earlier.yaw) >= SAME_VIEW for earlier in before.readings
+    )
+    if not missing and not outwards:
+        return Guidance(sweep, Hint.DONE, poses, yaw)
+    if outwards or any(sweep.heading * (pose - yaw) > 0 for pose in missing):
+        return Guidance(
+            sweep, Hint.SLOWER if abs(move) > TOO_FAST else Hint.KEEP_TURNING, poses, yaw, sweep.heading
+        )
+    if sweep.heading:
+        return Guidance(sweep, Hint.OTHER_WAY, poses, yaw, -sweep.heading)
+    return Guidance(sweep, Hint.TURN, poses, yaw, -1 if yaw > POSES[-2] else 1)
+
+
+def _keep_best(readings: Sequence[Reading], new: Reading) -> tuple[Reading, ...]:
+    """Of frames with the same view, only the best. So a sweep of any length stays small."""
+    alike = [reading for reading in readings if abs(reading.yaw - new.yaw) < SAME_VIEW]
+    if len(alike) > 1 or (alike and alike[0].quality >= new.quality):
+        return tuple(readings)
+    return (*(reading for reading in readings if reading not in alike), new)
+
+
+def assign(readings: Sequence[Reading]) -> dict[int, Reading]:
+    """As many poses as possible, each with its own frame and in the order of yaw; then the best frames."""
+    ordered = sorted(readings, key=lambda reading: reading.yaw)
+    # best[i] is the cheapest assignment of the poses so far to the first i readings.
+    best: list[tuple[float, dict[int, Reading]]] = [(0, {})] * (len(ordered) + 1)
+    for pose in _poses_shown(ordered):
+        row = best[:1]
+        for index, reading in enumerate(ordered):
+            options = [row[index], best[index + 1]]
+            if (error := abs(reading.yaw - pose)) <= TOLERANCE:
+                cost, filled = best[index]
+                cost += error**2 / MOVED - QUALITY_WORTH * reading.quality
+                options.append((cost, filled | {pose: reading}))
+            row.append(min(options, key=lambda option: (-len(option[1]), option[0])))
+        best = row
+    return best[-1][1]
+
+
+def _poses_shown(ordered: Sequence[Reading]) -> list[int]:
+    """The poses that the head has come near, and no more of them than its movement can account for."""
+    if not ordered:
+        return []
+    low, high = ordered[0].yaw, ordered[-1].yaw
+    gaps = {pose: max(low - pose, pose - high) for pose in POSES}
+    near = sorted((pose for pose in POSES if gaps[pose] <= REACH[abs(pose)]), key=gaps.__getitem__)
+    return sorted(near[: 1 + int((high - low) / SPAN_PER_POSE)])
