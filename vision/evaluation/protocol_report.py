@@ -62,8 +62,8 @@ def _overall_section(scores: Scores) -> Section:
     ]
     unusable = sum(trial.sample is None for trial in scores.members)
     text = (
-        "Rank 1: the right person is nearest, whatever the threshold. Missed: an enrolled person was not given "
-        f"their name, which includes {unusable} images with no usable face."
+        "Rank 1: the right person is nearest, whatever the threshold. Missed: an enrolled person was "
+        f"not given their name, which includes {unusable} images with no usable face."
     )
     return Section("At the default threshold", text, Table(["Measure", "Result", "95% interval"], rows))
 

@@ -40,7 +40,7 @@ class Scores:
         return Scores(list(filter(keep, self.members)), list(filter(keep, self.strangers)))
 
     def by_yaw(self, labelled: bool) -> dict[int, "Scores"]:
-        """By the data set's pan if it is labelled, or else by the measured yaw of the faces that were found."""
+        """By the labelled pan, or else by the measured yaw of the faces that were found."""
         groups: dict[int, tuple[list[Trial], list[Trial]]] = defaultdict(lambda: ([], []))
         for kind, trials in enumerate((self.members, self.strangers)):
             for trial in trials:
