@@ -25,6 +25,8 @@ SAME_VIEW = 1.5
 MOVED = 5
 TOO_FAST = 28  # from one frame to the next
 QUALITY_WORTH = 15  # what the best quality is worth against the worst
+
+DARK_ROOM = 40  # grey level; with nothing brighter in view, the dark is why no face is found
 MAX_READINGS = int(180 / SAME_VIEW) + 1
 
 
@@ -60,7 +62,10 @@ def guide(detector: Detector, sweep: Sweep, photo: Photo, frame: int) -> Guidanc
 
 
 def _read(detector: Detector, photo: Photo, frame: int) -> Reading:
-    face = main_face(detector.detect(photo, Search.NEAR))
+    faces = detector.detect(photo, Search.NEAR)
+    if not faces and np.percentile(photo.pixels(0.125), 95) < DARK_ROOM:
+        raise UnusableImageError(Problem.DARK)
+    face = main_face(faces)
     quality = assess(photo, face)
     if problem := quality.problem if is_near(photo, face) else Problem.TOO_SMALL:
         raise UnusableImageError(problem)

@@ -54,9 +54,9 @@ def turning(person, sign, start=0, repeats=3, end=45):
     return [head(person, pan) for pan in range(start, sign * (end + 1), sign * 15) for _ in range(repeats)]
 
 
-def play(matcher, turn, frames, **options):
-    """Every step until the attempt is finished or the frames run out."""
-    attempt, steps = Attempt(turn), []
+def play(matcher, start, frames, **options):
+    """Every step until the attempt is finished or the frames run out. `start` is a turn or an attempt."""
+    attempt, steps = Attempt(start) if isinstance(start, Turn) else start, []
     for frame in frames:
         steps.append(advance(matcher, attempt, decode(encode_jpeg(frame, 85)), **options))
         attempt = Attempt.from_json(json.loads(json.dumps(steps[-1].attempt.to_json())))

@@ -1,0 +1,50 @@
+"""The figures of docs/head-turn.md. Run with `-m long -s` to print them."""
+
+from itertools import permutations
+
+import pytest
+
+from tests.faces import needs_shared
+from tests.vision.liveness.kiosk import EVERYONE, flat_attempts, head, play, site, turning
+from vision.liveness import Turn
+
+pytestmark = [needs_shared, pytest.mark.long, pytest.mark.parametrize("method", ["sface", "lbph"])]
+MUST_PASS = {"sface": 14, "lbph": 9}
+
+
+@pytest.mark.parametrize("turn", Turn)
+def test_people_get_through_within_twenty_frames(method, turn):
+    results = {
+        person: play(site(method), turn, turning(person, turn.sign, repeats=5))[-1] for person in EVERYONE
+    }
+    assert all(step.person in (person, None) for person, step in results.items())
+    passed = sum(step.person == person for person, step in results.items())
+    print(f"{method}, turning {turn}: {passed} of 15 pass")
+    assert passed >= MUST_PASS[method]
+
+
+def test_no_flat_picture_gets_through(method):
+    played = {
+        name: play(site(method), turn, frames) for name, turn, frames in flat_attempts(EVERYONE, seed=0)
+    }
+    challenged = sum(any(step.turn for step in steps) for steps in played.values())
+    print(f"{method}: {len(played)} flat pictures, of which {challenged} were challenged")
+    assert challenged >= 100
+    assert [name for name, steps in played.items() if steps[-1].person] == []
+
+
+@pytest.mark.parametrize("turn", Turn)
+def test_turning_the_wrong_way_first_never_gets_through(method, turn):
+    for person in EVERYONE:
+        there_and_back = turning(person, -turn.sign, repeats=1) + turning(
+            person, turn.sign, -30 * turn.sign, 1
+        )
+        assert play(site(method), turn, there_and_back)[-1].person is None, person
+
+
+def test_a_picture_swapped_for_another_head_never_gets_through(method):
+    """The owner of the picture is alone on the site, which gives the loosest threshold and no rival."""
+    for owner, other in permutations(EVERYONE, 2):
+        turn = list(Turn)[(owner + other) % 2]
+        frames = [head(owner), *turning(other, turn.sign, start=30 * turn.sign, repeats=1)]
+        assert play(site(method, (owner,)), turn, frames)[-1].person is None, (owner, other)
