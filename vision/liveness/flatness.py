@@ -4,6 +4,8 @@ However a picture is shifted, zoomed, turned or bent, its pixels move by one smo
 the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains.
 """
 
+from itertools import product
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,8 @@ Floats = NDArray[np.float32]
 SIDE = 36  # of the first view
 MARGIN = 14  # around the later view, in which to search
 SQUEEZES = (0.3, 0.4, 0.55, 0.75, 1.0, 1.3, 1.7)  # the width of the sheet, against what it was
-BLURS = (2.0, 1.2, 0.7)  # coarse to fine, in pixels
+SHEARS = (-0.25, 0.0, 0.25)
+BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
 STEPS = 5
 STIFFNESS = 0.02
 
@@ -27,13 +30,17 @@ OVAL = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1)  # leaves out the background 
 def flatness(first: Pixels, later: Pixels) -> float:
     """The correlation, at most 1, of the two grey views under the best warp of a sheet."""
     target, source = first.astype(np.float32), later.astype(np.float32)
-    starts = sorted((_start(target, source, squeeze) for squeeze in SQUEEZES), key=lambda start: -start[0])
+    coarse_target = _detail(np.asarray(cv2.pyrDown(target), np.float32), 0.5)
+    smooth_source = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.7), np.float32)
+    starts = [_start(coarse_target, smooth_source, *shape) for shape in product(SQUEEZES, SHEARS)]
+    starts.sort(key=lambda start: -start[0])
     return max(_fit(target, source, warp) for _, warp in starts[:2])
 
 
 def likeness(first: Pixels, later: Pixels) -> float:
     """The same correlation under a shift alone, at a small part of the cost."""
-    return _start(first.astype(np.float32), later.astype(np.float32), 1.0)[0]
+    target, source = (_detail(view.astype(np.float32), 1.2) for view in (first, later))
+    return float(cv2.matchTemplate(source, target, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _detail(view: Floats, blur: float) -> Floats:
@@ -42,15 +49,18 @@ def _detail(view: Floats, blur: float) -> Floats:
     return np.asarray(fine - cv2.GaussianBlur(fine, (0, 0), 2 * blur + 1), np.float32)
 
 
-def _start(target: Floats, source: Floats, squeeze: float) -> tuple[float, Floats]:
-    """The best shift for a sheet of this width: its correlation, and its coefficients of `TERMS`."""
-    width = round(SIDE * squeeze)
-    narrowed = np.asarray(cv2.resize(target, (width, SIDE), interpolation=cv2.INTER_AREA), np.float32)
-    scores = cv2.matchTemplate(_detail(source, 1.2), _detail(narrowed, 1.2), cv2.TM_CCOEFF_NORMED)
+def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> tuple[float, Floats]:
+    """The best shift of a sheet of this shape, at half size: its correlation, and its warp."""
+    side = len(source) // 2
+    step = 2 * np.array([[squeeze, 0], [shear, 1]])
+    matrix = np.column_stack([step, (len(source) - 1) / 2 - step.sum(axis=1) * (side - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    undone = cv2.warpAffine(source, matrix, (side, side), None, flags, cv2.BORDER_REPLICATE)
+    scores = cv2.matchTemplate(_detail(np.asarray(undone, np.float32), 0.5), target, cv2.TM_CCOEFF_NORMED)
     _, score, _, (left, top) = cv2.minMaxLoc(scores)
+    half = (SIDE - 1) / 4
     warp = np.zeros((2, len(TERMS)), np.float32)
-    warp[0, :2] = left + (width - 1) / 2, (width - 1) / 2
-    warp[1, [0, 2]] = top + (SIDE - 1) / 2, (SIDE - 1) / 2
+    warp[:, 0], warp[:, 1:3] = matrix @ (left + half, top + half, 1), step * half
     return score, warp
 
 

@@ -15,7 +15,7 @@ MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a
 MIN_NOSE_SHIFT = 0.16  # in heights from eyes to mouth; a picture that gets narrower shrinks it
 MIN_PARALLAX = 0.18  # the same in face widths; a picture that gets wider leaves it alone
 MAX_WIDENING = 1.25
-MAX_FLATNESS = 0.88
+MAX_FLATNESS = 0.89
 MIN_LIKENESS = 0.8
 
 

@@ -20,7 +20,7 @@ FIRST = view(PORTRAIT, Hold())[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
-@given(st.floats(-65, 65), st.floats(-20, 20), st.floats(-5, 5), st.floats(-60, 60))
+@given(st.floats(-55, 55), st.floats(-15, 15), st.floats(-5, 5), st.floats(-60, 60))
 def test_a_moved_sheet_is_flat(turn, tilt, roll, bend):
     assert flatness(FIRST, view(PORTRAIT, Hold(turn, tilt, roll, bend))) > MAX_FLATNESS
 

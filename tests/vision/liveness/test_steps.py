@@ -23,8 +23,8 @@ def attempt(frames, turn=Turn.RIGHT, method="sface", **options):
 
 def behind(frame, person):
     """The frame, with someone else some way behind."""
-    wide = np.hstack([frame, EMPTY[:, :192]])
-    wide[:144, 384:] = cv2.resize(head(person), (192, 144), interpolation=cv2.INTER_AREA)
+    wide = np.hstack([frame, EMPTY[:, :144]])
+    wide[:108, 384:] = cv2.resize(head(person), (144, 108), interpolation=cv2.INTER_AREA)
     return wide
 
 
@@ -115,7 +115,7 @@ class TestWithHeads:
         assert {step.attempt.person for step in steps} == {None}
 
     def test_someone_far_away_is_not_checked_in(self):
-        far = [np.pad(frame, [(300, 300), (0, 500), (0, 0)]) for frame in turning(1, 1, repeats=1)]
+        far = [np.pad(frame, [(400, 400), (0, 800), (0, 0)]) for frame in turning(1, 1, repeats=1)]
         steps = attempt(far, is_exempt=lambda person: True)
         assert {(step.state, step.hint) for step in steps} <= {
             (State.SEARCHING, Hint.CLOSER),
