@@ -1,5 +1,6 @@
-"""OpenCV's frontal and profile cascades as three views."""
+"""The first paper's three views (section IV): a frontal cascade, a profile one, and that in a mirror."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -8,14 +9,34 @@ import cv2
 import cv2.data
 import numpy as np
 
-from vision.faces import Box, View
+from vision.detectors.haar.pyramid import Pyramid
+from vision.faces import Box, Search, View
 from vision.images import Pixels
+
+WINDOW = 20  # pixels; both cascades were trained at this size
+SIZE_STEP = 1.19  # four window sizes to the octave
+SMALLEST_FACE = 32  # pixels
+SMALLEST_SHARE = 1 / 64  # of a large photo's longer side
+NEAR_SHARE = 1 / 4.5  # of the shorter side: someone within about a metre and a half of a webcam
+NEAR_MARGIN = 10  # pixels of padding, for a face that fills the image or leaves it
+FAR_MARGIN = 3
+MAX_GAIN = 8
 
 
 class Hit(NamedTuple):
-    box: Box
+    box: Box  # may reach past the image's edge
     view: View
     votes: int  # how many neighbouring windows agreed
+
+
+class Layer(NamedTuple):
+    """The image as it is scanned for one range of face sizes."""
+
+    grey: Pixels
+    scale: float
+    margin: int
+    largest: int  # window; 0 is no limit
+    profiles: bool
 
 
 class Cascade:
@@ -25,24 +46,74 @@ class Cascade:
         self._path = Path(cv2.data.haarcascades) / f"haarcascade_{name}.xml"
         self._idle: SimpleQueue[cv2.CascadeClassifier] = SimpleQueue()
 
-    def scan(self, grey: Pixels, step: float, smallest: int) -> list[tuple[Box, int]]:
+    def windows(self, grey: Pixels, largest: int) -> list[list[int]]:
         try:
             classifier = self._idle.get_nowait()
         except Empty:
             classifier = cv2.CascadeClassifier(str(self._path))
-        boxes, votes = classifier.detectMultiScale2(grey, step, 3, minSize=(smallest, smallest))
+        found = classifier.detectMultiScale(grey, SIZE_STEP, 0, maxSize=(largest, largest))
         self._idle.put(classifier)
-        return sorted((Box(*map(int, box)), int(count)) for box, count in zip(boxes, votes, strict=True))
+        return np.reshape(found, (-1, 4)).tolist()
 
 
 FRONTAL = Cascade("frontalface_alt2")
 PROFILE = Cascade("profileface")
+_threads = ThreadPoolExecutor(len(View), "haar")
 
 
-def scan_view(grey: Pixels, view: View, smallest: int) -> list[Hit]:
-    """The profile cascade knows only noses that point left, so the other side is found in a mirror."""
-    if view is not View.LEFT:
-        cascade = FRONTAL if view is View.FRONT else PROFILE
-        return [Hit(box, view, votes) for box, votes in cascade.scan(grey, 1.1, smallest)]
-    found = PROFILE.scan(np.ascontiguousarray(grey[:, ::-1]), 1.1, smallest)
-    return [Hit(box._replace(x=grey.shape[1] - box.x - box.width), view, votes) for box, votes in found]
+def smallest_face(width: int, height: int, search: Search) -> float:
+    """The side of the smallest window that is tried, in the photo's pixels."""
+    near = min(width, height) * NEAR_SHARE if search is Search.NEAR else 0
+    return max(SMALLEST_FACE, max(width, height) * SMALLEST_SHARE, near)
+
+
+def scan(pyramid: Pyramid, search: Search, parallel: bool = True) -> list[Hit]:
+    """Every view's hits, with nothing merged across views."""
+    layers = _layers(pyramid, search)
+    by_view = (_threads.map if parallel else map)(lambda view: _scan_view(layers, view), View)
+    return [hit for hits in by_view for hit in hits]
+
+
+def _layers(pyramid: Pyramid, search: Search) -> list[Layer]:
+    """One layer for near faces, then one for each octave of smaller ones.
+
+    OpenCV tries every second position while its window is under twice its trained size, and every position
+    above that. A layer for each octave keeps it to the first kind, a quarter of the work.
+    """
+    size = smallest_face(pyramid.width, pyramid.height, Search.NEAR)
+    smallest = smallest_face(pyramid.width, pyramid.height, search)
+    layers = [_layer(pyramid, size, NEAR_MARGIN, 0, profiles=True)]
+    while size > smallest * SIZE_STEP:
+        above, size = size, max(size / 2, smallest)
+        largest = round(WINDOW * above / size) - 1
+        # The smallest faces cost the most to find, and in profile they are too small to recognise.
+        layers.append(_layer(pyramid, size, FAR_MARGIN, largest, profiles=size >= 1.5 * smallest))
+    return layers
+
+
+def _layer(pyramid: Pyramid, size: float, margin: int, largest: int, profiles: bool) -> Layer:
+    grey = pyramid.resized(WINDOW / size)
+    # OpenCV skips windows of low contrast, which in a dim room is all of them.
+    grey = cv2.convertScaleAbs(grey, alpha=min(MAX_GAIN, 255 / max(int(grey.max()), 1)))
+    padded = cv2.copyMakeBorder(grey, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+    return Layer(np.asarray(padded), WINDOW / size, margin, largest, profiles)
+
+
+def _scan_view(layers: list[Layer], view: View) -> list[Hit]:
+    cascade = FRONTAL if view is View.FRONT else PROFILE
+    mirror = view is View.LEFT  # the profile cascade knows only noses that point to the image's left
+    windows = []
+    for layer in layers:
+        if layer.profiles or view is View.FRONT:
+            grey = np.ascontiguousarray(layer.grey[:, ::-1]) if mirror else layer.grey
+            for x, y, side, _ in cascade.windows(grey, layer.largest):
+                left = grey.shape[1] - x - side if mirror else x
+                window = left - layer.margin, y - layer.margin, side, side
+                windows.append([round(value / layer.scale) for value in window])
+    return [Hit(box, view, votes) for box, votes in _group(windows)]
+
+
+def _group(windows: list[list[int]]) -> list[tuple[Box, int]]:
+    """The mean and count of each cluster. OpenCV drops clusters of one, so every window goes in twice."""
+    boxes, counts = cv2.groupRectangles(sorted(windows) * 2, 1, 0.2)
+    return [(Box(*map(int, box)), int(count) // 2) for box, count in zip(boxes, counts, strict=True)]
