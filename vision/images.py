@@ -1,56 +1,98 @@
-"""The one decoder: any photo that people really have, upright, as 8-bit BGR."""
+"""A photo at any size and in any part, and the one way to get one from a file."""
 
-import io
+import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
-import pi_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
 
-from vision.problems import Problem, UnusableImageError
+from vision.image_files import MAX_BYTES, MAX_PIXELS, ImageFile, Pixels
 
-Pixels = NDArray[np.uint8]
+__all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg"]
 
-MAX_BYTES = 64 * 1024 * 1024
-MAX_PIXELS = 120_000_000
-
-pi_heif.register_heif_opener()
+cv2.setNumThreads(1)  # simultaneous requests fill the cores; a pool for each only adds waiting
 
 
 class Photo:
-    """An upright image. Boxes and landmarks are always in its full-size coordinates."""
+    """An upright 8-bit BGR image. Boxes and landmarks are always in its full-size coordinates.
+
+    It keeps the image at each halving that was asked for; level n is 2**n times smaller than full size.
+    Treat the arrays that it returns as read-only.
+    """
 
     def __init__(self, pixels: Pixels) -> None:
-        self._pixels = pixels
         self.height, self.width = pixels.shape[:2]
+        self._levels = {0: pixels}
+        self._finest = 0
+        self._read: Callable[[int], Pixels] | None = None
+
+    @classmethod
+    def of_file(cls, file: ImageFile) -> "Photo":
+        """Reads the file at reduced size where that is cheaper, and again if finer detail is asked for."""
+        photo = cls(file.read(file.first_level))
+        photo._levels = {file.first_level: photo._levels[0]}
+        photo.width, photo.height = file.size
+        photo._finest = file.finest_level
+        photo._read = file.read if file.finest_level < file.first_level else None
+        return photo
+
+    @property
+    def detail(self) -> float:
+        """The greatest scale that shows more: 1, or a half for a huge photo."""
+        return 0.5**self._finest
 
     def pixels(self, scale: float = 1.0) -> Pixels:
-        """The image as BGR, at `scale` times its size."""
-        if scale == 1:
-            return self._pixels
-        size = max(1, round(self.width * scale)), max(1, round(self.height * scale))
-        return np.asarray(cv2.resize(self._pixels, size, interpolation=cv2.INTER_AREA))
+        """The whole image at `scale` times its size."""
+        source, _ = self._source(scale)
+        size = _scaled(self.width, self.height, scale)
+        return source if source.shape[1::-1] == size else np.asarray(cv2.resize(source, size))
+
+    def region(self, box: tuple[int, int, int, int], scale: float = 1.0) -> Pixels:
+        """The part at x, y, width and height, at `scale` times its size."""
+        x, y, width, height = box
+        matrix = np.array([[scale, 0, -x * scale], [0, scale, -y * scale]])
+        return self.warp(matrix, _scaled(width, height, scale))
+
+    def warp(
+        self, matrix: NDArray[np.floating], size: tuple[int, int], border: int = cv2.BORDER_REPLICATE
+    ) -> Pixels:
+        """The image moved by a 2 x 3 matrix into a frame of this width and height, padded by `border`."""
+        (a, b, x), (c, d, y) = matrix.tolist()
+        source, step = self._source(math.sqrt(abs(a * d - b * c)))
+        a, b, c, d = a * step, b * step, c * step, d * step
+        # Our coordinates count from a pixel's corner, and OpenCV's from its centre.
+        centred = np.array([[a, b, x + (a + b - 1) / 2], [c, d, y + (c + d - 1) / 2]])
+        return np.asarray(cv2.warpAffine(source, centred, size, borderMode=border))
+
+    def _source(self, scale: float) -> tuple[Pixels, int]:
+        """The smallest level with enough detail for this scale, and how many times smaller it is."""
+        level = max(self._finest, math.floor(0.05 - math.log2(scale)))
+        return self._level(level), 2**level
+
+    def _level(self, level: int) -> Pixels:
+        if level not in self._levels:
+            if self._read and level == self._finest:
+                self._levels[level] = self._read(level)
+            else:
+                self._levels[level] = _halved(self._level(level - 1))
+        return self._levels[level]
+
+
+def _scaled(width: int, height: int, scale: float) -> tuple[int, int]:
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def _halved(pixels: Pixels) -> Pixels:
+    """An odd row or column is dropped: exactly two to one is several times faster than any other ratio."""
+    height, width = (max(1, side // 2) for side in pixels.shape[:2])
+    even = pixels[: 2 * height, : 2 * width]
+    return np.asarray(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
 
 
 def decode(data: bytes) -> Photo:
     """Read a file's bytes, or raise `UnusableImageError` with the cause."""
-    if not data:
-        raise UnusableImageError(Problem.EMPTY_FILE)
-    if len(data) > MAX_BYTES:
-        raise UnusableImageError(Problem.TOO_MANY_BYTES)
-    try:
-        image = Image.open(io.BytesIO(data))
-        if image.width * image.height > MAX_PIXELS:
-            raise UnusableImageError(Problem.TOO_MANY_PIXELS)
-        upright = ImageOps.exif_transpose(image).convert("RGB")
-    except Image.DecompressionBombError as error:
-        raise UnusableImageError(Problem.TOO_MANY_PIXELS) from error
-    except UnidentifiedImageError as error:
-        raise UnusableImageError(Problem.NOT_AN_IMAGE) from error
-    except OSError as error:
-        raise UnusableImageError(Problem.DAMAGED_IMAGE) from error
-    return Photo(np.ascontiguousarray(np.asarray(upright)[..., ::-1]))
+    return Photo.of_file(ImageFile(data))
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 95) -> bytes:

@@ -1,0 +1,171 @@
+"""The one decoder: any photo that people really have, upright, as 8-bit BGR, within limits."""
+
+import io
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+
+import cv2
+import numpy as np
+import pi_heif
+from numpy.typing import NDArray
+from PIL import (
+    AvifImagePlugin,
+    BmpImagePlugin,
+    ExifTags,
+    GifImagePlugin,
+    Image,
+    JpegImagePlugin,
+    PngImagePlugin,
+    PpmImagePlugin,
+    TiffImagePlugin,
+    WebPImagePlugin,
+)
+
+from vision.problems import Problem, UnusableImageError
+
+Pixels = NDArray[np.uint8]
+
+MAX_BYTES = 64 * 1024 * 1024
+MAX_PIXELS = 120_000_000
+MAX_SIDE = 32_000  # OpenCV cannot warp a longer image
+MAX_SCANS = 100  # cameras write about ten, and each is a pass over the whole image
+
+LARGE_PIXELS = 2_500_000  # above this, a JPEG is first read at half size, which is enough to find its faces
+KEPT_PIXELS = 32_000_000  # above this, no more than half size is ever held
+BAND = 256  # rows
+
+# Nothing else is opened: some of Pillow's other readers start programs. PPM covers the ORL set.
+FORMATS = (
+    JpegImagePlugin.JpegImageFile.format,
+    PngImagePlugin.PngImageFile.format,
+    WebPImagePlugin.WebPImageFile.format,
+    AvifImagePlugin.AvifImageFile.format,
+    pi_heif.HeifImageFile.format,
+    TiffImagePlugin.TiffImageFile.format,
+    BmpImagePlugin.BmpImageFile.format,
+    GifImagePlugin.GifImageFile.format,
+    PpmImagePlugin.PpmImageFile.format,
+)
+SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avi|mif1)", re.S)
+SCAN_HEADER = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e][\x01-\x04]")
+JPEG_FLAGS = (cv2.IMREAD_COLOR, cv2.IMREAD_REDUCED_COLOR_2, cv2.IMREAD_REDUCED_COLOR_4)
+# By EXIF orientation: whether to transpose, and then how to flip, in OpenCV's codes.
+UPRIGHT = {
+    2: (False, 1),
+    3: (False, -1),
+    4: (False, 0),
+    5: (True, None),
+    6: (True, 1),
+    7: (True, -1),
+    8: (True, 0),
+}
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Pillow warns of odd metadata, which is ignored here, and of sizes that have their own limit here.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+_large_decode = threading.Lock()  # one at a time, so that a burst of uploads cannot exhaust memory
+
+
+class ImageFile:
+    """A file whose header is within the limits. Level n is its image 2**n times smaller."""
+
+    def __init__(self, data: bytes) -> None:
+        if not data:
+            raise UnusableImageError(Problem.EMPTY_FILE)
+        if len(data) > MAX_BYTES:
+            raise UnusableImageError(Problem.TOO_MANY_BYTES)
+        self._data = data
+        with self._opened() as image:
+            width, height = image.size
+            if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+                raise UnusableImageError(Problem.TOO_MANY_PIXELS)
+            jpeg = isinstance(image, JpegImagePlugin.JpegImageFile)
+            if jpeg and "progressive" in image.info and len(SCAN_HEADER.findall(data)) > MAX_SCANS:
+                raise UnusableImageError(Problem.DAMAGED_IMAGE)
+            self._plain_jpeg = jpeg and image.mode != "CMYK"
+            self._orientation = _orientation(image) if self._plain_jpeg else 1
+        self._stored_size = width, height
+        self._large = width * height > LARGE_PIXELS
+        self.finest_level = int(width * height > KEPT_PIXELS)
+        self.first_level = self.finest_level + int(self._plain_jpeg and self._large)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The upright width and height. Ask after `read`: a PNG may give its orientation last."""
+        return self._stored_size[::-1] if self._orientation >= 5 else self._stored_size
+
+    def read(self, level: int) -> Pixels:
+        """The upright image."""
+        with _large_decode if self._large else nullcontext():
+            pixels = self._read_jpeg(level) if self._plain_jpeg else self._read_other(level)
+            transpose, flip = UPRIGHT.get(self._orientation, (False, None))
+            if transpose:
+                pixels = np.asarray(cv2.transpose(pixels))
+            if flip is not None:
+                pixels = np.asarray(cv2.flip(pixels, flip))
+        return pixels
+
+    def _read_jpeg(self, level: int) -> Pixels:
+        """OpenCV decodes straight into an array, which saves two copies of every camera frame."""
+        flags = JPEG_FLAGS[level] | cv2.IMREAD_IGNORE_ORIENTATION
+        pixels = cv2.imdecode(np.frombuffer(self._data, np.uint8), flags)
+        if pixels is None:
+            raise UnusableImageError(Problem.DAMAGED_IMAGE)
+        return np.asarray(pixels)
+
+    def _read_other(self, level: int) -> Pixels:
+        with self._opened() as image:
+            image.load()
+            self._stored_size, self._orientation = image.size, _orientation(image)
+            return _to_bgr(image, 2**level)
+
+    @contextmanager
+    def _opened(self) -> Iterator[Image.Image]:
+        try:
+            with Image.open(io.BytesIO(self._data), formats=FORMATS) as image:
+                yield image
+        except UnusableImageError:
+            raise
+        except Image.DecompressionBombError as error:
+            raise UnusableImageError(Problem.TOO_MANY_PIXELS) from error
+        except Exception as error:  # on mangled bytes the readers raise nearly every kind
+            known = SIGNATURE.match(self._data)
+            raise UnusableImageError(Problem.DAMAGED_IMAGE if known else Problem.NOT_AN_IMAGE) from error
+
+
+def _orientation(image: Image.Image) -> int:
+    with suppress(Exception):  # broken metadata does not spoil a good picture
+        if (orientation := image.getexif().get(ExifTags.Base.Orientation)) in UPRIGHT:
+            return int(orientation)
+    return 1
+
+
+def _to_bgr(image: Image.Image, reduction: int) -> Pixels:
+    """Converts in bands, so that a large image is never held twice."""
+    white = _white_level(image)
+    pixels = np.empty((-(-image.height // reduction), -(-image.width // reduction), 3), np.uint8)
+    for top in range(0, image.height, BAND):
+        band = image.crop((0, top, image.width, min(top + BAND, image.height)))
+        rgb = np.asarray(_to_rgb(band, white).reduce(reduction))
+        cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR, dst=pixels[top // reduction :][: len(rgb)])
+    return pixels
+
+
+def _white_level(image: Image.Image) -> int | None:
+    """What white is in a grey image of more than 8 bits: files do not say how many of them they use."""
+    if image.mode[0] not in "IF":
+        return None
+    brightest = np.nanmax(np.asarray(image))
+    return next((white for white in (1, 2**8 - 1, 2**12 - 1, 2**16 - 1) if brightest <= white), 2**31 - 1)
+
+
+def _to_rgb(image: Image.Image, white: int | None) -> Image.Image:
+    if white:
+        grey = np.nan_to_num(np.asarray(image, np.float32)).clip(0, white) * (255 / white)
+        image = Image.fromarray(grey.round().astype(np.uint8))
+    if image.has_transparency_data:  # as a viewer shows it: what is invisible must not be recognised
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")
