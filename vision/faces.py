@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from vision.images import Photo, Pixels
 
 POSES = tuple(range(-75, 76, 15))
+FRONT_LIMIT = 22.5  # degrees of yaw
 
 
 class Box(NamedTuple):
@@ -22,11 +23,14 @@ class Box(NamedTuple):
     def area(self) -> int:
         return self.width * self.height
 
-    def overlap(self, other: "Box") -> float:
-        """Intersection over union."""
+    def shared_area(self, other: "Box") -> int:
         width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
         height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
-        shared = max(width, 0) * max(height, 0)
+        return max(width, 0) * max(height, 0)
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        shared = self.shared_area(other)
         return shared / max(self.area + other.area - shared, 1)
 
 
@@ -36,6 +40,10 @@ class View(StrEnum):
     FRONT = "front"
     LEFT = "left"
     RIGHT = "right"
+
+    @classmethod
+    def at(cls, yaw: float) -> "View":
+        return cls.FRONT if abs(yaw) < FRONT_LIMIT else cls.RIGHT if yaw > 0 else cls.LEFT
 
 
 class Search(Enum):

@@ -1,26 +1,71 @@
-"""Reads a published model file."""
+"""Reads the convolutions of a published model file as plain arrays."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import numpy_helper
 
+Floats = NDArray[np.float32]
 
-def unpack(data: bytes) -> onnx.ModelProto:
-    """The model with its block-quantised weights as plain constants, and any input size."""
-    model = onnx.load_from_string(data)
-    graph = model.graph
-    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    layers = []
-    for node in graph.node:
-        if node.op_type == "DequantizeLinear":
-            values, scale, zero = (weights.pop(name) for name in node.input)
-            blocks = values.reshape(*scale.shape, -1).astype(np.float32)
-            weights[node.output[0]] = ((blocks - zero[..., None]) * scale[..., None]).reshape(values.shape)
-        elif node.op_type == "Reshape" and node.input[0] in weights:
-            weights[node.output[0]] = weights.pop(node.input[0]).reshape(weights[node.input[1]])
-        else:
-            layers.append(node)
-    anything = [onnx.helper.make_tensor_value_info(v.name, 1, None) for v in (graph.input[0], *graph.output)]
-    constants = [numpy_helper.from_array(array, name) for name, array in weights.items()]
-    plain = onnx.helper.make_graph(layers, graph.name, anything[:1], anything[1:], constants)
-    return onnx.helper.make_model(plain, opset_imports=model.opset_import, ir_version=10)
+
+@dataclass(frozen=True)
+class Convolution:
+    weights: Floats  # outputs x inputs x height x width; one input means depthwise
+    bias: Floats
+    stride: int = 1
+
+    @property
+    def depthwise(self) -> bool:
+        return self.weights.shape[1] == 1
+
+    @property
+    def attributes(self) -> dict[str, int | list[int]]:
+        """As ONNX wants them, with padding that keeps the size."""
+        return {
+            "group": len(self.weights) if self.depthwise else 1,
+            "strides": [self.stride] * 2,
+            "pads": [self.weights.shape[-1] // 2] * 4,
+        }
+
+    def scaled(self, factors: Floats) -> "Convolution":
+        """The same with each output channel multiplied."""
+        return Convolution(self.weights * factors[:, None, None, None], self.bias * factors, self.stride)
+
+
+class Published:
+    """Weights are unpacked one at a time, when asked for, which keeps the peak of memory low."""
+
+    def __init__(self, data: bytes) -> None:
+        self.graph = onnx.load_from_string(data).graph
+        self._stored = {tensor.name: tensor for tensor in self.graph.initializer}
+        self.makers = {node.output[0]: node for node in self.graph.node}
+
+    def nodes(self, operator: str) -> list[onnx.NodeProto]:
+        return [node for node in self.graph.node if node.op_type == operator]
+
+    def constant(self, name: str) -> Floats:
+        """A weight, whether it is stored as it is or quantised in blocks."""
+        if name in self._stored:
+            return numpy_helper.to_array(self._stored[name])
+        maker = self.makers[name]
+        inputs = [self.constant(source) for source in maker.input]
+        if maker.op_type == "Reshape":
+            return inputs[0].reshape(inputs[1].tolist())
+        values, scale, zero = inputs
+        blocks = values.reshape(*scale.shape, -1).astype(np.float32)
+        blocks -= zero[..., None]
+        blocks *= scale[..., None]
+        return blocks.reshape(values.shape)
+
+    def convolution(self, node: onnx.NodeProto) -> Convolution:
+        weights, *bias = (self.constant(name) for name in node.input[1:])
+        stride = onnx.helper.get_node_attr_value(node, "strides")[0]
+        return Convolution(weights, bias[0] if bias else np.zeros(len(weights), np.float32), stride)
+
+    def normalisation(self, node: onnx.NodeProto) -> tuple[Floats, Floats]:
+        """A batch normalisation as the factor and the offset of each channel."""
+        gain, offset, mean, variance = (self.constant(name) for name in node.input[1:])
+        factor = gain / np.sqrt(variance + onnx.helper.get_node_attr_value(node, "epsilon"))
+        return factor, offset - mean * factor

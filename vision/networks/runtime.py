@@ -1,18 +1,34 @@
 """ONNX Runtime, silent and single-threaded."""
 
 import os
+import threading
+from typing import Any
+
+from numpy.typing import NDArray
+
+from vision.images import Pixels
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
 import onnxruntime
 
-Session = onnxruntime.InferenceSession
+INPUT = "image"
+
+# More runs at once than cores finish no sooner, and the runtime keeps the memory that each one took.
+_cores = threading.Semaphore(os.cpu_count() or 1)
 
 
-def open_session(model: bytes) -> Session:
-    """A session that runs on the caller's thread, so that simultaneous requests are what fills the cores."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    return Session(model, options, providers=["CPUExecutionProvider"])
+class Session:
+    """Runs on the caller's thread, so simultaneous requests are what fills the cores. Safe to share."""
+
+    def __init__(self, model: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would remember a plan for every image size ever seen
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def run(self, image: Pixels) -> list[NDArray[Any]]:
+        with _cores:
+            return [output[0] for output in self._session.run(None, {INPUT: image[None]})]

@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.images import Pixels
 from vision.model_files import SFACE
-from vision.networks.published import unpack
-from vision.networks.runtime import open_session
+from vision.networks.published import Floats, Published
+from vision.networks.runtime import Session
+from vision.networks.sface_integers import RANGES, rewrite
 
 DIMENSIONS = 128
 
 
 class SFaceNetwork:
     def __init__(self, models_dir: Path) -> None:
-        self._session = open_session(unpack(SFACE.read(models_dir)).SerializeToString())
+        self._session = Session(rewrite(Published(SFACE.read(models_dir)), np.load(RANGES)))
 
-    def embed(self, aligned: Pixels) -> NDArray[np.float32]:
+    def embed(self, aligned: Pixels) -> Floats:
         """The embedding of a 112 x 112 BGR face."""
-        planes = aligned[..., ::-1].transpose(2, 0, 1)[None].astype(np.float32, order="C")
-        embedding = self._session.run(None, {"data": planes})[0][0]
+        [embedding] = self._session.run(np.asarray(cv2.cvtColor(aligned, cv2.COLOR_BGR2RGBA)))
         return embedding / np.linalg.norm(embedding)

@@ -1,0 +1,73 @@
+"""Measure how far each channel of SFace goes, which sets its step in 8-bit arithmetic.
+
+    python -m scripts.calibrate_sface MODELS_DIR HEAD_POSE_DIR ORL_DIR
+
+The data is the Head Pose Image Database (N. Gourier, D. Hall, J. L. Crowley, Pointing 2004) and the ORL
+Database of Faces (Olivetti Research Laboratory, Cambridge). New ranges move every embedding a little.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from scripts.other_cameras import retaken
+from vision.detectors.yunet import YuNetDetector
+from vision.evaluation.datasets import Layout, Shot, open_dataset
+from vision.evaluation.progress import tracked
+from vision.faces import Box
+from vision.images import Pixels
+from vision.model_files import SFACE
+from vision.networks.graph import Graph
+from vision.networks.published import Published
+from vision.networks.runtime import Session
+from vision.networks.sface_integers import RANGES
+from vision.networks.sface_layers import layers
+
+SHOTS_PER_SET = 400
+PERCENTILE = 99.5  # of the faces' peaks: one odd face should not coarsen every step
+ALIGNED_FACE = Box(14, 2, 84, 112)
+
+
+def peak_meter(published: Published) -> Session:
+    """The exact network, giving the greatest magnitude of each channel before PRelu."""
+    graph = Graph((112, 112, 3))
+    result = graph.add("Div", graph.add("Sub", graph.planes(), np.float32(127.5)), np.float32(128))
+    peaks = []
+    for layer in layers(published):
+        result = graph.convolve(result, layer.convolution)
+        peaks.append(graph.add("ReduceMax", graph.add("Abs", result), [2, 3], keepdims=0))
+        result = graph.add("PRelu", result, layer.slopes[:, None, None])
+    return Session(graph.finish(graph.add("Concat", *peaks, axis=1)))
+
+
+def faces_of(detector: YuNetDetector, shot: Shot, random: np.random.Generator) -> Iterator[Pixels]:
+    photo = shot.photo()
+    for face in detector.detect(photo)[:1]:
+        aligned = detector.align(photo, face)
+        yield aligned
+        yield retaken(aligned, ALIGNED_FACE, random)
+        yield retaken(aligned[:, ::-1], ALIGNED_FACE, random)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("models", "head_pose", "orl"):
+        parser.add_argument(name, type=Path)
+    arguments = parser.parse_args()
+    random = np.random.default_rng(0)
+    detector, meter = YuNetDetector(arguments.models), peak_meter(Published(SFACE.read(arguments.models)))
+    sets = open_dataset(arguments.head_pose, Layout.HEAD_POSE), open_dataset(arguments.orl, Layout.ORL)
+    shots = [each.shots[i] for each in sets for i in random.permutation(len(each.shots))[:SHOTS_PER_SET]]
+    peaks = [
+        meter.run(np.asarray(cv2.cvtColor(face, cv2.COLOR_BGR2RGB)))[0]
+        for shot in tracked(shots, "Measuring")
+        for face in faces_of(detector, shot, random)
+    ]
+    np.save(RANGES, np.percentile(peaks, PERCENTILE, axis=0).astype(np.float32))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""The second of YuNet's two steps: a close look at one face, upright and at one size, and at its mirror image.
+
+Landmarks and yaw are then the same however large the face was and whichever search found it, and a turn
+to the left reads like a turn to the right.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.images import Photo, Pixels
+from vision.networks.published import Floats
+from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork, moved
+
+SIDE = 96
+FACE_SIDE = 64
+LEAST_SCORE = 0.3
+MIRROR = np.array([[-1, 0, SIDE], [0, 1, 0]])
+MIRRORED_ROWS = [CENTRE, SIZE, 3, 2, 4, 6, 5]  # left and right change places
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    score: float
+    shape: Floats  # centre, size and five landmarks
+    descriptions: Floats  # what yaw is read from: a row for the face and a row for its mirror image
+
+
+def look_closely(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | None:
+    """None when there is no face there after all."""
+    look = _look(network, photo, rough)
+    if look and np.abs(look.shape[:2] - rough[:2]).max() > 0.2 * rough[SIZE].max():
+        return _look(network, photo, look.shape)
+    return look
+
+
+def _look(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | None:
+    matrix = _upright_frame(rough)
+    pixels = photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)
+    straight = _middle_face(network, pixels)
+    mirrored = straight and _middle_face(network, np.asarray(cv2.flip(pixels, 1)))
+    if not straight or not mirrored:
+        return None
+    shape = (straight.shape + moved(mirrored.shape, MIRROR)[MIRRORED_ROWS]) / 2
+    return Look(
+        (straight.score + mirrored.score) / 2,
+        moved(shape, cv2.invertAffineTransform(matrix)),
+        np.stack([straight.descriptions, mirrored.descriptions]),
+    )
+
+
+def _upright_frame(shape: Floats) -> Floats:
+    """Upright is told from the line from eyes to mouth, since in a profile the eyes coincide."""
+    landmarks = shape[LANDMARKS]
+    x, y = (landmarks[3] + landmarks[4] - landmarks[0] - landmarks[1]).tolist()
+    angle = np.arctan2(x, y)
+    cos, sin = np.cos(angle), np.sin(angle)
+    turn = np.array([[cos, -sin], [sin, cos]]) * FACE_SIDE / shape[SIZE].max()
+    return np.column_stack([turn, SIDE / 2 - turn @ shape[CENTRE]])
+
+
+def _middle_face(network: YuNetNetwork, pixels: Pixels) -> Look | None:
+    """The mean of the good hits in the middle, which is steadier than the best one."""
+    hits = network.find(pixels, LEAST_SCORE)
+    central = np.abs(hits.shapes[:, CENTRE] - SIDE / 2).max(axis=1) < FACE_SIDE / 3
+    scores = hits.scores * (central & (hits.shapes[:, SIZE].max(axis=1) > FACE_SIDE / 2))
+    if not scores.any():
+        return None
+    best = scores.max()
+    weights = np.maximum(scores - (best - 0.15), 0)
+    shape = (weights @ hits.shapes.reshape(len(scores), -1)).reshape(-1, 2) / weights.sum()
+    return Look(float(best), shape, _describe(shape, hits.features))
+
+
+def _describe(shape: Floats, features: list[Floats]) -> Floats:
+    """The landmarks, and the network's own features from inside the face, away from hair and backdrop."""
+    fine, *coarse = features
+    inner = fine[:, 3:9, 3:9]
+    pooled = inner[:, ::2, ::2] + inner[:, 1::2, ::2] + inner[:, ::2, 1::2] + inner[:, 1::2, 1::2]
+    geometry = (shape[LANDMARKS] - shape[CENTRE]) / shape[SIZE].max()
+    return np.concatenate([geometry, pooled, *(cells[:, 2:4, 2:4] for cells in coarse)], axis=None)

@@ -1,0 +1,71 @@
+"""The first of YuNet's two steps: a cheap search for where faces may be."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from vision.faces import Search
+from vision.images import Photo, Pixels
+from vision.networks.published import Floats
+from vision.networks.yunet import CENTRE, SIZE, YuNetNetwork, moved
+
+LEAST_SCORE = 0.45  # generous, because the close look decides
+MOST_PLACES = 600  # far more than a photo may have faces; it bounds the work on a hostile one
+
+# YuNet finds faces from about 12 pixels up, and a face under 24 could not be recognised.
+FINEST_SCALE = 0.5
+FRAME_SIDE = 320  # an image is not searched smaller than this
+NEAR_SIDE = 160
+SCALE_STEP = 4
+LAST_SIDE = 128  # a face that fills an image of this size is still found
+
+# Tiles keep the work in the processor's cache. A face wider than their overlap is found at the next scale.
+TILE = 576
+OVERLAP = 64
+
+
+def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Floats]:
+    """A rough shape for each likely face, the likeliest first."""
+    scores, shapes = [], []
+    for scale in _scales(photo, search):
+        for x, y, tile in _tiles(photo.pixels(scale)):
+            hits = network.find(tile, LEAST_SCORE)
+            scores.append(hits.scores)
+            shapes.append(moved(hits.shapes, np.array([[1, 0, x], [0, 1, y]]) / scale))
+    return _distinct(np.concatenate(shapes)[np.argsort(-np.concatenate(scores), kind="stable")])
+
+
+def _scales(photo: Photo, search: Search) -> list[float]:
+    longest = max(photo.width, photo.height)
+    if search is Search.NEAR:
+        return [min(1, NEAR_SIDE / longest)]
+    scales = [min(1, max(FINEST_SCALE * photo.detail, FRAME_SIDE / longest))]
+    while longest * scales[-1] > LAST_SIDE:
+        scales.append(scales[-1] / SCALE_STEP)
+    return scales
+
+
+def _tiles(pixels: Pixels) -> Iterator[tuple[int, int, Pixels]]:
+    for top, bottom in _spans(pixels.shape[0]):
+        for left, right in _spans(pixels.shape[1]):
+            yield left, top, pixels[top:bottom, left:right]
+
+
+def _spans(length: int) -> list[tuple[int, int]]:
+    """The fewest equal, overlapping parts that are no longer than a tile."""
+    count = max(1, math.ceil((length - OVERLAP) / (TILE - OVERLAP)))
+    step = math.ceil((length - OVERLAP) / count)
+    return [(part * step, (part + 1) * step + OVERLAP) for part in range(count)]
+
+
+def _distinct(shapes: Floats) -> list[Floats]:
+    """Keep the first of the shapes that have about the same place and size."""
+    kept: list[Floats] = []
+    while len(shapes) and len(kept) < MOST_PLACES:
+        first = shapes[0]
+        kept.append(first)
+        apart = np.abs(shapes[:, CENTRE] - first[CENTRE]) > 0.4 * first[SIZE]
+        smaller, larger = shapes[:, SIZE] < first[SIZE] / 2, shapes[:, SIZE] > first[SIZE] * 2
+        shapes = shapes[(apart | smaller | larger).any(axis=1)]
+    return kept
