@@ -15,7 +15,7 @@ from vision.images import Photo, Pixels
 FACE_PIXELS = 48  # across the smallest face, for refining it
 BOX_WIDTH, BOX_HEIGHT, BOX_RISE = 2.1, 2.8, 0.1  # in the shape's units
 FRONT_YAW = 22.5  # halfway between the paper's last front pose and its first side pose
-SAME_SHAPE = 0.3  # units between the centres of two estimates of one face
+SAME_SHAPE = 0.25  # mean units between the landmarks of two estimates of one face
 SAME_PLACE = 1.5  # and within this they cannot be two faces
 VOTE_WEIGHT = 1.5
 MIN_SCORE = 2.0
@@ -23,7 +23,12 @@ MIN_SCORE = 2.0
 
 class Finding(NamedTuple):
     shape: Shape
-    score: float  # log-odds
+    likeness: float
+    votes: int
+
+    @property
+    def score(self) -> float:
+        return self.likeness + VOTE_WEIGHT * math.log(self.votes)
 
 
 class HaarDetector:
@@ -38,7 +43,9 @@ class HaarDetector:
         return scan(_pyramid(photo, search), search, self._parallel)
 
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
-        faces = [_face(photo, finding) for finding in self._find(photo, search) if finding.score > MIN_SCORE]
+        pyramid = _pyramid(photo, search)
+        findings = self._merge(pyramid, scan(pyramid, search, self._parallel))
+        faces = [_face(photo, finding) for finding in findings]
         return sorted((face for face in faces if face.box.area), key=lambda face: -face.box.area)
 
     def align(self, photo: Photo, face: Face) -> Pixels:
@@ -46,36 +53,41 @@ class HaarDetector:
         assert face.landmarks is not None
         return cut_face(photo, Shape(face.landmarks @ np.array([1, 1j]), face.yaw))
 
-    def _find(self, photo: Photo, search: Search) -> list[Finding]:
-        pyramid = _pyramid(photo, search)
-        hits = scan(pyramid, search, self._parallel)
-        refined = [(*self._model.refine(pyramid, Shape.from_hit(hit)), hit.votes) for hit in hits]
-        refined.sort(key=lambda entry: -entry[1] - VOTE_WEIGHT * math.log(entry[2]))
-        findings = []
-        while refined:
-            best = refined[0][0]
-            agreeing = [entry for entry in refined if _apart(best, entry[0]) < SAME_SHAPE]
-            refined = [entry for entry in refined if _apart(best, entry[0]) > SAME_PLACE]
-            merged = mean_shape([shape for shape, _, _ in agreeing])
-            shape, likeness = self._model.step(pyramid, merged, len(SPANS) - 1)
-            votes = sum(votes for _, _, votes in agreeing)
-            findings.append(Finding(shape, likeness + VOTE_WEIGHT * math.log(votes)))
-        return findings
+    def _merge(self, pyramid: Pyramid, hits: list[Hit]) -> list[Finding]:
+        """Strongest first, join the hits that lead to one shape, and drop the others at a face's place."""
+        waiting = [Finding(*self._model.refine(pyramid, Shape.from_hit(hit)), hit.votes) for hit in hits]
+        waiting.sort(key=lambda finding: -finding.score)
+        found = []
+        while waiting:
+            agreeing = [other for other in waiting if _agree(waiting[0].shape, other.shape)]
+            waiting = [other for other in waiting if other not in agreeing]
+            shape = mean_shape([finding.shape for finding in agreeing])
+            votes = sum(finding.votes for finding in agreeing)
+            merged = Finding(*self._model.step(pyramid, shape, len(SPANS) - 1), votes)
+            if merged.score > MIN_SCORE:
+                found.append(merged)
+                waiting = [other for other in waiting if not _collide(merged.shape, other.shape)]
+        return found
 
 
 def _pyramid(photo: Photo, search: Search) -> Pyramid:
     return Pyramid(photo, FACE_PIXELS / smallest_face(photo.width, photo.height, search))
 
 
-def _apart(one: Shape, other: Shape) -> float:
-    return abs(one.frame.centre - other.frame.centre) / max(abs(one.frame.unit), abs(other.frame.unit))
+def _agree(one: Shape, other: Shape) -> bool:
+    return bool(np.abs(one.points - other.points).mean() < SAME_SHAPE * abs(one.frame.unit))
+
+
+def _collide(one: Shape, other: Shape) -> bool:
+    reach = SAME_PLACE * max(abs(one.frame.unit), abs(other.frame.unit))
+    return abs(one.frame.centre - other.frame.centre) < reach
 
 
 def _face(photo: Photo, finding: Finding) -> Face:
     shape = finding.shape
     centre = shape.frame.centre - BOX_RISE * 1j * shape.frame.unit
     reach = abs(shape.frame.unit) * np.array([BOX_WIDTH, BOX_HEIGHT]) / 2
-    corners = np.clip([centre.real, centre.imag] + np.array([-reach, reach]), 0, (photo.width, photo.height))
+    corners = np.clip(np.add([centre.real, centre.imag], [-reach, reach]), 0, (photo.width, photo.height))
     left, top, right, bottom = corners.round().astype(int).ravel().tolist()
     view = View.FRONT if abs(shape.yaw) < FRONT_YAW else View.RIGHT if shape.yaw > 0 else View.LEFT
     landmarks = np.column_stack([shape.points.real, shape.points.imag]).astype(np.float32)
