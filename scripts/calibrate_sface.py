@@ -20,25 +20,26 @@ from vision.evaluation.progress import tracked
 from vision.faces import Box
 from vision.images import Pixels
 from vision.model_files import SFACE
-from vision.networks.graph import Graph
 from vision.networks.published import Published
 from vision.networks.runtime import Session
 from vision.networks.sface_integers import RANGES
-from vision.networks.sface_layers import layers
+from vision.networks.sface_layers import layers, start
 
 SHOTS_PER_SET = 400
-PERCENTILE = 99.5  # of the faces' peaks: one odd face should not coarsen every step
+PERCENTILE = 97  # of the faces' peaks: one odd face should not coarsen every step
+# Early layers hold edges, which every face has. Later ones answer to kinds of face that these sets lack.
+EARLY_LAYERS, LATE_HEADROOM = 11, np.float32(1.4)
 ALIGNED_FACE = Box(14, 2, 84, 112)
 
 
 def peak_meter(published: Published) -> Session:
-    """The exact network, giving the greatest magnitude of each channel before PRelu."""
-    graph = Graph((112, 112, 3))
-    result = graph.add("Div", graph.add("Sub", graph.planes(), np.float32(127.5)), np.float32(128))
+    """The exact network, giving the greatest magnitude of each channel before PRelu, with headroom."""
+    graph, result = start()
     peaks = []
-    for layer in layers(published):
+    for index, layer in enumerate(layers(published)):
         result = graph.convolve(result, layer.convolution)
-        peaks.append(graph.add("ReduceMax", graph.add("Abs", result), [2, 3], keepdims=0))
+        peak = graph.add("ReduceMax", graph.add("Abs", result), [2, 3], keepdims=0)
+        peaks.append(peak if index < EARLY_LAYERS else graph.add("Mul", peak, LATE_HEADROOM))
         result = graph.add("PRelu", result, layer.slopes[:, None, None])
     return Session(graph.finish(graph.add("Concat", *peaks, axis=1)))
 

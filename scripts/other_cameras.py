@@ -1,4 +1,4 @@
-"""Redraws a picture as another camera in another room might take it, so that a fit does not learn one room."""
+"""Redraws a picture as another camera in another room might take it, so a fit does not learn one room."""
 
 import cv2
 import numpy as np

@@ -20,5 +20,5 @@ class SFaceNetwork:
 
     def embed(self, aligned: Pixels) -> Floats:
         """The embedding of a 112 x 112 BGR face."""
-        [embedding] = self._session.run(np.asarray(cv2.cvtColor(aligned, cv2.COLOR_BGR2RGBA)))
+        [embedding] = self._session.run(np.asarray(cv2.cvtColor(aligned, cv2.COLOR_BGR2RGB)))
         return embedding / np.linalg.norm(embedding)

@@ -1,9 +1,11 @@
 """Rewrites SFace in 8-bit integers, with a step size of its own for every channel of every layer.
 
 The runtime allows one step for a whole tensor, so every tensor is declared with step 1, and the true steps
-are folded into the weights on either side. Channels stay last throughout, so nothing is ever transposed.
+are folded into the weights on either side.
 """
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,55 +13,65 @@ from numpy.typing import NDArray
 
 from vision.networks.graph import RUNTIME_DOMAIN, Graph
 from vision.networks.published import Convolution, Floats, Published
-from vision.networks.runtime import INPUT
-from vision.networks.sface_layers import Layer, layers, projection
+from vision.networks.sface_layers import Layer, layers, projection, start
 
 # How far from zero each channel goes before PRelu, layer after layer; made by scripts/calibrate_sface.py.
 RANGES = Path(__file__).with_name("sface_ranges.npy")
-INPUT_SHAPE = (112, 112, 4)  # the fast kernels take channels in fours, so RGB has an unused fourth
+FLOAT_LAYERS = 4  # rounding in these would cause most of the error, and they are as fast without it
 ONE, ZERO, TOP = np.float32(1), np.uint8(128), 127
 
 
 def rewrite(published: Published, ranges: Floats) -> bytes:
-    graph = Graph(INPUT_SHAPE)
-    result, steps = INPUT, np.full(4, 1 / 128, np.float32)
-    for index, layer in enumerate(layers(published)):
-        reach, ranges = np.split(ranges, [len(layer.slopes)])
-        result, steps = _layer(graph, result, steps, layer if index else _for_pixels(layer), reach)
-    weights, bias = projection(published)
-    weights *= steps[:, None]
-    integers = np.empty((weights[0].size, len(weights)), np.int8)
-    scales = np.empty(len(weights), np.float32)
-    for output, row in enumerate(weights):  # one by one, because the whole is 25 MB
-        [integers[:, output]], [scales[output]] = _quantise(row.T.reshape(1, -1))
-    flat = graph.add("Reshape", result, [1, -1])
-    inputs = flat, integers, ONE, scales, ZERO, np.int8(0), bias
-    return graph.finish(graph.add("MatMulIntegerToFloat", *inputs, domain=RUNTIME_DOMAIN))
+    graph, result = start()
+    stepped = _in_steps(layers(published), ranges)
+    for layer, _ in islice(stepped, FLOAT_LAYERS):
+        result = _float_layer(graph, result, layer)
+    result = graph.add("Transpose", graph.add("QuantizeLinear", result, ONE, ZERO), perm=[0, 2, 3, 1])
+    for layer, steps in stepped:
+        result, last_steps = _integer_layer(graph, result, layer), steps
+    return graph.finish(_project(graph, result, last_steps, *projection(published)))
 
 
-def _for_pixels(layer: Layer) -> Layer:
-    """Four channels instead of three, and zero at 128 instead of 127.5."""
-    first = layer.convolution
-    weights = np.pad(first.weights, [(0, 0), (0, 1), (0, 0), (0, 0)])
-    return Layer(
-        Convolution(weights, first.bias + weights.sum(axis=(1, 2, 3)) / 256, first.stride), layer.slopes
-    )
+def _in_steps(exact: Iterator[Layer], ranges: Floats) -> Iterator[tuple[Layer, Floats]]:
+    """Each layer rescaled so that its channels fill -127 to 127, and what one step of each is worth.
 
-
-def _layer(graph: Graph, source: str, steps: Floats, layer: Layer, reach: Floats) -> tuple[str, Floats]:
-    """The layer's result and its steps. PRelu is max(x, slope * x), which is two cheap passes.
-
-    That needs a slope of at most 1. A steeper channel is stored negated, where the slope is the inverse.
+    PRelu is max(x, slope * x) if the slope is at most 1. A steeper channel is held negated, where its slope
+    is the inverse.
     """
-    exact = layer.convolution
-    steep = layer.slopes > 1
-    slopes = np.divide(1, layer.slopes, out=layer.slopes.copy(), where=steep)
-    new_steps = np.where(steep, -layer.slopes, 1) * reach / TOP
-    weights = exact.weights * (steps[:, None, None, None] if exact.depthwise else steps[:, None, None])
-    factors = np.where(steep, -TOP, TOP).astype(np.float32) / reach
-    result = _convolve(graph, source, Convolution(weights, exact.bias, exact.stride).scaled(factors))
-    sloped = _convolve(graph, result, Convolution(slopes.reshape(-1, 1, 1, 1), np.zeros_like(slopes)))
-    return graph.add("Max", result, sloped), new_steps
+    steps = np.ones(3, np.float32)
+    for layer in exact:
+        reach, ranges = np.split(ranges, [len(layer.slopes)])
+        old, steep = layer.convolution, layer.slopes > 1
+        weights = old.weights * (steps[:, None, None, None] if old.depthwise else steps[:, None, None])
+        factors = np.where(steep, -TOP / reach, TOP / reach)
+        slopes = np.divide(1, layer.slopes, out=layer.slopes.copy(), where=steep)
+        steps = np.where(steep, layer.slopes, 1) / factors
+        yield Layer(Convolution(weights, old.bias, old.stride).scaled(factors), slopes), steps
+
+
+def _times(factors: Floats) -> Convolution:
+    """The runtime's convolutions are vectorised, and several times faster than its PRelu and its Mul."""
+    return Convolution(factors.reshape(-1, 1, 1, 1), np.zeros_like(factors))
+
+
+def _float_layer(graph: Graph, source: str, layer: Layer) -> str:
+    """As slope * x + relu((1 - slope) * x), because the runtime fuses Add and Relu into a convolution."""
+    result = graph.convolve(source, layer.convolution)
+    positive = graph.add("Relu", graph.convolve(result, _times(1 - layer.slopes)))
+    return graph.add("Add", graph.convolve(result, _times(layer.slopes)), positive)
+
+
+def _integer_layer(graph: Graph, source: str, layer: Layer) -> str:
+    result = _convolve(graph, source, layer.convolution)
+    return graph.add("Max", result, _convolve(graph, result, _times(layer.slopes)))
+
+
+def _project(graph: Graph, source: str, steps: Floats, weights: Floats, bias: Floats) -> str:
+    # Output by output, because the whole is 25 MB.
+    integers, scales = zip(*(_quantise((row.T * steps).reshape(1, -1)) for row in weights), strict=True)
+    flat = graph.add("Reshape", source, [1, -1])
+    inputs = flat, np.concatenate(integers).T, ONE, np.concatenate(scales), ZERO, np.int8(0), bias
+    return graph.add("MatMulIntegerToFloat", *inputs, domain=RUNTIME_DOMAIN)
 
 
 def _convolve(graph: Graph, source: str, layer: Convolution) -> str:
@@ -75,7 +87,7 @@ def _quantise(rows: Floats, paired: bool = True) -> tuple[NDArray[np.int8], Floa
     """Integer weights, and each row's scale.
 
     Without VNNI, an x86 processor adds neighbouring products in 16 bits and clips the sum. Each pair of
-    weights is kept to 128 together, so 255 times it fits, and every processor gives the same embedding.
+    weights is kept to 128 together, so 255 times it fits, and no processor clips.
     """
     peaks = np.abs(rows).max(axis=1)
     if paired:

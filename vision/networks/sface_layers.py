@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
+from vision.networks.graph import Graph
 from vision.networks.published import Convolution, Floats, Published
+
+SIDE = 112
 
 
 @dataclass(frozen=True)
@@ -14,8 +19,13 @@ class Layer:
     slopes: Floats
 
 
+def start() -> tuple[Graph, str]:
+    """A graph that takes an aligned RGB face, and the input of the first layer."""
+    graph = Graph((SIDE, SIDE, 3))
+    return graph, graph.add("Mul", graph.add("Sub", graph.planes(), np.float32(127.5)), np.float32(1 / 128))
+
+
 def layers(published: Published) -> Iterator[Layer]:
-    """The first takes RGB pixels as (value - 127.5) / 128."""
     for activation in published.nodes("PRelu"):
         normalisation = published.makers[activation.input[0]]
         factor, offset = published.normalisation(normalisation)

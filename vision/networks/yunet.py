@@ -28,7 +28,8 @@ CENTRE, SIZE, LANDMARKS = 0, 1, slice(2, None)
 def moved(shapes: Floats, matrix: NDArray[Any]) -> Floats:
     """Shapes through a 2 x 3 matrix that turns, mirrors, scales and shifts. Boxes stay upright."""
     result = shapes @ matrix[:, :2].T + matrix[:, 2]
-    result[..., SIZE, :] = shapes[..., SIZE, :] * math.hypot(*matrix[0, :2])
+    along, across = np.abs(matrix[0, :2]).tolist()
+    result[..., SIZE, :] = shapes[..., SIZE, :: 1 if along >= across else -1] * math.hypot(along, across)
     return result.astype(np.float32)
 
 

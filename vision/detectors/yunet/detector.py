@@ -5,15 +5,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.detectors.yunet.look import Look, look_closely
+from vision.detectors.yunet.look import look_closely
 from vision.detectors.yunet.search import search_photo
 from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw
 from vision.faces import Box, Face, Search, View
 from vision.images import Photo, Pixels
+from vision.networks.published import Floats
+from vision.networks.sface_layers import SIDE
 from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork
 
-LEAST_CONFIDENCE = 0.7
-SIDE = 112
+LEAST_CONFIDENCE = 0.75
 # Where SFace expects the eyes, nose tip and mouth corners, as x + yj.
 TEMPLATE = np.array(
     [38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j]
@@ -28,14 +29,17 @@ class YuNetDetector:
         self._yaw_coefficients = np.load(COEFFICIENTS)
 
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
-        places = search_photo(self._network, photo, search)
-        looks = filter(None, (look_closely(self._network, photo, place) for place in places))
         faces: list[Face] = []
-        for look in sorted(looks, key=lambda look: -look.score):
-            if look.score >= LEAST_CONFIDENCE:
-                face = self._face(photo, look)
-                if face.box.area and not any(_same_face(face.box, other.box) for other in faces):
-                    faces.append(face)
+        # Largest first: at a fine scale, part of a face can pass for a smaller face.
+        for place in sorted(
+            search_photo(self._network, photo, search), key=lambda place: -place[SIZE].prod()
+        ):
+            if not _is_new(_box(place, photo), faces):
+                continue
+            look = look_closely(self._network, photo, place)
+            if look and look.score >= LEAST_CONFIDENCE and _is_new(box := _box(look.shape, photo), faces):
+                yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
+                faces.append(Face(box, yaw, View.at(yaw), look.score, look.shape[LANDMARKS]))
         return sorted(faces, key=lambda face: -face.box.area)
 
     def align(self, photo: Photo, face: Face) -> Pixels:
@@ -46,15 +50,16 @@ class YuNetDetector:
         turn = np.vdot(centred, TEMPLATE) / np.vdot(centred, centred)
         shift = TEMPLATE.mean() - turn * points.mean()
         matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-        return photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_REPLICATE)
-
-    def _face(self, photo: Photo, look: Look) -> Face:
-        corners = look.shape[CENTRE] + np.array([[-0.5], [0.5]]) * look.shape[SIZE]
-        x, y, right, bottom = map(round, corners.clip(0, (photo.width, photo.height)).ravel().tolist())
-        yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
-        return Face(Box(x, y, right - x, bottom - y), yaw, View.at(yaw), look.score, look.shape[LANDMARKS])
+        return photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)
 
 
-def _same_face(one: Box, other: Box) -> bool:
-    """Also when one is a part of the other: at a fine scale, an eye and a nose can pass for a small face."""
-    return one.shared_area(other) > 0.6 * min(one.area, other.area)
+def _box(shape: Floats, photo: Photo) -> Box:
+    (x, y), (width, height) = shape[CENTRE].tolist(), shape[SIZE].tolist()
+    left, right = (round(min(max(x + side * width, 0), photo.width)) for side in (-0.5, 0.5))
+    top, bottom = (round(min(max(y + side * height, 0), photo.height)) for side in (-0.5, 0.5))
+    return Box(left, top, right - left, bottom - top)
+
+
+def _is_new(box: Box, faces: list[Face]) -> bool:
+    """Whether the box is in the image at all, and is neither one of these faces nor a part of one."""
+    return box.area > 0 and all(box.shared_area(f.box) < 0.6 * min(box.area, f.box.area) for f in faces)

@@ -1,9 +1,10 @@
-"""The second of YuNet's two steps: a close look at one face, upright and at one size, and at its mirror image.
+"""YuNet's second step: a close look at one face, upright and at one size, and at its mirror image.
 
 Landmarks and yaw are then the same however large the face was and whichever search found it, and a turn
 to the left reads like a turn to the right.
 """
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -16,6 +17,7 @@ from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork, moved
 SIDE = 96
 FACE_SIDE = 64
 LEAST_SCORE = 0.3
+LEAST_SCORE_TO_TURN, CLEAR_SCORE, TURN_MARGIN = 0.4, 0.87, 0.04
 MIRROR = np.array([[-1, 0, SIDE], [0, 1, 0]])
 MIRRORED_ROWS = [CENTRE, SIZE, 3, 2, 4, 6, 5]  # left and right change places
 
@@ -29,14 +31,25 @@ class Look:
 
 def look_closely(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | None:
     """None when there is no face there after all."""
-    look = _look(network, photo, rough)
-    if look and np.abs(look.shape[:2] - rough[:2]).max() > 0.2 * rough[SIZE].max():
-        return _look(network, photo, look.shape)
+    look = _settled_look(network, photo, rough, _roll(rough))
+    if look and LEAST_SCORE_TO_TURN < look.score < CLEAR_SCORE:
+        # YuNet half sees a face that lies on its side or upside down, and puts upright landmarks on it.
+        turns = (_settled_look(network, photo, rough, roll) for roll in (np.pi, np.pi / 2, -np.pi / 2))
+        best = max(filter(None, turns), key=lambda turn: turn.score, default=look)
+        if best.score > max(CLEAR_SCORE, look.score + TURN_MARGIN):
+            return best
     return look
 
 
-def _look(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | None:
-    matrix = _upright_frame(rough)
+def _settled_look(network: YuNetNetwork, photo: Photo, rough: Floats, roll: float) -> Look | None:
+    """Looks once more if the face was not where, or as large as, it seemed."""
+    look = _look(network, photo, _frame(rough, roll))
+    if look and np.abs(look.shape - rough)[[CENTRE, SIZE]].max() > 0.2 * rough[SIZE].max():
+        return _look(network, photo, _frame(look.shape, _roll(look.shape)))
+    return look
+
+
+def _look(network: YuNetNetwork, photo: Photo, matrix: Floats) -> Look | None:
     pixels = photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)
     straight = _middle_face(network, pixels)
     mirrored = straight and _middle_face(network, np.asarray(cv2.flip(pixels, 1)))
@@ -50,12 +63,15 @@ def _look(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | None:
     )
 
 
-def _upright_frame(shape: Floats) -> Floats:
-    """Upright is told from the line from eyes to mouth, since in a profile the eyes coincide."""
+def _roll(shape: Floats) -> float:
+    """From the line between eyes and mouth, since in a profile the eyes coincide."""
     landmarks = shape[LANDMARKS]
-    x, y = (landmarks[3] + landmarks[4] - landmarks[0] - landmarks[1]).tolist()
-    angle = np.arctan2(x, y)
-    cos, sin = np.cos(angle), np.sin(angle)
+    return math.atan2(*(landmarks[3] + landmarks[4] - landmarks[0] - landmarks[1]).tolist())
+
+
+def _frame(shape: Floats, roll: float) -> Floats:
+    """The matrix that puts this face upright in the middle of the look."""
+    cos, sin = math.cos(roll), math.sin(roll)
     turn = np.array([[cos, -sin], [sin, cos]]) * FACE_SIDE / shape[SIZE].max()
     return np.column_stack([turn, SIDE / 2 - turn @ shape[CENTRE]])
 

@@ -1,4 +1,4 @@
-"""The first of YuNet's two steps: a cheap search for where faces may be."""
+"""YuNet's first step: a cheap search for where faces may be."""
 
 import math
 from collections.abc import Iterator
@@ -10,13 +10,13 @@ from vision.images import Photo, Pixels
 from vision.networks.published import Floats
 from vision.networks.yunet import CENTRE, SIZE, YuNetNetwork, moved
 
-LEAST_SCORE = 0.45  # generous, because the close look decides
+LEAST_SCORE = 0.2  # generous, because the close look decides
 MOST_PLACES = 600  # far more than a photo may have faces; it bounds the work on a hostile one
 
-# YuNet finds faces from about 12 pixels up, and a face under 24 could not be recognised.
+# YuNet finds faces from about 16 pixels high, and a face under 32 could not be recognised.
 FINEST_SCALE = 0.5
 FRAME_SIDE = 320  # an image is not searched smaller than this
-NEAR_SIDE = 160
+NEAR_HEIGHT, NEAR_WIDTH = 120, 256  # at most; a face from a seventh of the shorter side is found
 SCALE_STEP = 4
 LAST_SIDE = 128  # a face that fills an image of this size is still found
 
@@ -37,9 +37,9 @@ def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Fl
 
 
 def _scales(photo: Photo, search: Search) -> list[float]:
-    longest = max(photo.width, photo.height)
+    shortest, longest = sorted((photo.width, photo.height))
     if search is Search.NEAR:
-        return [min(1, NEAR_SIDE / longest)]
+        return [min(1, NEAR_HEIGHT / shortest, NEAR_WIDTH / longest)]
     scales = [min(1, max(FINEST_SCALE * photo.detail, FRAME_SIDE / longest))]
     while longest * scales[-1] > LAST_SIDE:
         scales.append(scales[-1] / SCALE_STEP)
