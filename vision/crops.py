@@ -1,8 +1,5 @@
 """The JPEGs that a site stores. None of them carries metadata."""
 
-import cv2
-import numpy as np
-
 from vision.faces import Box, Face
 from vision.images import Photo, Pixels, encode_jpeg
 
@@ -29,13 +26,6 @@ def thumbnail(photo: Photo, box: Box) -> bytes:
 
 def _square(photo: Photo, box: Box, span: float, max_side: int) -> Pixels:
     """A square round the box, never enlarged, and padded where the image ends."""
-    side = span * max(box.width, box.height)
-    scale = min(max_side / side, 1)
-    size = round(side * scale)
-    left = round((box.x + box.width / 2) * scale - size / 2)
-    top = round((box.y + box.height / 2) * scale - size / 2)
-    shift = np.array([[1, 0, -left], [0, 1, -top]], np.float32)
-    square = cv2.warpAffine(
-        photo.pixels(scale), shift, (size, size), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
-    )
-    return np.asarray(square)
+    side = round(span * max(box.width, box.height))
+    left, top = round(box.x + (box.width - side) / 2), round(box.y + (box.height - side) / 2)
+    return photo.region((left, top, side, side), min(max_side / side, 1))

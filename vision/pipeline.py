@@ -8,7 +8,7 @@ from vision.faces import Face, Search
 from vision.images import Photo, decode
 from vision.methods.base import Method, Sample
 from vision.problems import Problem, UnusableImageError
-from vision.quality import Quality, assess, main_face
+from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
 
 MAX_FACES = 200
 
@@ -36,7 +36,7 @@ def sample_face(method: Method, photo: Photo, face: Face, quality: Quality | Non
 def enroll_photo(method: Method, photo: Photo) -> Enrolled:
     """The crop and sample of the photo's one face, or `UnusableImageError` with the reason."""
     face = main_face(method.detector.detect(photo))
-    quality = assess(photo, face)
+    quality = assess(photo, face, MIN_ENROLLED_SIZE)
     if quality.problem:
         raise UnusableImageError(quality.problem)
     return Enrolled(cut_crop(photo, face), sample_face(method, photo, face, quality))

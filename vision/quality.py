@@ -1,16 +1,21 @@
-"""Whether a face is large, sharp and lit enough to judge."""
+"""Whether a face is large, sharp and lit enough to judge. The limits sit where `sface` starts to miss."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.faces import Face
-from vision.images import Photo
+from vision.images import Photo, Pixels
 from vision.problems import Problem, UnusableImageError
 
-MIN_SIZE = 32
+PATCH_SIDE = 48  # every face is judged at this size, so that an enlarged close-up is not "blurred"
+MIN_SIZE, MIN_ENROLLED_SIZE, GOOD_SIZE = 32, 44, 120  # pixels, on the longer side of the box
+MIN_LIGHT, GOOD_LIGHT = 35, 70  # of 255; low enough that dark skin in room light gets full marks
+MIN_FOCUS = 0.47
+MIN_STEADINESS, GOOD_STEADINESS = 0.68, 1.3
 PROMINENT_SHARE = 0.3  # of the largest face's area
 
 
@@ -20,18 +25,21 @@ class Quality:
     problem: Problem | None
 
 
-def assess(photo: Photo, face: Face) -> Quality:
+def assess(photo: Photo, face: Face, min_size: int = MIN_SIZE) -> Quality:
     x, y, width, height = face.box
-    if max(width, height) < MIN_SIZE:
+    size = max(width, height)
+    if size < min_size or min(width, height) < min_size / 4:
         return Quality(0.0, Problem.TOO_SMALL)
-    patch = cv2.resize(photo.pixels()[y : y + height, x : x + width], (48, 48), interpolation=cv2.INTER_AREA)
-    grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    if np.percentile(grey, 95) < 30:
+    inner = x + width // 10, y + height // 7, width * 4 // 5, height * 3 // 4  # no hair or backdrop
+    patch = photo.region(inner, PATCH_SIDE / max(inner[2:]))
+    light = _light(patch)
+    if light < MIN_LIGHT:
         return Quality(0.0, Problem.DARK)
-    sharpness = float(cv2.Laplacian(grey, cv2.CV_32F).std() / (grey.std() + 1))
-    if sharpness < 0.1:
+    focus, steadiness = _sharpness(patch)
+    if focus < MIN_FOCUS or steadiness < MIN_STEADINESS:
         return Quality(0.0, Problem.BLURRED)
-    return Quality(min(sharpness / 0.5, 1.0), None)
+    score = min(size / GOOD_SIZE, 1) * min(light / GOOD_LIGHT, 1) * min(steadiness / GOOD_STEADINESS, 1)
+    return Quality(score, None)
 
 
 def main_face(faces: Sequence[Face]) -> Face:
@@ -42,3 +50,25 @@ def main_face(faces: Sequence[Face]) -> Face:
     if others and others[0].box.area > PROMINENT_SHARE * largest.box.area:
         raise UnusableImageError(Problem.SEVERAL_FACES)
     return largest
+
+
+def _light(patch: Pixels) -> int:
+    """The highlights in the strongest colour channel, which depend less on skin tone than the mean does."""
+    strongest = np.maximum(np.maximum(patch[..., 0], patch[..., 1]), patch[..., 2]).ravel()
+    rank = strongest.size * 9 // 10
+    return int(np.partition(strongest, rank)[rank])
+
+
+def _sharpness(patch: Pixels) -> tuple[float, float]:
+    """Fine detail over coarse detail: in all directions, and along the worse axis, which shows motion.
+
+    As ratios they ignore contrast, and so skin tone. The finest band is left out, being mostly noise.
+    """
+    grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    blurs = np.array([cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.8, 1.6, 3.2)])
+    bands = blurs[:2] - blurs[1:]
+    return _fine_over_coarse(bands), min(_fine_over_coarse(np.diff(bands, axis=axis)) for axis in (1, 2))
+
+
+def _fine_over_coarse(bands: NDArray[np.float32]) -> float:
+    return cv2.norm(bands[0]) / (cv2.norm(bands[1]) + 1)

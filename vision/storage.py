@@ -4,6 +4,7 @@ import json
 import math
 import struct
 import zlib
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from vision.faces import View
 from vision.methods.base import Array, Gallery, Method, Sample
 
 FORMAT_VERSION = 1
-PREFIX = struct.Struct("<II")  # the CRC-32 of all that follows it, and the header's length
+PREFIX = struct.Struct("<II")  # the CRC-32 of the header and arrays, and the header's length
 ALIGNMENT = 16  # so that the arrays can be used where they lie
 
 
@@ -47,8 +48,11 @@ def _pack(maker: str, facts: Any, arrays: list[Array]) -> bytes:
     layouts = [(array.dtype.str, array.shape) for array in arrays]
     header = json.dumps([maker, facts, layouts]).encode()
     header += b" " * (-(PREFIX.size + len(header)) % ALIGNMENT)
-    body = b"".join([header, *(array.tobytes() + bytes(-array.nbytes % ALIGNMENT) for array in arrays)])
-    return PREFIX.pack(zlib.crc32(body), len(header)) + body
+    parts: list[bytes | memoryview] = [header]
+    for array in arrays:
+        parts += [array.ravel().view(np.uint8).data, bytes(-array.nbytes % ALIGNMENT)]
+    checksum = reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0)
+    return b"".join([PREFIX.pack(checksum, len(header)), *parts])
 
 
 def _unpack(maker: str, data: bytes | memoryview) -> tuple[Any, list[Array]]:
