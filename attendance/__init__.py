@@ -1,0 +1,1 @@
+"""Check-ins, and the hours and absences that follow from them."""

@@ -1,0 +1,1 @@
+"""The tablet by the door: pairing, attempts and PINs."""

@@ -1,0 +1,1 @@
+"""The site itself: settings, server, jobs, access rules and health."""

@@ -1,0 +1,63 @@
+from datetime import timedelta
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from facesite.models import OneUseLink
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = 1, _("Viewer")
+    OPERATOR = 2, _("Operator")
+    ADMINISTRATOR = 3, _("Administrator")
+
+
+class AccountManager(BaseUserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        return self.get(username=Account.normalize_username(username or ""))
+
+
+class Account(AbstractBaseUser):
+    username = models.CharField(_("account name"), max_length=150, unique=True)
+    role = models.SmallIntegerField(_("role"), choices=Role)
+    is_active = models.BooleanField(default=True)
+
+    objects = AccountManager()
+
+    USERNAME_FIELD = "username"
+
+    @classmethod
+    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+        return super().normalize_username(username).strip().casefold()
+
+    @property
+    def is_operator(self) -> bool:
+        return self.role >= Role.OPERATOR
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.role >= Role.ADMINISTRATOR
+
+
+class SetupLink(OneUseLink):
+    lifetime = timedelta(days=7)
+
+    def __str__(self) -> str:
+        return "set-up link"
+
+
+class AuditEntry(models.Model):
+    """Holds a person's id and never their name, so that it can outlive their erasure."""
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=200)
+    action = models.CharField(max_length=40)
+    person_id = models.BigIntegerField(null=True, db_index=True)
+    detail = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.actor}: {self.action}"

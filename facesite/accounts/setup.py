@@ -1,0 +1,56 @@
+"""The first administrator is made through a link that only the console shows."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import login
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from facesite.access import public
+from facesite.accounts.models import Account, Role, SetupLink
+from facesite.errors import Refusal
+from facesite.forms import TimeZoneField
+from facesite.models import Site
+
+
+class SetupForm(BaseUserCreationForm):
+    time_zone = TimeZoneField()
+
+    class Meta:
+        model = Account
+        fields = ["username"]
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        if settings.FIXED_TIME_ZONE:
+            del self.fields["time_zone"]
+
+
+def first_administrator_path() -> str | None:
+    if Account.objects.exists():
+        return None
+    return reverse("setup", args=[SetupLink.issue()[1]])
+
+
+@public
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    spent = Refusal("link_spent", _("This link has been used or has expired."), 404)
+    if not (link := SetupLink.find(token)):
+        raise spent
+    form = SetupForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/setup.html", {"form": form})
+    with transaction.atomic():
+        if not link.spend() or Account.objects.exists():
+            raise spent
+        SetupLink.objects.all().delete()
+        form.instance.role = Role.ADMINISTRATOR
+        account = form.save()
+        Site.change(time_zone=form.cleaned_data.get("time_zone", settings.FIXED_TIME_ZONE))
+    login(request, account, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("people")

@@ -1,0 +1,1 @@
+"""What all API calls share: keys, scopes, errors, paging and the OpenAPI document."""

@@ -1,0 +1,42 @@
+"""Bearer keys and their scopes."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+
+from facesite.api.models import ApiKey
+from facesite.models import Secret
+
+
+class KeyAuthentication(BaseAuthentication):
+    """Puts the row that the bearer secret belongs to in `request.auth`."""
+
+    model: type[Secret] = ApiKey
+
+    def authenticate(self, request: Request) -> tuple[None, Secret] | None:
+        scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        if not (holder := self.model.find(token.strip())):
+            raise AuthenticationFailed(_("This secret is unknown or has been revoked."))
+        return None, holder
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class HasScope(BasePermission):
+    """A view maps each of its HTTP methods to a scope, in `scopes`."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if not isinstance(request.auth, ApiKey):
+            return False
+        method = "GET" if request.method == "HEAD" else str(request.method)
+        if method == "OPTIONS" or not hasattr(view, method.lower()):
+            return True
+        self.message = _("This key lacks the scope %s.") % view.scopes[method]
+        return view.scopes[method] in request.auth.scopes

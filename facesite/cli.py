@@ -1,0 +1,39 @@
+"""The `facesite` command."""
+
+import sys
+from importlib.metadata import version
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import ManagementUtility, get_commands, load_command_class
+
+from facesite import process
+
+
+class Utility(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        if commands_only:
+            return super().main_help_text(commands_only)
+        from django.conf import settings
+
+        ours = {name: app for name, app in get_commands().items() if app in settings.OWN_APPS}
+        names = sorted(ours, key=lambda name: (name != "serve", name))
+        return "\n".join(
+            [
+                "usage: facesite COMMAND [options]\n",
+                *(f"  {name:<18}{load_command_class(ours[name], name).help}" for name in names),
+                "\n`facesite COMMAND --help` explains one. `facesite help --commands` lists Django's too.\n",
+            ]
+        )
+
+
+def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"facesite {version('facesite')}")
+        return
+    process.configure()
+    try:
+        Utility().execute()
+    except ImproperlyConfigured as error:
+        sys.exit(f"facesite: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

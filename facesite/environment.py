@@ -1,0 +1,60 @@
+"""The FACESITE_* variables, parsed. A value that makes no sense stops the program with its name."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import available_timezones
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+env = environ.Env()
+
+
+def folder(name: str) -> Path | None:
+    value = env.str(name, "")
+    return Path(value).expanduser().absolute() if value else None
+
+
+def data_dir() -> Path:
+    return folder("FACESITE_DATA_DIR") or platformdirs.user_data_path("facesite", appauthor=False)
+
+
+def url(name: str, *schemes: str) -> SplitResult | None:
+    value = env.str(name, "")
+    if value and urlsplit(value).scheme not in schemes:
+        raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}")
+    return urlsplit(value) if value else None
+
+
+def public_url() -> SplitResult | None:
+    address = url("FACESITE_URL", "https", "http")
+    if address and (not address.hostname or address.path.strip("/")):
+        raise ImproperlyConfigured("FACESITE_URL must be a host with no path, like https://door.example.org")
+    return address
+
+
+def time_zone() -> str:
+    name = env.str("FACESITE_TIME_ZONE", "")
+    if name and name not in available_timezones():
+        raise ImproperlyConfigured(f"FACESITE_TIME_ZONE={name} is not a time zone, like Europe/Paris")
+    return name
+
+
+def database(sqlite_file: Path) -> dict[str, Any]:
+    if url("FACESITE_DATABASE_URL", "postgres", "postgresql"):
+        config = env.db_url("FACESITE_DATABASE_URL")
+        config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+        return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    pragmas = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"]
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": sqlite_file,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
+        },
+    }

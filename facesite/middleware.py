@@ -1,0 +1,68 @@
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from facesite.errors import Refusal, Unavailable
+from facesite.limits import DEFAULT_BODY_BYTES
+from facesite.models import Site
+from facesite.problems import explain
+from vision.model_files import ModelFilesError
+from vision.problems import UnusableImageError
+
+logger = logging.getLogger(__name__)
+
+
+class Middleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+
+class GuardMiddleware(Middleware):
+    """Checks the host and the body's size, keeps replies out of caches, and answers known errors."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        request.get_host()
+        response = self.get_response(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        response.headers["Permissions-Policy"] = "camera=(self), microphone=(), geolocation=()"
+        return response
+
+    def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
+        limit = getattr(getattr(view, "cls", view), "max_body_bytes", DEFAULT_BODY_BYTES)
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and int(length) > limit:
+            detail = _("The upload is too large: the limit is %d MB.") % (limit // 2**20)
+            return Refusal("too_many_bytes", detail, 413).response(request)
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return Refusal("bad_request", _("The address holds a null character.")).response(request)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, UnusableImageError):
+            error = Refusal(error.problem, explain(error.problem))
+        elif isinstance(error, ModelFilesError):
+            logger.error("%s", error)
+            error = Unavailable("models_unavailable", _("The model files are missing or damaged."))
+        elif isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database cannot be used: %s", error)
+            error = Unavailable(
+                "storage_unavailable", _("The database cannot be reached, or its disk is full.")
+            )
+        return error.response(request) if isinstance(error, Refusal) else None
+
+
+class TimeZoneMiddleware(Middleware):
+    """Pages show the site's time. The API speaks UTC, and is spared the query."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        timezone.deactivate()
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *args: Any) -> None:
+        if not request.path.startswith(("/api/v1/", "/healthz")):
+            timezone.activate(Site.load().zone)

@@ -1,0 +1,30 @@
+"""The words for each reason why an image or a face cannot be used."""
+
+from django.utils.translation import gettext as _
+
+from vision.images import MAX_BYTES, MAX_PIXELS
+from vision.problems import Problem
+
+PROCESSING_FAILED = "processing_failed"
+
+
+def explain(code: str) -> str:
+    words: dict[str, str] = {
+        Problem.EMPTY_FILE: _("The file is empty."),
+        Problem.NOT_AN_IMAGE: _(
+            "The file is not an image. Use JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF."
+        ),
+        Problem.DAMAGED_IMAGE: _("The image is damaged or cut off."),
+        Problem.TOO_MANY_BYTES: _("The file is too large: the limit is %d MB.") % (MAX_BYTES // 2**20),
+        Problem.TOO_MANY_PIXELS: _("The image is too large: the limit is %d megapixels.")
+        % (MAX_PIXELS // 10**6),
+        Problem.TOO_MANY_FACES: _("The image has too many faces."),
+        Problem.NO_FACE: _("No face was found."),
+        Problem.SEVERAL_FACES: _("There is more than one face."),
+        Problem.TOO_SMALL: _("The face is too small."),
+        Problem.BLURRED: _("The face is too blurred."),
+        Problem.DARK: _("The face is too dark."),
+        Problem.DIFFERENT_PERSON: _("This is not the same person as in the other captures."),
+        PROCESSING_FAILED: _("The photo could not be processed. An operator can retry it."),
+    }
+    return words.get(code, code)

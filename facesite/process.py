@@ -1,0 +1,11 @@
+"""What every Facesite process sets before Django and the numeric libraries load."""
+
+import os
+
+
+def configure() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "facesite.settings")
+    # Requests run side by side, so threads inside one product of matrices only get in each other's way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.umask(0o077)

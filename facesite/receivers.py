@@ -1,0 +1,30 @@
+from typing import Any
+
+from celery.signals import worker_ready
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from facesite.access import AccountRequest
+from facesite.health import worker_is_up
+from facesite.models import Job, Site
+from facesite.signals import Notice, collect_notices
+from facesite.tasks import heartbeat
+
+
+@worker_ready.connect
+def report_for_work(**kwargs: Any) -> None:
+    heartbeat.delay()
+
+
+@receiver(collect_notices)
+def work_not_done(request: AccountRequest, **kwargs: Any) -> Notice | None:
+    if not request.user.is_operator:
+        return None
+    if not worker_is_up(Site.load()):
+        text = _("No worker is running. Check-in carries on, but new faces and erasures are waiting.")
+    elif Job.objects.filter(failed=True).exists():
+        text = _("Some background work has failed.")
+    else:
+        return None
+    return Notice(text, reverse("jobs"), _("See the jobs"))

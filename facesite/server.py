@@ -1,0 +1,31 @@
+"""The production web server."""
+
+import socket
+
+from cheroot import wsgi
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+
+THREADS = 24
+
+
+def listen(host: str, port: int, ssl_adapter: object = None) -> wsgi.Server:
+    """Take the port. Connections wait until `serve()` is called on the result."""
+    server = wsgi.Server(
+        (host, port),
+        get_wsgi_application(),
+        numthreads=THREADS,
+        request_queue_size=socket.SOMAXCONN,
+        server_name="Facesite",
+        timeout=30,
+        shutdown_timeout=2,
+    )
+    server.ssl_adapter = ssl_adapter
+    server.keep_alive_conn_limit = 500  # each kiosk keeps a connection
+    server.max_request_header_size = 64 * 1024
+    try:
+        server.prepare()
+    except OSError as error:
+        reason = "is already in use" if "in use" in str(error) else f"cannot be opened ({error})"
+        raise CommandError(f"Port {port} {reason}. Choose another with --port.") from error
+    return server

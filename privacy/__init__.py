@@ -1,0 +1,1 @@
+"""Withdrawal, erasure, retention and a person's export, across all the other apps."""

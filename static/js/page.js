@@ -1,0 +1,48 @@
+/**
+ * What any page can ask for in its markup:
+ * `data-confirm="question"` on a button, `data-copy="text"` on a button, `data-print` on a button, and
+ * `data-refresh="milliseconds"` on an element with an id, which then follows the server's version of it.
+ */
+
+document.addEventListener("click", (event) => {
+  const button = /** @type {Element} */ (event.target).closest("button");
+  if (!button) return;
+  const { confirm: question, copy, print: printing } = button.dataset;
+  if (question && !confirm(question)) event.preventDefault();
+  if (printing !== undefined) print();
+  if (copy) void navigator.clipboard?.writeText(copy).then(() => (button.textContent = gettext("Copied")));
+});
+
+/** Tokens differ on each load without the page having changed. @param {Element} element */
+const markup = (element) => element.outerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"| open=""/g, "");
+
+/** @param {HTMLElement} region */
+async function refresh(region) {
+  const typing = region.contains(document.activeElement) && document.activeElement?.matches("input, select, textarea");
+  if (document.hidden || typing) return;
+  const response = await fetch(location.href);
+  if (response.redirected) location.assign(response.url);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(region.id);
+  if (!fresh || markup(fresh) === markup(region)) return;
+  const focusable = () => [...region.querySelectorAll("a, button, summary, [tabindex]")];
+  const focused = focusable().indexOf(/** @type {Element} */ (document.activeElement));
+  for (const { id } of region.querySelectorAll("details[id][open]")) fresh.querySelector(`#${id}`)?.setAttribute("open", "");
+  region.replaceChildren(...fresh.childNodes);
+  /** @type {HTMLElement | undefined} */ (focusable()[focused])?.focus({ preventScroll: true });
+  if (!fresh.dataset.refresh) delete region.dataset.refresh;
+}
+
+/** @param {HTMLElement} region */
+async function keepFresh(region) {
+  while (region.dataset.refresh) {
+    await new Promise((resolve) => setTimeout(resolve, Number(region.dataset.refresh)));
+    await refresh(region).catch(() => {}); // offline for now: the next round tries again
+  }
+}
+
+/** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-refresh]")).forEach(keepFresh);
+
+/** @type {HTMLSelectElement | null} */
+const zones = document.querySelector("[data-suggest-time-zone] [name=time_zone]");
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
