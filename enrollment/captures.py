@@ -1,0 +1,55 @@
+"""Taking photos in, and taking captures away. `enrollment.tasks` does the work in between."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from enrollment import signals
+from enrollment.models import Capture, Person
+from enrollment.tasks import process_capture
+from facesite.errors import Refusal
+from facesite.jobs import Priority, enqueue
+from vision.crops import storable
+from vision.images import decode
+
+MAX_CAPTURES = 1000
+
+
+@dataclass(frozen=True)
+class Upload:
+    jpeg: bytes
+    pose: int | None = None
+
+    @classmethod
+    def of(cls, file: bytes, pose: int | None = None) -> "Upload":
+        """Scaled down and without metadata. Raises `UnusableImageError` for a file that is no image."""
+        return cls(storable(decode(file)), pose)
+
+
+@transaction.atomic
+def submit(
+    person: Person, uploads: Sequence[Upload], *, priority: int = Priority.NORMAL, replace: bool = False
+) -> list[Capture]:
+    """Store photos for the worker. With `replace`, the old face stays until these are accepted."""
+    if not Person.objects.locked(person.pk):
+        raise Refusal("not_found", _("This person no longer exists."), 404)
+    if not person.has_consented():
+        raise Refusal("no_consent", _("No consent is recorded for this person."), 409)
+    if not replace and person.captures.exclude(status=Capture.Status.REJECTED).count() >= MAX_CAPTURES:
+        raise Refusal("too_many_captures", _("A person can have %d captures at most.") % MAX_CAPTURES, 409)
+    batch = {"person": person, "created_at": timezone.now(), "replaces": replace, "priority": priority}
+    captures = Capture.objects.bulk_create(Capture(upload=u.jpeg, pose=u.pose, **batch) for u in uploads)
+    for capture in captures:
+        enqueue(process_capture, capture.pk, priority=priority)
+    return captures
+
+
+@transaction.atomic
+def discard(person: Person, captures: QuerySet[Capture]) -> None:
+    Person.objects.locked(person.pk)
+    captures.filter(person=person).delete()
+    signals.face_changed.send(None, person_id=person.pk, priority=Priority.CAMERA)

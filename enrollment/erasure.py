@@ -1,0 +1,36 @@
+"""Taking a face, or a whole person, out of the site."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from enrollment import signals
+from enrollment.models import Person
+from facesite.accounts import audit
+from facesite.jobs import Priority
+
+
+@transaction.atomic
+def remove_face(person: Person) -> None:
+    """The next request no longer knows them; jobs then clear what was trained on them."""
+    Person.objects.locked(person.pk)
+    signals.face_removed.send(None, person_id=person.pk)
+    person.captures.all().delete()
+    Person.objects.filter(pk=person.pk).update(enrolled_at=None, held_for=None)
+    for person_id in (person.pk, *person.holding.values_list("pk", flat=True)):
+        signals.face_changed.send(None, person_id=person_id, priority=Priority.CAMERA)
+
+
+@transaction.atomic
+def withdraw(person: Person, actor: object) -> None:
+    """Their face goes; their attendance and PIN stay."""
+    remove_face(person)
+    person.consents.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
+    person.withdrawal_links.all().delete()
+    audit.record(actor, audit.Action.WITHDREW_CONSENT, person.pk)
+
+
+@transaction.atomic
+def erase(person: Person, actor: object) -> None:
+    remove_face(person)
+    audit.record(actor, audit.Action.ERASED_PERSON, person.pk)
+    person.delete()

@@ -1,0 +1,1 @@
+"""Bringing in many people at once, from photos or a roster."""

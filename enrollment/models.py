@@ -1,0 +1,222 @@
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from anyascii import anyascii
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from facesite.models import OneUseLink, Secret, Singleton
+from facesite.problems import explain
+
+DEFAULT_CONSENT_WORDING = _(
+    "I agree that pictures of my face, and measurements made from them, are stored on this site's own server "
+    "to recognise me when I check in. I can withdraw at any time: my face is then removed, and I can check "
+    "in with a PIN."
+)
+
+
+def fold(text: str) -> str:
+    """Text as it is searched and sorted: without case or accents."""
+    return " ".join(anyascii(text).lower().split())
+
+
+class Group(models.Model):
+    name = models.CharField(_("name"), max_length=100, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def named(cls, name: str) -> "Group":
+        """The group of this name in any letter case, made if it is new."""
+        same = (group for group in cls.objects.all() if group.name.casefold() == name.casefold())
+        return next(same, None) or cls.objects.get_or_create(name=name)[0]
+
+
+class PersonQuerySet(models.QuerySet["Person"]):
+    def search(self, text: str) -> "PersonQuerySet":
+        return self.filter(*(models.Q(search_text__contains=word) for word in fold(text).split()[:10]))
+
+    def active(self) -> "PersonQuerySet":
+        return self.filter(deactivated_at=None)
+
+    def with_status(self, status: str) -> "PersonQuerySet":
+        if status == Person.Status.DEACTIVATED:
+            return self.exclude(deactivated_at=None)
+        if status == Person.Status.HELD:
+            return self.active().exclude(held_for=None)
+        return self.active().filter(held_for=None, enrolled_at__isnull=status == Person.Status.NOT_ENROLLED)
+
+    def locked(self, person_id: int) -> "Person | None":
+        """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
+        return self.select_for_update().filter(pk=person_id).first()
+
+
+class Person(models.Model):
+    class Status(models.TextChoices):
+        NOT_ENROLLED = "not_enrolled", _("Not enrolled")
+        ENROLLED = "enrolled", _("Enrolled")
+        HELD = "held", _("Held")
+        DEACTIVATED = "deactivated", _("Deactivated")
+
+    name = models.CharField(_("name"), max_length=200)
+    reference = models.CharField(
+        _("reference"), max_length=100, blank=True, help_text=_("A staff or student number, if you use them.")
+    )
+    groups = models.ManyToManyField(Group, verbose_name=_("groups"), related_name="people", blank=True)
+    turn_exempt = models.BooleanField(
+        _("no head turn at the kiosk"),
+        default=False,
+        help_text=_("For someone who cannot turn their head. A photo of them could then check in."),
+    )
+    search_text = models.TextField(editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    deactivated_at = models.DateTimeField(null=True, editable=False)
+    enrolled_at = models.DateTimeField(null=True, editable=False)  # set while their face is in the gallery
+    held_for = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="holding")
+    distinct_from = models.ManyToManyField("self", editable=False)  # look-alikes that an operator confirmed
+
+    objects = PersonQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["search_text", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["reference"],
+                condition=~models.Q(reference=""),
+                name="unique_reference",
+                violation_error_message=_("Another person has this reference."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.refresh_search_text()
+        super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("person", args=[self.pk])
+
+    def refresh_search_text(self) -> None:
+        self.search_text = fold(f"{self.name} {self.reference}")
+
+    @property
+    def is_active(self) -> bool:
+        return self.deactivated_at is None
+
+    @property
+    def status(self) -> Status:
+        if not self.is_active:
+            return self.Status.DEACTIVATED
+        if self.held_for_id:
+            return self.Status.HELD
+        return self.Status.ENROLLED if self.enrolled_at else self.Status.NOT_ENROLLED
+
+    def has_consented(self) -> bool:
+        return self.consents.filter(withdrawn_at=None).exists()
+
+
+class ConsentSettings(Singleton):
+    wording = models.TextField(_("consent wording"), max_length=5000, blank=True)
+
+    def __str__(self) -> str:
+        return self.wording or str(DEFAULT_CONSENT_WORDING)
+
+
+class Consent(models.Model):
+    class Route(models.TextChoices):
+        LINK = "link", _("On screen, through their own link")
+        OPERATOR = "operator", _("On screen, at an operator's computer")
+        API = "api", _("Stated through the API")
+        IMPORT = "import", _("Stated at an import")
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="consents")
+    wording = models.TextField()  # what they agreed to, or the caller's statement of how it was obtained
+    route = models.CharField(max_length=16, choices=Route)
+    given_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"consent {self.pk}"
+
+
+class Invitation(OneUseLink):
+    lifetime = timedelta(days=14)
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="invitations")
+
+    def __str__(self) -> str:
+        return f"invitation {self.pk}"
+
+
+class WithdrawalLink(Secret):
+    person = models.ForeignKey(Person, models.CASCADE, related_name="withdrawal_links")
+
+    def __str__(self) -> str:
+        return f"withdrawal link {self.pk}"
+
+
+class CaptureManager(models.Manager["Capture"]):
+    def get_queryset(self) -> models.QuerySet["Capture"]:
+        return super().get_queryset().defer("upload", "crop")
+
+
+class Capture(models.Model):
+    class Status(models.TextChoices):
+        PENDING = "pending", _("Pending")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="captures")
+    created_at = models.DateTimeField(default=timezone.now)  # the same for all that came together
+    replaces = models.BooleanField(default=False)  # once live, it and its batch replace all earlier ones
+    priority = models.SmallIntegerField()
+    status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
+    problem = models.CharField(max_length=32, blank=True)
+    live = models.BooleanField(default=False)  # accepted, and in the gallery
+    pose = models.SmallIntegerField(null=True)  # the one of the eleven that it fills
+    yaw = models.FloatField(null=True)  # as measured
+    quality = models.FloatField(null=True)
+    upload = models.BinaryField(null=True)  # only until the crop is cut
+    crop = models.BinaryField(null=True)
+
+    objects = CaptureManager()
+
+    class Meta:
+        ordering = ["id"]
+        base_manager_name = "objects"
+
+    def __str__(self) -> str:
+        return f"capture {self.pk}"
+
+    @property
+    def reason(self) -> str | None:
+        return explain(self.problem) if self.problem else None
+
+
+def not_replaced(captures: Sequence[Capture]) -> list[Capture]:
+    """Of one person's captures, those that no later enrollment replaces."""
+    since = max((capture.created_at for capture in captures if capture.replaces), default=None)
+    return [capture for capture in captures if since is None or capture.created_at >= since]
+
+
+class Feature(models.Model):
+    """A capture as one method sees it. It can always be made again from the crop."""
+
+    capture = models.ForeignKey(Capture, models.CASCADE, related_name="features")
+    method = models.CharField(max_length=32)
+    sample = models.BinaryField(null=True)  # null where the method's detector does not find the face
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["capture", "method"], name="one_feature_per_method")]
+
+    def __str__(self) -> str:
+        return f"{self.method} of capture {self.capture_id}"

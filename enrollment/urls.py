@@ -1,0 +1,16 @@
+from django.urls import path
+
+from enrollment import views
+
+urlpatterns = [
+    path("people", views.people_list, name="people"),
+    path("people/add", views.edit_person, name="add-person"),
+    path("people/<int:pk>", views.person_page, name="person"),
+    path("people/<int:pk>/edit", views.edit_person, name="edit-person"),
+    path("people/<int:pk>/active", views.set_active, name="set-active"),
+    path("people/<int:pk>/held", views.decide_held, name="decide-held"),
+    path("people/captures/<int:pk>.jpg", views.capture_image, name="capture-image"),
+    path("people/captures/<int:pk>/delete", views.delete_capture, name="delete-capture"),
+    path("people/groups", views.groups, name="groups"),
+    path("people/groups/<int:pk>", views.groups, name="group"),
+]

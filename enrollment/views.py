@@ -1,0 +1,129 @@
+"""The operator's pages about people."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from enrollment import captures, people
+from enrollment.forms import GroupForm, PeopleFilter, PersonForm
+from enrollment.models import Capture, Group, Person
+from facesite.access import AccountRequest, for_operators, for_viewers
+from facesite.accounts import audit
+from facesite.paging import paginate
+from vision.faces import POSES
+
+
+@for_viewers
+def people_list(request: HttpRequest) -> HttpResponse:
+    form = PeopleFilter(request.GET)
+    form.is_valid()
+    found = Person.objects.search(form.cleaned_data.get("q", ""))
+    if group := form.cleaned_data.get("group"):
+        found = found.filter(groups=group)
+    if status := form.cleaned_data.get("status"):
+        found = found.with_status(status)
+    page = paginate(request, found.prefetch_related("groups"))
+    live = Capture.objects.filter(person__in=page.rows, live=True).order_by()
+    poses = dict(live.values_list("person").annotate(Count("pose", distinct=True)))
+    for row in page.rows:
+        row.poses = poses.get(row.pk, 0)
+    return render(request, "people/list.html", {"form": form, "page": page, "count": found.count()})
+
+
+@for_viewers
+def person_page(request: HttpRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    own = list(person.captures.all())
+    best = {c.pose: c for c in sorted(own, key=lambda c: c.quality or 0) if c.live}
+    waiting = [c for c in own if c.status == Capture.Status.ACCEPTED and not c.live]
+    statuses = {capture.status for capture in own}
+    context = {
+        "person": person,
+        "poses": [(pose, best.get(pose)) for pose in POSES],
+        "filled": len(best),
+        "captures": own[::-1],
+        "has_rejections": Capture.Status.REJECTED in statuses,
+        "busy": Capture.Status.PENDING in statuses or (waiting and not person.held_for),
+    }
+    if other := person.held_for:
+        context["compared"] = [
+            (who, min(found, key=lambda capture: abs(capture.yaw or 0), default=None))
+            for who, found in ((person, waiting), (other, list(other.captures.filter(live=True))))
+        ]
+    return render(request, "people/person.html", context)
+
+
+@for_operators
+def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk) if pk else None
+    form = PersonForm(request.POST or None, instance=person)
+    with transaction.atomic():
+        if form.is_valid():
+            saved = form.save()
+            action = audit.Action.CHANGED_PERSON if person else audit.Action.ADDED_PERSON
+            audit.record(request.user, action, saved.pk, ", ".join(form.changed_data) if person else "")
+            return redirect("enroll", saved.pk) if "enroll" in request.POST else redirect(saved)
+    return render(request, "people/form.html", {"form": form, "person": person})
+
+
+@for_operators
+@require_POST
+def set_active(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    people.set_active(person, "activate" in request.POST, request.user)
+    return redirect(person)
+
+
+@for_operators
+@require_POST
+def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    other = person.held_for
+    # The page names whom it showed, since the match may have changed since.
+    if not other or request.POST.get("other") != str(other.pk):
+        return redirect(person)
+    if "merge" in request.POST:
+        people.merge(person, other, request.user)
+        messages.success(request, _("The two are now one person."))
+        return redirect(other)
+    if "confirm" in request.POST:
+        people.confirm_held(person, request.user)
+    else:
+        captures.discard(person, person.captures.filter(live=False))
+        audit.record(request.user, audit.Action.CHANGED_CAPTURES, pk, "discarded held captures")
+    return redirect(person)
+
+
+@for_operators
+def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
+    if not (crop := Capture.objects.filter(pk=pk).values_list("crop", flat=True).first()):
+        raise Http404
+    return HttpResponse(crop, content_type="image/jpeg")
+
+
+@for_operators
+@require_POST
+def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Capture, pk=pk).person
+    captures.discard(person, Capture.objects.filter(pk=pk))
+    audit.record(request.user, audit.Action.CHANGED_CAPTURES, person.pk, f"removed capture {pk}")
+    return redirect(person)
+
+
+@for_operators
+def groups(request: AccountRequest, pk: int | None = None) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk) if pk else None
+    form = GroupForm(request.POST or None, instance=group)
+    if group and "delete" in request.POST:
+        audit.record(request.user, audit.Action.CHANGED_GROUP, detail=f"deleted group {group.pk}")
+        group.delete()
+    elif form.is_valid():
+        audit.record(request.user, audit.Action.CHANGED_GROUP, detail=f"saved group {form.save().pk}")
+    else:
+        listed = Group.objects.annotate(size=Count("people")).order_by("name")
+        return render(request, "people/groups.html", {"form": form, "group": group, "groups": listed})
+    return redirect("groups")

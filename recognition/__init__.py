@@ -1,0 +1,1 @@
+"""The trained gallery, identification and its history."""

@@ -1,0 +1,119 @@
+"""Writing the history. A face that stays in view of one camera is one entry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from enrollment.models import Person
+from recognition.models import Recognition
+from vision.crops import cut_crop, thumbnail
+from vision.decisions import Decision, Matcher, Outcome
+from vision.faces import Box, Face
+from vision.images import Photo
+from vision.pipeline import Sighting
+
+OUT_OF_VIEW = timedelta(seconds=5)
+REFRESH = timedelta(seconds=1)
+SAME_PLACE = 0.2
+CERTAINTY = [Outcome.UNUSABLE, Outcome.UNKNOWN, Outcome.NOT_SURE, Outcome.RECOGNISED]
+
+
+@dataclass(frozen=True)
+class Origin:
+    source: Recognition.Source
+    name: str = ""
+    stream: str = ""  # the same for each frame of a live camera
+
+
+def entry(
+    origin: Origin,
+    matcher: Matcher,
+    decision: Decision,
+    photo: Photo,
+    face: Face | None,
+    keep_unknown: bool,
+    **more: Any,
+) -> Recognition:
+    """An unsaved entry. A face with no name is kept only with `keep_unknown`, as a crop fit to enroll."""
+    crop = None
+    if face and decision.person:
+        crop = thumbnail(photo, face.box)
+    elif face and keep_unknown and decision.outcome != Outcome.UNUSABLE:
+        crop = cut_crop(photo, face)
+    fields = {
+        "source": origin.source,
+        "source_name": origin.name[:200],
+        "stream": origin.stream,
+        "method": matcher.method.name,
+        "result": decision.outcome.value,
+        "person_id": decision.person,
+        "nearest_id": decision.candidates[0].person if decision.outcome == Outcome.NOT_SURE else None,
+        "distance": decision.distance,
+        "threshold": matcher.threshold,
+        "yaw": round(face.yaw, 1) if face else None,
+        "box": list(face.box) if face else None,
+        "crop": crop,
+    }
+    return Recognition(**fields | more)
+
+
+def record(
+    origin: Origin, matcher: Matcher, photo: Photo, sightings: Sequence[Sighting], keep_unknown: bool
+) -> None:
+    now = timezone.now()
+    in_view: list[Recognition] = []
+    if origin.stream and sightings:
+        recent = Recognition.objects.filter(stream=origin.stream, last_seen_at__gte=now - OUT_OF_VIEW)
+        in_view = list(recent.filter(source=origin.source, source_name=origin.name).defer("crop"))
+    for sighting in sorted(sightings, key=lambda sighting: sighting.decision.person is None):
+        earlier = _take_same_face(in_view, sighting)
+        if earlier and CERTAINTY.index(sighting.decision.outcome) <= CERTAINTY.index(Outcome(earlier.result)):
+            if now - earlier.last_seen_at > REFRESH or _overlap(earlier, sighting) < 2 * SAME_PLACE:
+                Recognition.objects.filter(pk=earlier.pk).update(
+                    last_seen_at=now, box=list(sighting.face.box)
+                )
+            continue
+        new = entry(
+            origin,
+            matcher,
+            sighting.decision,
+            photo,
+            sighting.face,
+            keep_unknown,
+            problem=sighting.problem or "",
+        )
+        if earlier:
+            new.pk, new.at = earlier.pk, earlier.at
+        save(new)
+
+
+@transaction.atomic
+def save(new: Recognition) -> bool:
+    """False if the person withdrew or was erased while their face was being matched."""
+    person_id = new.person_id or new.nearest_id
+    if person_id and not getattr(Person.objects.locked(person_id), "enrolled_at", None):
+        return False
+    new.save()
+    return True
+
+
+def _take_same_face(in_view: list[Recognition], sighting: Sighting) -> Recognition | None:
+    person = sighting.decision.person
+    same = [earlier for earlier in in_view if person and earlier.person_id == person] or [
+        earlier
+        for earlier in in_view
+        if not (person and earlier.person_id) and _overlap(earlier, sighting) > SAME_PLACE
+    ]
+    if not same:
+        return None
+    best = max(same, key=lambda earlier: _overlap(earlier, sighting))
+    in_view.remove(best)
+    return best
+
+
+def _overlap(earlier: Recognition, sighting: Sighting) -> float:
+    return Box(*earlier.box).overlap(sighting.face.box) if earlier.box else 0

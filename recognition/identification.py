@@ -1,0 +1,55 @@
+"""Who is in an image. The page, the API and the command all call this."""
+
+from typing import Any
+
+from enrollment.models import Person
+from facesite.limits import image_slot
+from facesite.problems import explain
+from recognition import history
+from recognition.gallery import live_matcher
+from recognition.models import GalleryState
+from vision import pipeline
+from vision.faces import Search
+from vision.images import decode
+
+
+def identify(file: bytes, origin: history.Origin, search: Search = Search.ALL) -> dict[str, Any]:
+    """The reply of `POST /api/v1/identify`. Raises `UnusableImageError` for a file that is no image."""
+    state = GalleryState.load()
+    matcher = live_matcher(state)
+    with image_slot():
+        photo = decode(file)
+        sightings = pipeline.identify(matcher, photo, search)
+    history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
+    ids = {candidate.person for sighting in sightings for candidate in sighting.decision.candidates}
+    names = dict(Person.objects.filter(pk__in=ids).order_by().values_list("pk", "name")) if ids else {}
+    return {
+        "method": matcher.method.name,
+        "threshold": round(matcher.threshold, 4),
+        "width": photo.width,
+        "height": photo.height,
+        "faces": [_describe(sighting, names) for sighting in sightings],
+    }
+
+
+def _describe(sighting: pipeline.Sighting, names: dict[int, str]) -> dict[str, Any]:
+    decision = sighting.decision
+    return {
+        "box": list(sighting.face.box),
+        "yaw": round(sighting.face.yaw, 1),
+        "result": decision.outcome.value,
+        "reason": explain(sighting.problem) if sighting.problem else None,
+        "distance": None if decision.distance is None else round(decision.distance, 4),
+        "person": {"id": decision.person, "name": names[decision.person]}
+        if decision.person in names
+        else None,
+        "candidates": [
+            {
+                "id": candidate.person,
+                "name": names[candidate.person],
+                "distance": round(candidate.distance, 4),
+            }
+            for candidate in decision.candidates
+            if candidate.person in names
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Pages that show how recognition works on the site's own people."""

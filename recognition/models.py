@@ -1,0 +1,100 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from enrollment.models import Person
+from facesite.models import Singleton
+from facesite.problems import explain
+from vision.decisions import Outcome
+from vision.thresholds import Strictness
+
+
+def new_stamp() -> str:
+    """Random, not counted, so that a restored or rolled-back database never reuses one."""
+    return secrets.token_hex(8)
+
+
+class GalleryState(Singleton):
+    """The one small row that every search reads."""
+
+    method = models.CharField(max_length=32, blank=True)  # the live one; blank before the first training
+    version = models.CharField(max_length=16, blank=True)  # of the StoredGallery
+    revision = models.CharField(max_length=16, default=new_stamp)  # changes when who may be known does
+    trained_at = models.DateTimeField(null=True)
+    untrainable = models.CharField(max_length=32, blank=True)  # a method that had too few captures
+    strictness = models.CharField(max_length=16, default=Strictness.BALANCED.value)
+    custom_threshold = models.FloatField(null=True)  # for the live method; a switch clears it
+    keep_unknown_faces = models.BooleanField(
+        _("keep the faces of unknown people in the history"), default=False
+    )
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.version}"
+
+
+class StoredGallery(models.Model):
+    version = models.CharField(max_length=16, primary_key=True)
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.version
+
+
+class GalleryChange(models.Model):
+    """A person whose entry in the gallery is out of date. With no person, all of it is."""
+
+    person_id = models.BigIntegerField(null=True)
+    priority = models.SmallIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"change of {self.person_id}"
+
+
+class Recognition(models.Model):
+    """One face in the history, for as long as it stayed in view."""
+
+    class Source(models.TextChoices):
+        KIOSK = "kiosk", _("Kiosk")
+        PAGE = "page", _("Recognition page")
+        API = "api", _("API")
+        COMMAND = "command", _("Command line")
+
+    class Result(models.TextChoices):
+        RECOGNISED = Outcome.RECOGNISED.value, _("Recognised")
+        UNKNOWN = Outcome.UNKNOWN.value, _("Unknown")
+        NOT_SURE = Outcome.NOT_SURE.value, _("Not sure")
+        UNUSABLE = Outcome.UNUSABLE.value, _("Cannot judge")
+        REFUSED = "refused", _("Failed the head turn")
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    last_seen_at = models.DateTimeField(default=timezone.now)
+    source = models.CharField(max_length=8, choices=Source)
+    source_name = models.CharField(max_length=200, blank=True)  # the kiosk, account or key
+    stream = models.CharField(max_length=64, blank=True)  # the same for all frames of one camera
+    method = models.CharField(max_length=32)
+    result = models.CharField(max_length=16, choices=Result)
+    problem = models.CharField(max_length=32, blank=True)
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="recognitions", db_index=False)
+    nearest = models.ForeignKey(Person, models.CASCADE, null=True, related_name="near_misses")  # if unnamed
+    distance = models.FloatField(null=True)
+    threshold = models.FloatField()
+    yaw = models.FloatField(null=True)
+    box = models.JSONField(null=True)
+    marked_wrong = models.BooleanField(default=False)
+    crop = models.BinaryField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["person", "at"]),
+            models.Index(fields=["stream", "last_seen_at"], name="recognition_stream"),
+        ]
+
+    def __str__(self) -> str:
+        return f"recognition {self.pk}"
+
+    @property
+    def reason(self) -> str:
+        return explain(self.problem)

@@ -1,0 +1,83 @@
+from contextlib import suppress
+from typing import Any
+
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from enrollment import signals
+from enrollment.models import Person
+from facesite.access import AccountRequest
+from facesite.errors import Unavailable
+from facesite.methods import has_model_files
+from facesite.models import Site
+from facesite.signals import Notice, collect_health, collect_notices, starting
+from recognition.gallery import live_matcher, recheck_who_is_known
+from recognition.models import GalleryState, Recognition
+from recognition.tasks import request_retraining
+from vision.methods import NEURAL_METHOD
+
+
+@receiver(signals.face_changed)
+def retrain_person(person_id: int, priority: int, **kwargs: Any) -> None:
+    request_retraining(person_id, priority)
+
+
+@receiver(signals.face_removed)
+def forget_face(person_id: int, **kwargs: Any) -> None:
+    recheck_who_is_known()
+    Recognition.objects.filter(person=person_id).update(crop=None)
+    Recognition.objects.filter(nearest=person_id).update(crop=None, nearest=None)
+
+
+@receiver(signals.activation_changed)
+def hide_or_show(**kwargs: Any) -> None:
+    recheck_who_is_known()
+
+
+@receiver(signals.merging)
+def move_history(source: Person, target: Person, **kwargs: Any) -> None:
+    source.recognitions.update(person=target)
+    source.near_misses.update(nearest=target)
+    recheck_who_is_known()
+
+
+@receiver(starting)
+def load_gallery(**kwargs: Any) -> None:
+    with suppress(Unavailable):  # a damaged one is being rebuilt
+        live_matcher()
+
+
+@receiver(collect_health)
+def gallery_health(**kwargs: Any) -> dict[str, Any]:
+    state = GalleryState.load()
+    if not state.trained_at:
+        return {"gallery_age_seconds": None}
+    return {
+        "method": state.method,
+        "gallery_age_seconds": round((timezone.now() - state.trained_at).total_seconds()),
+    }
+
+
+@receiver(collect_notices)
+def method_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
+    if not request.user.is_operator:
+        return None
+    if untrainable := GalleryState.load().untrainable:
+        text = (
+            _("%s cannot be trained: it needs at least two people, with several captures each.") % untrainable
+        )
+        return Notice(text, reverse("method-settings"), _("Choose a method"))
+    if (method := Site.load().method) != NEURAL_METHOD and not has_model_files():
+        text = _("The model files are not installed, so this site uses %s, which misses more faces.") % method
+        return Notice(text, reverse("method-settings"), _("Install them"))
+    return None
+
+
+@receiver(collect_notices)
+def held_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
+    if request.user.is_operator and Person.objects.filter(held_for__gt=0).exists():
+        text = _("A new face matches someone who is already enrolled.")
+        return Notice(text, f"{reverse('people')}?status=held", _("Decide"))
+    return None

@@ -1,0 +1,69 @@
+"""When the gallery is retrained."""
+
+import time
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from enrollment.features import extract
+from enrollment.models import Capture
+from enrollment.tasks import process_capture, review_captures
+from facesite.jobs import NotYet, Priority, enqueue, job, pending_jobs
+from facesite.methods import chosen_method
+from facesite.models import Site
+from recognition.models import GalleryChange, GalleryState
+from recognition.training import Retraining
+from vision.methods.base import Method
+
+LONGEST_WAIT_SECONDS = 10
+EXTRACTION_SHIFT_SECONDS = 2
+
+
+@transaction.atomic
+def request_retraining(person_id: int | None = None, priority: int = Priority.NORMAL) -> None:
+    """For one person's entry or, by default, for the whole gallery."""
+    GalleryChange.objects.create(person_id=person_id, priority=priority)
+    enqueue(retrain, priority=priority)
+
+
+@transaction.atomic
+def switch_method(name: str) -> None:
+    Site.change(method=name)
+    GalleryState.change(untrainable="")
+    request_retraining()
+
+
+@job(_("Retraining the gallery"))
+def retrain() -> None:
+    state, changes = GalleryState.load(), list(GalleryChange.objects.order_by("id"))
+    if not changes:
+        return
+    _wait_for_the_rest_of_a_burst(changes)
+    method = chosen_method()
+    if method.name != state.method:
+        _extract_for_switch(method)
+    Retraining(method, state, changes).run()
+
+
+def _wait_for_the_rest_of_a_burst(changes: list[GalleryChange]) -> None:
+    """Less urgent captures are not waited for, so a bulk import never holds up someone at a camera."""
+    coming = pending_jobs().filter(
+        task__in=[process_capture.name, review_captures.name],
+        priority__lte=min(change.priority for change in changes),
+        tries__lte=1,
+    )
+    if (timezone.now() - changes[0].at).total_seconds() < LONGEST_WAIT_SECONDS and coming.exists():
+        raise NotYet(settings.SETTLE_SECONDS / 8)
+
+
+def _extract_for_switch(method: Method) -> None:
+    """In short shifts, so that other jobs get their turn."""
+    shift_ends = time.monotonic() + EXTRACTION_SHIFT_SECONDS
+    missing = Capture.objects.filter(status=Capture.Status.ACCEPTED).exclude(features__method=method.name)
+    while batch := list(missing[:500]):
+        for capture in batch:
+            extract(method, capture)
+            if time.monotonic() > shift_ends:
+                raise NotYet

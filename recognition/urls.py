@@ -1,0 +1,5 @@
+from django.urls import path
+
+from facesite.pages import home
+
+urlpatterns = [path("settings/method", home, name="method-settings")]

@@ -1,0 +1,62 @@
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck, settings
+
+from enrollment import captures, people
+from enrollment.models import Consent, Person
+from facesite.accounts.models import Account, Role
+from facesite.api.models import ApiKey, Scope
+from facesite.jobs import run_pending
+from tests.browser import open_browser  # noqa: F401
+from tests.running import new_site, site  # noqa: F401
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def logged_in(db):
+    """`logged_in(Role.OPERATOR)` is a client with that role."""
+
+    def make(role):
+        client = Client()
+        account = Account.objects.get_or_create(username=role.name.lower(), role=role)[0]
+        client.force_login(account, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return make
+
+
+@pytest.fixture
+def administrator(logged_in):
+    return logged_in(Role.ADMINISTRATOR)
+
+
+@pytest.fixture
+def operator(logged_in):
+    return logged_in(Role.OPERATOR)
+
+
+@pytest.fixture
+def api(db):
+    """A client with a key of every scope."""
+    return Client(headers={"Authorization": f"Bearer {ApiKey.issue(name='tests', scopes=Scope.values)[1]}"})
+
+
+@pytest.fixture
+def enroll(db):
+    """`enroll(name or person, *paths or bytes)` goes through the real tasks, and returns the person."""
+
+    def make(person, *photos, replace=False):
+        if isinstance(person, str):
+            person = Person.objects.create(name=person)
+            people.record_consent(person, Consent.Route.OPERATOR)
+        files = [photo if isinstance(photo, bytes) else photo.read_bytes() for photo in photos]
+        captures.submit(person, [captures.Upload.of(file) for file in files], replace=replace)
+        run_pending()
+        person.refresh_from_db()
+        return person
+
+    return make
