@@ -6,7 +6,7 @@ from vision.faces import Face
 from vision.images import Photo
 from vision.problems import Problem
 
-MIN_FACE_SHARE = 0.14  # of the frame's shorter side: about 1.5 metres from a webcam
+MIN_FACE_SHARE = 0.18  # of the frame's shorter side: about 1.3 metres from a webcam
 
 
 class Hint(StrEnum):

@@ -2,7 +2,7 @@
 
 import base64
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -83,7 +83,7 @@ class Attempt:
         if baseline:
             shape, view = Shape(*baseline["shape"]), base64.b64decode(baseline["view"])
             baseline = Baseline(**baseline | {"shape": shape, "view": view})
-        return cls(**fields | {"turn": Turn(fields["turn"]), "baseline": baseline, "box": box and Box(*box)})
+        return replace(cls(**fields), turn=Turn(fields["turn"]), baseline=baseline, box=box and Box(*box))
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,7 @@ class _Frame:
 
     @property
     def hint(self) -> Hint | None:
-        return self.quality.problem and REMEDIES[self.quality.problem]
+        return REMEDIES[self.quality.problem] if self.quality.problem else None
 
 
 def advance(
