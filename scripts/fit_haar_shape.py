@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from scripts.haar_examples import Example, disguised, false_faces, labelled_faces
+from scripts.haar_examples import Example, disguised, false_faces, labelled_faces, level_shots
 from vision.detectors.haar import HaarDetector
 from vision.detectors.haar.shape import COEFFICIENTS, SIDE_YAW, SPANS, Floats, Shape, ShapeModel
-from vision.evaluation.datasets import Layout, Shot, open_dataset
+from vision.evaluation.datasets import Shot
 from vision.evaluation.progress import tracked
 
 DISGUISES = 5  # of each image
@@ -107,7 +107,7 @@ def main() -> None:
     options = parser.parse_args()
 
     random = np.random.default_rng(0)
-    shots = [shot for shot in open_dataset(options.head_pose, Layout.HEAD_POSE).shots if abs(shot.tilt) <= 30]
+    shots = level_shots(options.head_pose)
     faces = labelled_faces(shots, options.models)
     examples = [disguised(face, random) for face in tracked(faces * DISGUISES, "Disguising faces")]
     examples += false_faces(random)

@@ -13,7 +13,7 @@ from vision.detectors.haar.cascades import Hit, scan
 from vision.detectors.haar.pyramid import Pyramid
 from vision.detectors.haar.shape import FIRST_YAW, Floats, Shape, head_at
 from vision.detectors.yunet import YuNetDetector
-from vision.evaluation.datasets import Shot
+from vision.evaluation.datasets import Layout, Shot, open_dataset
 from vision.evaluation.progress import tracked
 from vision.faces import Search
 from vision.images import Photo, Pixels
@@ -42,6 +42,10 @@ class Example:
     person: int | None = None
 
 
+def level_shots(head_pose: Path) -> list[Shot]:
+    return [shot for shot in open_dataset(head_pose, Layout.HEAD_POSE).shots if abs(shot.tilt) <= 30]
+
+
 def labelled_faces(shots: list[Shot], models: Path) -> list[LabelledFace]:
     teacher = YuNetDetector(models)
     labelled = []
@@ -59,7 +63,7 @@ def labelled_faces(shots: list[Shot], models: Path) -> list[LabelledFace]:
     return labelled
 
 
-def disguised(face: LabelledFace, random: Generator) -> Example:
+def disguised(face: LabelledFace, random: Generator, covers: int = 2) -> Example:
     """The face with another build, backdrop, light and camera, and a few of its hits, shaken."""
     centre, unit = face.truth.frame
     zoom = abs(unit) / UNIT
@@ -90,7 +94,9 @@ def disguised(face: LabelledFace, random: Generator) -> Example:
     starts = [shaken(face.hits[index]) for index in hits]
     if random.random() < 0.4:
         starts.append(_beside_the_middle(random))
-    return Example(_photographed(_covered(grey, random), random), starts, moved(face.truth), face.person)
+    for _ in range(random.integers(covers + 1)):
+        grey = _covered(grey, random)
+    return Example(_photographed(grey, random), starts, moved(face.truth), face.person)
 
 
 def false_faces(random: Generator) -> list[Example]:
@@ -110,12 +116,10 @@ def _beside_the_middle(random: Generator) -> Shape:
 
 
 def _covered(grey: Floats, random: Generator) -> Floats:
-    """Patches of something else, which stand for hair, hats, beards and hands."""
-    for _ in range(random.integers(3)):
-        centre = MIDDLE + UNIT * random.uniform(0.9, 2) * np.exp(1j * random.uniform(0, 6.3))
-        cover = np.clip((UNIT * random.uniform(0.4, 0.9) - np.abs(GRID - centre)) / 4, 0, 1)
-        grey = grey + cover * random.uniform(0.5, 1) * (_scenery(random) * random.random() - grey)
-    return grey
+    """A patch of something else, which stands for hair, a hat, a beard or a hand."""
+    centre = MIDDLE + UNIT * random.uniform(0.9, 2) * np.exp(1j * random.uniform(0, 6.3))
+    cover = np.clip((UNIT * random.uniform(0.4, 0.9) - np.abs(GRID - centre)) / 4, 0, 1)
+    return grey + cover * random.uniform(0.5, 1) * (_scenery(random) * random.random() - grey)
 
 
 def _photographed(grey: Floats, random: Generator) -> Pyramid:

@@ -1,5 +1,7 @@
 """The first paper's three views (section IV): a frontal cascade, a profile one, and that in a mirror."""
 
+import cmath
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -27,6 +29,7 @@ class Hit(NamedTuple):
     box: Box  # may reach past the image's edge
     view: View
     votes: int  # how many neighbouring windows agreed
+    lean: float = 0  # degrees clockwise about the box's centre
 
 
 class Layer(NamedTuple):
@@ -69,7 +72,25 @@ def smallest_face(width: int, height: int, search: Search) -> float:
 
 def scan(pyramid: Pyramid, search: Search, parallel: bool = True) -> list[Hit]:
     """Every view's hits, with nothing merged across views."""
-    layers = _layers(pyramid, search)
+    return _scan_views(_layers(pyramid, search), parallel)
+
+
+def scan_leaning(pyramid: Pyramid, lean: float, parallel: bool = True) -> list[Hit]:
+    """Near faces that lean too far for the cascades, found in a turned image."""
+    [layer] = _layers(pyramid, Search.NEAR)
+    height, width = layer.grey.shape
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), lean, 1)
+    turned = cv2.warpAffine(layer.grey, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    middle = complex(pyramid.width, pyramid.height) / 2
+    hits = []
+    for (x, y, side, _), view, votes, _ in _scan_views([layer._replace(grey=np.asarray(turned))], parallel):
+        half = complex(side, side) / 2
+        corner = middle + (complex(x, y) + half - middle) * cmath.rect(1, math.radians(lean)) - half
+        hits.append(Hit(Box(round(corner.real), round(corner.imag), side, side), view, votes, lean))
+    return hits
+
+
+def _scan_views(layers: list[Layer], parallel: bool) -> list[Hit]:
     by_view = (_threads.map if parallel else map)(lambda view: _scan_view(layers, view), View)
     return [hit for hits in by_view for hit in hits]
 

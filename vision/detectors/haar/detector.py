@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.detectors.haar.alignment import cut_face
-from vision.detectors.haar.cascades import Hit, scan, smallest_face
+from vision.detectors.haar.cascades import Hit, scan, scan_leaning, smallest_face
 from vision.detectors.haar.pyramid import Pyramid
 from vision.detectors.haar.shape import SPANS, Shape, ShapeModel, mean_shape
 from vision.faces import Box, Face, Search, View
@@ -14,11 +14,11 @@ from vision.images import Photo, Pixels
 
 FACE_PIXELS = 48  # across the smallest face, for refining it
 BOX_WIDTH, BOX_HEIGHT, BOX_RISE = 2.1, 2.8, 0.1  # in the shape's units
-FRONT_YAW = 22.5  # halfway between the paper's last front pose and its first side pose
 SAME_SHAPE = 0.25  # mean units between the landmarks of two estimates of one face
 SAME_PLACE = 1.5  # and within this they cannot be two faces
 VOTE_WEIGHT = 1.5
-MIN_SCORE = 2.0
+MIN_SCORE, SURE_SCORE = 2.0, 4.5
+LEANS = (-25, 25)  # degrees; tried when no upright face is found
 
 
 class Finding(NamedTuple):
@@ -44,7 +44,11 @@ class HaarDetector:
 
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
         pyramid = _pyramid(photo, search)
-        findings = self._merge(pyramid, scan(pyramid, search, self._parallel))
+        hits = scan(pyramid, search, self._parallel)
+        findings = self._merge(pyramid, hits)
+        if search is Search.ALL and not any(finding.score > SURE_SCORE for finding in findings):
+            leaning = [hit for lean in LEANS for hit in scan_leaning(pyramid, lean, self._parallel)]
+            findings = self._merge(pyramid, hits + leaning)
         faces = [_face(photo, finding) for finding in findings]
         return sorted((face for face in faces if face.box.area), key=lambda face: -face.box.area)
 
@@ -67,7 +71,8 @@ class HaarDetector:
             if merged.score > MIN_SCORE:
                 found.append(merged)
                 waiting = [other for other in waiting if not _collide(merged.shape, other.shape)]
-        return found
+        # Beside a sure face a doubtful one is nearly always a tie or a hand.
+        return [finding for finding in found if finding.score > SURE_SCORE] or found[:1]
 
 
 def _pyramid(photo: Photo, search: Search) -> Pyramid:
@@ -89,7 +94,7 @@ def _face(photo: Photo, finding: Finding) -> Face:
     reach = abs(shape.frame.unit) * np.array([BOX_WIDTH, BOX_HEIGHT]) / 2
     corners = np.clip(np.add([centre.real, centre.imag], [-reach, reach]), 0, (photo.width, photo.height))
     left, top, right, bottom = corners.round().astype(int).ravel().tolist()
-    view = View.FRONT if abs(shape.yaw) < FRONT_YAW else View.RIGHT if shape.yaw > 0 else View.LEFT
+    view = View.at(shape.yaw)
     landmarks = np.column_stack([shape.points.real, shape.points.imag]).astype(np.float32)
     confidence = 1 / (1 + math.exp(-finding.score))
     return Face(Box(left, top, right - left, bottom - top), shape.yaw, view, confidence, landmarks)

@@ -6,6 +6,7 @@ D. Hall and J. L. Crowley, "Estimating Face Orientation from Robust Detection of
 Pointing 2004).
 """
 
+import cmath
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,7 +58,8 @@ class Shape:
     def from_hit(cls, hit: Hit) -> "Shape":
         x, y, side, _ = hit.box
         yaw = FIRST_YAW[hit.view]
-        return cls(complex(x + side / 2, y + side / 2) + head_at(yaw) * side / UNITS_PER_HIT, yaw)
+        unit = cmath.rect(side / UNITS_PER_HIT, math.radians(hit.lean))
+        return cls(complex(x + side / 2, y + side / 2) + head_at(yaw) * unit, yaw)
 
     @cached_property
     def frame(self) -> Frame:
