@@ -1,0 +1,89 @@
+"""The peers, each in a process and a virtual environment of its own, made on first use."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import onnx
+
+from tests.faces import MODELS_DIR
+from vision.model_files import SFACE, YUNET
+
+ROOT = Path(__file__).resolve().parents[2]
+# Arguments of `pip install`. face_recognition asks for a dlib that must be compiled; dlib-bin is its build.
+INSTALLS = {
+    "opencv5": [["opencv-python-headless>=5,<6"]],
+    "dlib": [
+        ["--only-binary=dlib-bin", "dlib-bin", "face_recognition_models", "numpy", "pillow", "setuptools<80"],
+        ["--no-deps", "face_recognition==1.3.0"],
+    ],
+}
+
+
+class Peer:
+    """Goes from JPEG bytes to the nearest of 1,000 people for each face, on one thread."""
+
+    def __init__(self, process: subprocess.Popen[str], folder: Path) -> None:
+        self._process, self._folder = process, folder
+        self.version = self._answer()["version"]
+        self.faces = 0  # how many it found in the last frames that it was given
+
+    def time(self, frames: Sequence[bytes], shrink_to: int | None = None) -> float:
+        """The processor seconds for all of these frames. OpenCV can search them at a width of `shrink_to`."""
+        paths = [self._folder / f"{index}.jpg" for index in range(len(frames))]
+        for path, frame in zip(paths, frames, strict=True):
+            path.write_bytes(frame)
+        request = {"paths": list(map(str, paths)), "shrink_to": shrink_to}
+        print(json.dumps(request), file=self._process.stdin, flush=True)
+        answer = self._answer()
+        self.faces = answer["faces"]
+        return answer["seconds"]
+
+    def _answer(self) -> dict:
+        assert self._process.stdout
+        if not (line := self._process.stdout.readline()):
+            raise SystemExit("A peer stopped; its error is above.")
+        return json.loads(line)
+
+
+@contextmanager
+def peer(name: str) -> Iterator[Peer]:
+    """Start "opencv5" or "dlib". Inside `one_core()` it shares that core."""
+    python = _environment(name)
+    environment = os.environ | {
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "OPENCV_LOG_LEVEL": "ERROR",
+    }
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        _write_models(folder)
+        command = [str(python), "-W", "ignore", str(Path(__file__).with_name("worker.py")), name, temporary]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as process:
+            yield Peer(process, folder)
+
+
+def _environment(name: str) -> Path:
+    folder = ROOT / f".venv-{name}"
+    python, ready = folder / ("Scripts" if os.name == "nt" else "bin") / "python", folder / "ready"
+    if not ready.exists():
+        print(f"Installing {name} in {folder.name}", file=sys.stderr)
+        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+        for arguments in INSTALLS[name]:
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *arguments], check=True)
+        ready.touch()
+    return python
+
+
+def _write_models(folder: Path) -> None:
+    """Our two model files. SFace lists its weights as inputs too, which OpenCV 5 refuses."""
+    (folder / "yunet.onnx").write_bytes(YUNET.read(MODELS_DIR))
+    model = onnx.load_from_string(SFACE.read(MODELS_DIR))
+    del model.graph.input[1:]
+    onnx.save(model, folder / "sface.onnx")
