@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from vision.detectors.yunet.look import look_closely
@@ -15,6 +14,7 @@ from vision.networks.sface_layers import SIDE
 from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork
 
 LEAST_CONFIDENCE = 0.75
+PROFILE_ZOOM = 1 / 3
 # Where SFace expects the eyes, nose tip and mouth corners, as x + yj.
 TEMPLATE = np.array(
     [38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j]
@@ -48,9 +48,12 @@ class YuNetDetector:
         points = face.landmarks @ np.array([1, 1j])
         centred = points - points.mean()
         turn = np.vdot(centred, TEMPLATE) / np.vdot(centred, centred)
+        # A profile fits the template badly and would be cut too tightly, so zoom out by how badly.
+        fit = np.var(turn * centred) / np.var(TEMPLATE)
+        turn *= fit**PROFILE_ZOOM
         shift = TEMPLATE.mean() - turn * points.mean()
         matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-        return photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)
+        return photo.warp(matrix, (SIDE, SIDE))
 
 
 def _box(shape: Floats, photo: Photo) -> Box:
