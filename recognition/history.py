@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from enrollment.models import Person
+from facesite.tokens import digest
 from recognition.models import Recognition
 from vision.crops import cut_crop, thumbnail
 from vision.decisions import Decision, Matcher, Outcome
@@ -27,6 +28,11 @@ class Origin:
     source: Recognition.Source
     name: str = ""
     stream: str = ""  # the same for each frame of a live camera
+
+    @property
+    def stream_key(self) -> str:
+        """Of a fixed size, and never the same for two callers."""
+        return digest(f"{self.source} {self.name} {self.stream}")[:16] if self.stream else ""
 
 
 def entry(
@@ -47,7 +53,7 @@ def entry(
     fields = {
         "source": origin.source,
         "source_name": origin.name[:200],
-        "stream": origin.stream,
+        "stream": origin.stream_key,
         "method": matcher.method.name,
         "result": decision.outcome.value,
         "person_id": decision.person,
@@ -67,8 +73,8 @@ def record(
     now = timezone.now()
     in_view: list[Recognition] = []
     if origin.stream and sightings:
-        recent = Recognition.objects.filter(stream=origin.stream, last_seen_at__gte=now - OUT_OF_VIEW)
-        in_view = list(recent.filter(source=origin.source, source_name=origin.name).defer("crop"))
+        recent = Recognition.objects.filter(stream=origin.stream_key, last_seen_at__gte=now - OUT_OF_VIEW)
+        in_view = list(recent.defer("crop"))
     for sighting in sorted(sightings, key=lambda sighting: sighting.decision.person is None):
         earlier = _take_same_face(in_view, sighting)
         if earlier and CERTAINTY.index(sighting.decision.outcome) <= CERTAINTY.index(Outcome(earlier.result)):

@@ -89,6 +89,9 @@ class Recognition(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["person", "at"]),
+            models.Index(fields=["result", "at"]),
+            models.Index(fields=["source", "at"]),
+            models.Index(fields=["at"], condition=models.Q(marked_wrong=True), name="recognition_wrong"),
             models.Index(fields=["stream", "last_seen_at"], name="recognition_stream"),
         ]
 

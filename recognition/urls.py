@@ -1,5 +1,12 @@
 from django.urls import path
 
-from facesite.pages import home
+from recognition import views
 
-urlpatterns = [path("settings/method", home, name="method-settings")]
+urlpatterns = [
+    path("recognise", views.recognise, name="recognise"),
+    path("history", views.history, name="history"),
+    path("history/<int:pk>", views.history_entry, name="history-entry"),
+    path("history/<int:pk>/add", views.add_missed_face, name="add-missed-face"),
+    path("history/<int:pk>.jpg", views.history_image, name="history-image"),
+    path("settings/method", views.method_settings, name="method-settings"),
+]

@@ -68,7 +68,7 @@ class Migration(migrations.Migration):
                 ('person', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='recognitions', to='enrollment.person')),
             ],
             options={
-                'indexes': [models.Index(fields=['person', 'at'], name='recognition_person__ee1a7f_idx'), models.Index(fields=['stream', 'last_seen_at'], name='recognition_stream')],
+                'indexes': [models.Index(fields=['person', 'at'], name='recognition_person__ee1a7f_idx'), models.Index(fields=['result', 'at'], name='recognition_result_409853_idx'), models.Index(fields=['source', 'at'], name='recognition_source_72a12e_idx'), models.Index(condition=models.Q(('marked_wrong', True)), fields=['at'], name='recognition_wrong'), models.Index(fields=['stream', 'last_seen_at'], name='recognition_stream')],
             },
         ),
     ]

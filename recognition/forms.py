@@ -1,0 +1,61 @@
+from datetime import date, datetime, time, timedelta
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from enrollment.models import Person
+from facesite.forms import DateInput
+from recognition.models import Recognition
+from vision.methods import METHOD_NAMES
+
+MARKED_WRONG = "wrong"
+PLAUSIBLE_DATES = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 1, 1))]
+
+
+class HistoryFilter(forms.Form):
+    person = forms.ModelChoiceField(Person.objects.all(), required=False, widget=forms.HiddenInput)
+    q = forms.CharField(label=_("Person"), required=False, widget=forms.SearchInput)
+    since = forms.DateField(label=_("From"), required=False, widget=DateInput, validators=PLAUSIBLE_DATES)
+    until = forms.DateField(label=_("To"), required=False, widget=DateInput, validators=PLAUSIBLE_DATES)
+    source = forms.ChoiceField(
+        label=_("Source"), required=False, choices=[("", _("All")), *Recognition.Source.choices]
+    )
+    result = forms.ChoiceField(
+        label=_("Result"),
+        required=False,
+        choices=[("", _("All")), *Recognition.Result.choices, (MARKED_WRONG, _("Marked wrong"))],
+    )
+
+    def rows(self) -> QuerySet[Recognition]:
+        """Newest first. A filter that makes no sense matches nothing."""
+        rows = Recognition.objects.defer("crop").order_by("-at")
+        if not self.is_valid():
+            return rows.none()
+        asked = self.cleaned_data
+        conditions = {
+            "person": asked["person"],
+            "person__in": Person.objects.search(asked["q"]) if asked["q"] else None,
+            "at__gte": asked["since"] and _midnight(asked["since"]),
+            "at__lt": asked["until"] and _midnight(asked["until"] + timedelta(days=1)),
+            "source": asked["source"] or None,
+        }
+        if asked["result"] == MARKED_WRONG:
+            conditions["marked_wrong"] = True
+        elif asked["result"]:
+            conditions["result"] = asked["result"]
+        return rows.filter(**{lookup: value for lookup, value in conditions.items() if value is not None})
+
+
+class MethodForm(forms.Form):
+    method = forms.ChoiceField(choices=[(name, name) for name in METHOD_NAMES])
+
+
+class PersonChoice(forms.Form):
+    person = forms.ModelChoiceField(Person.objects.active())
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min, timezone.get_current_timezone())

@@ -1,0 +1,156 @@
+/** The recognition page: the camera or a photo, with a box and a card for each face. */
+
+import { Camera, sendFrames } from "./camera.js";
+import { distanceBar, formatDistance } from "./distance.js";
+import { explain, post } from "./request.js";
+
+/**
+ * @typedef {{id: number, name: string, distance: number}} Candidate
+ * @typedef {object} Face
+ * @property {[number, number, number, number]} box
+ * @property {number} yaw
+ * @property {string} result
+ * @property {string | null} reason
+ * @property {number | null} distance
+ * @property {{id: number, name: string} | null} person
+ * @property {Candidate[]} candidates
+ * @typedef {{method: string, threshold: number, width: number, height: number, faces: Face[], preview?: string}} Reply
+ */
+
+const RUNNERS_UP = 3;
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const stage = byId("stage");
+const picker = /** @type {HTMLInputElement} */ (byId("photo"));
+const camera = new Camera(/** @type {HTMLVideoElement} */ (stage.querySelector("video")), {
+  chooser: /** @type {HTMLSelectElement} */ (byId("chooser")),
+  onReady: startSending,
+  onError: (error) => {
+    show("nothing");
+    complain(error.message);
+  },
+});
+
+/** Drops whatever is on its way from the server. */
+let cancel = () => {};
+
+/** @param {"nothing" | "camera" | "photo"} what */
+function show(what) {
+  cancel();
+  stage.dataset.showing = what;
+  byId("start").hidden = what === "camera";
+  byId("stop").hidden = what !== "camera";
+  for (const id of ["boxes", "faces", "summary"]) byId(id).replaceChildren();
+  complain("");
+}
+
+/** @param {string} message */
+function complain(message) {
+  const problem = byId("problem");
+  problem.hidden = !message;
+  if (problem.textContent !== message) problem.textContent = message;
+}
+
+function startSending() {
+  const pressed = document.activeElement === byId("start");
+  show("camera");
+  if (pressed) byId("stop").focus();
+  const stream = String(Math.random());
+  cancel = sendFrames(camera, async (image, signal) => draw(await post(location.pathname, { image, stream }, { signal })), {
+    onError: (error) => complain(explain(error)),
+  });
+}
+
+/** @param {File} image */
+async function sendPhoto(image) {
+  camera.close();
+  show("nothing");
+  byId("summary").textContent = gettext("Looking…");
+  const sending = new AbortController();
+  cancel = () => sending.abort();
+  try {
+    /** @type {Reply} */
+    const reply = await post(location.pathname, { image }, { signal: sending.signal });
+    stage.querySelector("img")?.setAttribute("src", reply.preview ?? "");
+    stage.style.setProperty("--aspect", String(reply.width / reply.height));
+    show("photo");
+    draw(reply);
+  } catch (error) {
+    if (sending.signal.aborted) return;
+    show("nothing");
+    complain(explain(error));
+  }
+}
+
+/** @param {Reply} reply */
+function draw(reply) {
+  complain("");
+  byId("boxes").replaceChildren(...reply.faces.map((face) => box(face, reply)));
+  byId("faces").replaceChildren(...reply.faces.map((face) => card(face, reply)));
+  // Written only when it changes, since a screen reader speaks each change.
+  const summary = reply.faces.map(title).join(", ") || gettext("No face was found.");
+  byId("summary").classList.toggle("visually-hidden", reply.faces.length > 0);
+  if (byId("summary").textContent !== summary) byId("summary").textContent = summary;
+}
+
+/** @param {Face} face */
+function title(face) {
+  return face.person?.name ?? face.reason ?? (face.result === "not_sure" ? gettext("Not sure") : gettext("Unknown"));
+}
+
+/** @param {string} tag @param {...(string | Node)} children */
+function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+/** @param {Face} face @param {Reply} reply */
+function box(face, reply) {
+  const [x, y, width, height] = face.box;
+  const distance = face.distance === null ? "" : ` · ${formatDistance(face.distance)}`;
+  const outline = element("div", element("span", element("bdi", title(face)), distance));
+  outline.className = face.person ? "box known" : "box";
+  const left = stage.dataset.showing === "camera" ? reply.width - x - width : x; // the preview is mirrored
+  Object.assign(outline.style, {
+    left: `${(100 * left) / reply.width}%`,
+    top: `${(100 * y) / reply.height}%`,
+    width: `${(100 * width) / reply.width}%`,
+    height: `${(100 * height) / reply.height}%`,
+  });
+  return outline;
+}
+
+/** @param {Face} face @param {Reply} reply */
+function card(face, { threshold, method }) {
+  const made = /** @type {DocumentFragment} */ (/** @type {HTMLTemplateElement} */ (byId("face-card")).content.cloneNode(true));
+  const others = face.candidates.filter(({ id }) => id !== face.person?.id).slice(0, RUNNERS_UP);
+  const slots = {
+    name: [title(face)],
+    distance: [face.distance === null ? "–" : distanceBar(face.distance, threshold)],
+    threshold: [`${formatDistance(threshold)} (${method})`],
+    yaw: [`${Math.round(face.yaw)}°`],
+    "others-title": others.length ? [face.person ? gettext("Runners-up") : gettext("Nearest")] : [],
+    others: others.flatMap(({ name, distance }) => [element("dt", name), element("dd", distanceBar(distance, threshold))]),
+  };
+  for (const [name, children] of Object.entries(slots)) {
+    const slot = made.querySelector(`[data-slot=${name}]`);
+    if (children.length) slot?.append(...children);
+    else slot?.remove();
+  }
+  return made;
+}
+
+byId("start").addEventListener("click", () => camera.open());
+byId("stop").addEventListener("click", () => {
+  camera.close();
+  show("nothing");
+  byId("start").focus();
+});
+byId("pick").addEventListener("click", () => picker.click());
+picker.addEventListener("change", () => {
+  const [file] = picker.files ?? [];
+  if (file) void sendPhoto(file);
+  picker.value = "";
+});
