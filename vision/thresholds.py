@@ -1,9 +1,20 @@
-"""The default threshold, which follows the method, the strictness and the number of people."""
+"""The default threshold, which follows the method, the strictness and the number of people.
 
-import math
+`scripts/fit_thresholds.py` measures strangers' distances and writes `thresholds.json`.
+"""
+
+import json
 from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from vision.methods import NEURAL_METHOD
 
 ALWAYS_ANSWER = -1
+SIZES = (1, 2, 5, 14, 40, 100, 300, 1000, 10_000, 100_000, 1_000_000)  # the people at each fitted value
 
 
 class Strictness(StrEnum):
@@ -12,15 +23,24 @@ class Strictness(StrEnum):
     LENIENT = "lenient"
 
 
-_FACTORS = {Strictness.STRICT: 0.92, Strictness.BALANCED: 1.0, Strictness.LENIENT: 1.08}
-_FOR_ONE_PERSON = {"sface": 0.58, "lbph": 0.5, "histogram": 0.01}
+_NEURAL_TARGETS = {Strictness.STRICT: 0.00005, Strictness.BALANCED: 0.0005, Strictness.LENIENT: 0.01}
+_HAAR_TARGETS = {Strictness.STRICT: 0.0005, Strictness.BALANCED: 0.005, Strictness.LENIENT: 0.05}
+
+
+def stranger_target(method_name: str, strictness: Strictness) -> float:
+    """The share of strangers' faces that may be given a name."""
+    return (_NEURAL_TARGETS if method_name == NEURAL_METHOD else _HAAR_TARGETS)[strictness]
 
 
 def default_threshold(method_name: str, people: int, strictness: Strictness = Strictness.BALANCED) -> float:
-    for_one = _FOR_ONE_PERSON.get(method_name, 2000)
-    return for_one * (1 - 0.06 * math.log10(max(people, 1))) * _FACTORS[strictness]
+    return float(np.interp(np.log(max(people, 1)), np.log(SIZES), _fitted()[method_name][strictness]))
 
 
 def doubt_margin(method_name: str) -> float:
     """Two people whose distances differ by less than this are nearly equally close."""
-    return 0.08 * _FOR_ONE_PERSON.get(method_name, 2000)
+    return _fitted()[method_name]["margin"]
+
+
+@cache
+def _fitted() -> dict[str, dict[str, Any]]:
+    return json.loads(files("vision").joinpath("thresholds.json").read_bytes())

@@ -46,7 +46,8 @@ class SFace(Method):
 
     def pooled_distances(self, gallery: Gallery, probes: Sequence[Sample]) -> NDArray[np.float32]:
         centre = gallery.arrays["centre"]
-        direction = _unit(pool(probes) - centre)
+        # The mean distance. Pooling the frames as a template would draw strangers nearer than one frame does.
+        direction = sum(_unit(probe.feature - centre) for probe in probes) / len(probes)
         cosines = (gallery.arrays["templates"] @ direction - centre @ direction) / gallery.arrays["lengths"]
         # Centring alone would stretch distances as people are added. This keeps the plain cosine's scale.
         scale = 1 - TYPICAL_LIKENESS * (1 - (1 - _trust(len(cosines))) ** 2)
