@@ -1,0 +1,128 @@
+"""Every write of a check-in. Each takes the person's lock, so two at once are handled one by one."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from attendance import signals
+from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
+from attendance.stays import gaps
+from enrollment.models import Person
+from facesite.accounts import audit
+from facesite.errors import Refusal
+
+CLOCK_TOLERANCE = timedelta(minutes=5)  # another computer's "now" may be this far ahead
+
+
+class Recorded(NamedTuple):
+    check_in: CheckIn
+    repeated: bool  # nothing new was stored: `check_in` is their entry of a moment ago
+
+
+@transaction.atomic
+def record_at_kiosk(person: Person, *, mode: str, how: str, kiosk_name: str) -> Recorded:
+    if not _lock(person.pk).is_active:
+        raise Refusal("deactivated", _("This person has been deactivated."), 409)
+    now, settings = timezone.now(), AttendanceSettings.load()
+    last = person.check_ins.valid().filter(at__lte=now + CLOCK_TOLERANCE).in_order().last()
+    inside = last is not None and last.direction == Direction.IN and now - last.at <= settings.longest_stay
+    # Coming back through an entrance always counts, or the roll call would say that they had left.
+    returning = mode == Mode.IN and not inside
+    if last and not returning and now - last.at < timedelta(minutes=settings.repeat_minutes):
+        return Recorded(last, repeated=True)
+    direction = mode if mode != Mode.BOTH else Direction.OUT if inside else Direction.IN
+    return Recorded(_store(person, direction, now, how=how, made_by=kiosk_name), repeated=False)
+
+
+@transaction.atomic
+def undo(check_in: CheckIn) -> None:
+    """Undoing twice is the same as once."""
+    _lock(check_in.person_id)
+    _void(check_in, check_in.made_by, _("Undone at the kiosk"))
+
+
+@transaction.atomic
+def swap(check_in: CheckIn) -> CheckIn:
+    """The entry that takes its place: the same time, the other direction."""
+    other = Direction.OUT if check_in.direction == Direction.IN else Direction.IN
+    return _replace(check_in, other, check_in.at, check_in.how, check_in.made_by, _("Swapped at the kiosk"))
+
+
+@transaction.atomic
+def add(person: Person, direction: str, at: datetime, reason: str, actor: object) -> CheckIn:
+    """A manual entry. Sending the same one again returns the first."""
+    _lock(person.pk)
+    if same := person.check_ins.valid().filter(at=at, direction=direction).first():
+        return same
+    check_in = _store(person, direction, at, how=How.MANUAL, made_by=str(actor)[:200], reason=reason)
+    audit.record(actor, audit.Action.CHANGED_CHECK_IN, person.pk, f"added entry {check_in.pk}")
+    return check_in
+
+
+@transaction.atomic
+def correct(check_in: CheckIn, direction: str, at: datetime, reason: str, actor: object) -> CheckIn:
+    new = _replace(check_in, direction, at, How.MANUAL, str(actor)[:200], reason)
+    audit.record(actor, audit.Action.CHANGED_CHECK_IN, new.person_id, f"corrected entry {check_in.pk}")
+    return new
+
+
+@transaction.atomic
+def void(check_in: CheckIn, reason: str, actor: object) -> None:
+    _lock(check_in.person_id)
+    if _void(check_in, str(actor)[:200], reason):
+        audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"voided entry {check_in.pk}")
+
+
+def refresh_gaps(entries: Iterable[CheckIn]) -> None:
+    """`entries` are one person's, in order, from just after a check-out (or the start) to one (or the end)."""
+    rows = list(entries)
+    changed = []
+    for row, gap in zip(rows, gaps([(row.at, row.direction) for row in rows]), strict=True):
+        if row.gap != gap:
+            row.gap = gap
+            changed.append(row)
+    CheckIn.objects.bulk_update(changed, ["gap"], batch_size=200)
+
+
+def _lock(person_id: int) -> Person:
+    if not (person := Person.objects.locked(person_id)):
+        raise Refusal("not_found", _("This person no longer exists."), 404)
+    return person
+
+
+def _store(person: Person, direction: str, at: datetime, **fields: Any) -> CheckIn:
+    check_in = CheckIn.objects.create(person=person, direction=direction, at=at, **fields)
+    _refresh_gaps_around(check_in)
+    signals.stored.send(None, check_in=check_in)
+    return check_in
+
+
+def _void(check_in: CheckIn, by: str, reason: str) -> bool:
+    still_valid = CheckIn.objects.valid().filter(pk=check_in.pk, person=check_in.person_id)
+    if not still_valid.update(voided_at=timezone.now(), voided_by=by, void_reason=reason):
+        return False
+    check_in.refresh_from_db()
+    _refresh_gaps_around(check_in)
+    signals.voided.send(None, check_in=check_in)
+    return True
+
+
+def _replace(old: CheckIn, direction: str, at: datetime, how: str, by: str, reason: str) -> CheckIn:
+    person = _lock(old.person_id)
+    if not _void(old, by, reason):
+        raise Refusal("already_changed", _("This entry has already been corrected or voided."), 409)
+    return _store(person, direction, at, how=how, made_by=by, reason=reason, replaces=old)
+
+
+def _refresh_gaps_around(check_in: CheckIn) -> None:
+    entries = CheckIn.objects.valid().filter(person=check_in.person_id).in_order()
+    departures = entries.filter(direction=Direction.OUT).values_list("at", flat=True)
+    if before := departures.filter(at__lt=check_in.at).last():
+        entries = entries.filter(at__gte=before).exclude(at=before, direction=Direction.OUT)
+    if after := departures.filter(at__gt=check_in.at).first():
+        entries = entries.filter(at__lte=after).exclude(at=after, direction=Direction.IN)
+    refresh_gaps(entries.only("at", "direction", "gap"))

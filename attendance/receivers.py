@@ -1,0 +1,29 @@
+from datetime import datetime
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from attendance.check_ins import refresh_gaps
+from enrollment import signals
+from enrollment.models import Person
+
+
+@receiver(signals.activation_changed)
+def remember_inactive_stretch(person: Person, was_deactivated_at: datetime | None, **kwargs: Any) -> None:
+    if was_deactivated_at:
+        person.inactive_stretches.create(since=was_deactivated_at, until=timezone.now())
+
+
+@receiver(signals.merging)
+def move_attendance(source: Person, target: Person, **kwargs: Any) -> None:
+    for person_id in sorted([source.pk, target.pk]):
+        Person.objects.locked(person_id)
+    source.check_ins.update(person=target)
+    source.excuses.update(person=target)
+    # A stretch counts only from before the target existed: afterwards the target's own state says more.
+    for stretch in source.inactive_stretches.filter(since__lt=target.created_at):
+        target.inactive_stretches.create(since=stretch.since, until=min(stretch.until, target.created_at))
+    if source.deactivated_at and source.deactivated_at < target.created_at:
+        target.inactive_stretches.create(since=source.deactivated_at, until=target.created_at)
+    refresh_gaps(target.check_ins.valid().in_order())

@@ -1,0 +1,6 @@
+"""What attendance tells its listeners. Both are sent inside the change's transaction."""
+
+from django.dispatch import Signal
+
+stored = Signal()  # check_in
+voided = Signal()  # check_in; a correction or a swap sends this, then `stored` for the replacement
