@@ -1,0 +1,64 @@
+"""The parts from which the API's bodies and filters are made."""
+
+from typing import Any
+
+import django_filters
+from django import forms
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+MAX_ID = 2**63 - 1
+
+JSON_TYPES: list[tuple[Any, type]] = [
+    (serializers.BooleanField, bool),
+    (serializers.IntegerField | serializers.PrimaryKeyRelatedField, int),
+    (serializers.CharField | serializers.ChoiceField | serializers.DateTimeField, str),
+    (serializers.ListField, list),
+]
+
+
+class StrictSerializer(serializers.Serializer):
+    """Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7.0 a name."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if type(data) is dict:  # a form's values are all text
+            for name, value in data.items():
+                if name in self.fields and not _fits(self.fields[name], value):
+                    raise serializers.ValidationError({name: [_("This value has the wrong type.")]})
+        return super().to_internal_value(data)
+
+
+def _fits(field: serializers.Field, value: Any) -> bool:
+    if field.read_only or value is None:
+        return True
+    if isinstance(field, serializers.ListField) and isinstance(value, list):
+        return all(_fits(field.child, item) for item in value)
+    return all(type(value) is wanted for kind, wanted in JSON_TYPES if isinstance(field, kind))
+
+
+@extend_schema_field({"type": "string", "minLength": 1, "pattern": r"\S"})
+class WordsField(serializers.CharField):
+    """Text that is more than spaces."""
+
+
+class NamedSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+@extend_schema_field({"type": "string", "format": "binary"})
+class _FileField(serializers.FileField):
+    pass
+
+
+class ImageSerializer(serializers.Serializer):
+    image = _FileField(help_text="JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.")
+
+
+@extend_schema_field({"type": "integer", "minimum": 1, "maximum": MAX_ID})
+class IdFilter(django_filters.Filter):
+    field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, min_value=1, max_value=MAX_ID, **options)
