@@ -1,0 +1,52 @@
+"""Withdrawing, exporting and erasing one person."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from enrollment import erasure, people
+from enrollment.models import Person, WithdrawalLink
+from facesite.access import AccountRequest, for_administrators, for_operators, public
+from facesite.errors import Refusal
+from facesite.links import absolute_url, qr_code
+
+
+@public
+def withdraw_by_link(request: HttpRequest, token: str) -> HttpResponse:
+    if not (link := WithdrawalLink.find(token)):
+        raise Refusal("link_spent", _("This link has been used, or is no longer valid."), 404)
+    person, done = link.person, request.method == "POST"
+    if done:
+        erasure.withdraw(person, "their own link")
+    consent = person.consents.order_by("given_at").last()
+    return render(request, "privacy/withdraw.html", {"person": person, "consent": consent, "done": done})
+
+
+@for_operators
+@require_POST
+def withdrawal_link(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    person.withdrawal_links.all().delete()
+    url = absolute_url(request, people.withdrawal_path(person))
+    return render(request, "privacy/withdrawal_link.html", {"person": person, "url": url, "qr": qr_code(url)})
+
+
+@for_operators
+@require_POST
+def withdraw_for_person(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    erasure.withdraw(person, request.user)
+    messages.success(request, _("Their face is removed. Their attendance and PIN stay."))
+    return redirect(person)
+
+
+@for_administrators
+def erase_person(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    if request.method != "POST":
+        return render(request, "privacy/erase.html", {"person": person})
+    erasure.erase(person, request.user)
+    messages.success(request, _("The person is erased."))
+    return redirect("people")
