@@ -1,26 +1,63 @@
 """Downloads from the Hugging Face hub: the one connection that Facesite makes by itself."""
 
 import os
-import tempfile
-from pathlib import Path
+import threading
+from collections.abc import Iterator
+from queue import Empty, SimpleQueue
 
-from vision.model_files import ModelFile, ModelFilesError
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-# The hub's client reads these once, on import.
-os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
 import huggingface_hub as hub
 
-PATIENCE = 4  # seconds
+FIRST_BYTE_SECONDS = 4.5  # a site with no internet waits this long before it starts
+STALL_SECONDS = 30
 
 
-def fetch(file: ModelFile, folder: Path) -> None:
+class HubError(Exception):
+    """The message is the cause, in a few words."""
+
+
+def fetch(repository: str, name: str, size: int) -> bytes:
+    """A public file, with a progress bar on standard error. Reading stops once it is longer than `size`."""
+    data = bytearray()
+    columns = TextColumn(repository), BarColumn(), DownloadColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(repository, total=size)
+        for chunk in _chunks(hub.hf_hub_url(repository, name), size):
+            data += chunk
+            progress.update(task, completed=len(data))
+    return bytes(data)
+
+
+def _chunks(url: str, limit: int) -> Iterator[bytes]:
+    """Another thread receives, because no timeout covers a name lookup or a host with many addresses."""
+    received: SimpleQueue[bytes | Exception | None] = SimpleQueue()
+    threading.Thread(target=_receive, args=(url, limit, received), daemon=True).start()
     try:
-        hub.get_hf_file_metadata(hub.hf_hub_url(file.repository, file.name), timeout=PATIENCE, token=False)
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as staging:
-            path = hub.hf_hub_download(file.repository, file.name, local_dir=staging, token=False)
-            file.read(Path(staging))
-            Path(path).replace(folder / file.name)
-    except Exception as error:
-        raise ModelFilesError(f"Cannot download {file.repository}: {type(error).__name__}.") from error
+        item = received.get(timeout=FIRST_BYTE_SECONDS)
+        while isinstance(item, bytes):
+            yield item
+            item = received.get(timeout=STALL_SECONDS)
+    except Empty:
+        raise HubError("the hub did not answer in time") from None
+    if item:
+        raise item
+
+
+def _receive(url: str, limit: int, received: SimpleQueue[bytes | Exception | None]) -> None:
+    """Uses the hub's own client, which honours its settings, but without its retries and without a token."""
+    try:
+        with hub.get_session().stream("GET", url, follow_redirects=True, timeout=STALL_SECONDS) as response:
+            if not response.is_success:
+                received.put(HubError(f"the hub answered {response.status_code} {response.reason_phrase}"))
+                return
+            for chunk in response.iter_bytes():
+                received.put(chunk)
+                if (limit := limit - len(chunk)) < 0:
+                    break
+        received.put(None)
+    except Exception as error:  # the hub's versions use different HTTP libraries
+        received.put(HubError(" ".join(str(error).split()).rstrip(".") or type(error).__name__))

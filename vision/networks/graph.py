@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import onnx
-from onnx import helper, numpy_helper
 
+from vision.networks.messages import ModelProto, TensorProto, to_attribute, to_tensor
 from vision.networks.published import Convolution
 from vision.networks.runtime import INPUT
 
@@ -14,35 +13,43 @@ RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's own operators
 
 
 class Graph:
-    """Its input is one 8-bit image, as 1 x height x width x channels."""
+    """Its input is one 8-bit image, as 1 x height x width x channels. A size of None is free."""
 
-    def __init__(self, shape: Sequence[int | str]) -> None:
-        image = helper.make_tensor_value_info(INPUT, onnx.TensorProto.UINT8, [1, *shape])
-        self._model = helper.make_model(
-            helper.make_graph([], "network", [image], []),
-            opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(RUNTIME_DOMAIN, 1)],
-            ir_version=10,
-        )
+    def __init__(self, shape: Sequence[int | None]) -> None:
+        self._model = ModelProto(ir_version=10)
+        self._model.opset_import.add(domain="", version=21)
+        self._model.opset_import.add(domain=RUNTIME_DOMAIN, version=1)
+        self._model.graph.name = "network"
+        image = self._model.graph.input.add(name=INPUT).type.tensor_type
+        image.elem_type = TensorProto.UINT8
+        for size in (1, *shape):
+            image.shape.dim.add(dim_value=size)
 
-    def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+    def add(self, operator: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
         """Append an operator and name its result. An input is an earlier result or an array."""
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         result = f"{operator}{len(self._model.graph.node)}"
-        self._model.graph.node.append(helper.make_node(operator, names, [result], **attributes))
+        self._model.graph.node.add(
+            op_type=operator,
+            domain=domain,
+            input=[value if isinstance(value, str) else self._constant(value) for value in inputs],
+            output=[result],
+            attribute=[to_attribute(name, value) for name, value in attributes.items()],
+        )
         return result
 
     def planes(self) -> str:
         """The input as floats, one plane for each channel."""
-        return self.add("Cast", self.add("Transpose", INPUT, perm=[0, 3, 1, 2]), to=onnx.TensorProto.FLOAT)
+        return self.add("Cast", self.add("Transpose", INPUT, perm=[0, 3, 1, 2]), to=TensorProto.FLOAT)
 
     def convolve(self, source: str, layer: Convolution) -> str:
         return self.add("Conv", source, layer.weights, layer.bias, **layer.attributes)
 
     def finish(self, *outputs: str) -> bytes:
-        self._model.graph.output.extend(map(helper.make_empty_tensor_value_info, outputs))
+        for output in outputs:
+            self._model.graph.output.add(name=output)
         return self._model.SerializeToString()
 
     def _constant(self, value: Any) -> str:
         name = f"constant{len(self._model.graph.initializer)}"
-        self._model.graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
+        self._model.graph.initializer.append(to_tensor(name, np.asarray(value)))
         return name

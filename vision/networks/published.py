@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
-from onnx import numpy_helper
+
+from vision.networks.messages import ModelProto, NodeProto, attribute_of, to_array
 
 Floats = NDArray[np.float32]
 
@@ -38,17 +38,17 @@ class Published:
     """Weights are unpacked one at a time, when asked for, which keeps the peak of memory low."""
 
     def __init__(self, data: bytes) -> None:
-        self.graph = onnx.load_from_string(data).graph
+        self.graph = ModelProto.FromString(data).graph
         self._stored = {tensor.name: tensor for tensor in self.graph.initializer}
         self.makers = {node.output[0]: node for node in self.graph.node}
 
-    def nodes(self, operator: str) -> list[onnx.NodeProto]:
+    def nodes(self, operator: str) -> list[NodeProto]:
         return [node for node in self.graph.node if node.op_type == operator]
 
     def constant(self, name: str) -> Floats:
         """A weight, whether it is stored as it is or quantised in blocks."""
         if name in self._stored:
-            return numpy_helper.to_array(self._stored[name])
+            return to_array(self._stored[name])
         maker = self.makers[name]
         inputs = [self.constant(source) for source in maker.input]
         if maker.op_type == "Reshape":
@@ -59,13 +59,13 @@ class Published:
         blocks *= scale[..., None]
         return blocks.reshape(values.shape)
 
-    def convolution(self, node: onnx.NodeProto) -> Convolution:
+    def convolution(self, node: NodeProto) -> Convolution:
         weights, *bias = (self.constant(name) for name in node.input[1:])
-        stride = onnx.helper.get_node_attr_value(node, "strides")[0]
+        stride = attribute_of(node, "strides").ints[0]
         return Convolution(weights, bias[0] if bias else np.zeros(len(weights), np.float32), stride)
 
-    def normalisation(self, node: onnx.NodeProto) -> tuple[Floats, Floats]:
+    def normalisation(self, node: NodeProto) -> tuple[Floats, Floats]:
         """A batch normalisation as the factor and the offset of each channel."""
         gain, offset, mean, variance = (self.constant(name) for name in node.input[1:])
-        factor = gain / np.sqrt(variance + onnx.helper.get_node_attr_value(node, "epsilon"))
+        factor = gain / np.sqrt(variance + attribute_of(node, "epsilon").f)
         return factor, offset - mean * factor

@@ -21,11 +21,11 @@ _cores = threading.Semaphore(os.cpu_count() or 1)
 class Session:
     """Runs on the caller's thread, so simultaneous requests are what fills the cores. Safe to share."""
 
-    def __init__(self, model: bytes) -> None:
+    def __init__(self, model: bytes, any_size: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would remember a plan for every image size ever seen
+        options.enable_mem_pattern = not any_size  # it would remember a plan for every image size ever seen
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 

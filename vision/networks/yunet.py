@@ -8,12 +8,12 @@ from typing import Any
 
 import cv2
 import numpy as np
-import onnx
 from numpy.typing import NDArray
 
 from vision.images import Pixels
 from vision.model_files import YUNET
 from vision.networks.graph import Graph
+from vision.networks.messages import NodeProto
 from vision.networks.published import Convolution, Floats, Published
 from vision.networks.runtime import Session
 
@@ -44,7 +44,7 @@ class Hits:
 
 class YuNetNetwork:
     def __init__(self, models_dir: Path) -> None:
-        self._session = Session(_Rewriter(Published(YUNET.read(models_dir))).rewrite())
+        self._session = Session(_Rewriter(Published(YUNET.read(models_dir))).rewrite(), any_size=True)
 
     def find(self, pixels: Pixels, least_score: float) -> Hits:
         below, beside = (-side % STRIDES[-1] for side in pixels.shape[:2])
@@ -78,7 +78,7 @@ class _Rewriter:
 
     def __init__(self, published: Published) -> None:
         self._published = published
-        self._graph = Graph(["height", "width", 3])
+        self._graph = Graph([None, None, 3])
         self._copies = {"input": self._graph.planes()}
 
     def rewrite(self) -> bytes:
@@ -102,7 +102,7 @@ class _Rewriter:
             "Reshape", self._graph.add("Transpose", result, perm=[0, 2, 3, 1]), [1, -1, 16]
         )
 
-    def _convolution_behind(self, name: str) -> onnx.NodeProto:
+    def _convolution_behind(self, name: str) -> NodeProto:
         node = self._published.makers[name]
         return node if node.op_type == "Conv" else self._convolution_behind(node.input[0])
 
@@ -117,7 +117,7 @@ class _Rewriter:
                 inputs = [
                     self._copy(i) if i in published.makers else published.constant(i) for i in node.input
                 ]
-                attributes = {a.name: onnx.helper.get_attribute_value(a) for a in node.attribute}
+                attributes = {attribute.name: attribute for attribute in node.attribute}
                 result = self._graph.add(node.op_type, *inputs, **attributes)
             self._copies[name] = result
         return self._copies[name]

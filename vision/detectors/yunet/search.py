@@ -8,9 +8,10 @@ import numpy as np
 from vision.faces import Search
 from vision.images import Photo, Pixels
 from vision.networks.published import Floats
-from vision.networks.yunet import CENTRE, SIZE, YuNetNetwork, moved
+from vision.networks.yunet import CENTRE, SIZE, Hits, YuNetNetwork, moved
 
 LEAST_SCORE = 0.2  # generous, because the close look decides
+SURE_SCORE = 0.85
 MOST_PLACES = 600  # far more than a photo may have faces; it bounds the work on a hostile one
 
 # YuNet finds faces from about 16 pixels high, and a face under 32 could not be recognised.
@@ -28,22 +29,29 @@ OVERLAP = 64
 def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Floats]:
     """A rough shape for each likely face, the likeliest first."""
     scores, shapes = [], []
-    for scale in _scales(photo, search):
-        for x, y, tile in _tiles(photo.pixels(scale)):
+    scale = _first_scale(photo, search)
+    while True:
+        pixels = photo.pixels(scale)
+        for x, y, tile in _tiles(pixels):
             hits = network.find(tile, LEAST_SCORE)
             scores.append(hits.scores)
             shapes.append(moved(hits.shapes, np.array([[1, 0, x], [0, 1, y]]) / scale))
-    return _distinct(np.concatenate(shapes)[np.argsort(-np.concatenate(scores), kind="stable")])
+        if search is Search.NEAR or not _may_hide_a_large_face(pixels, hits):
+            return _distinct(np.concatenate(shapes)[np.argsort(-np.concatenate(scores), kind="stable")])
+        scale /= SCALE_STEP
 
 
-def _scales(photo: Photo, search: Search) -> list[float]:
+def _first_scale(photo: Photo, search: Search) -> float:
     shortest, longest = sorted((photo.width, photo.height))
     if search is Search.NEAR:
-        return [min(1, NEAR_HEIGHT / shortest, NEAR_WIDTH / longest)]
-    scales = [min(1, max(FINEST_SCALE * photo.detail, FRAME_SIDE / longest))]
-    while longest * scales[-1] > LAST_SIDE:
-        scales.append(scales[-1] / SCALE_STEP)
-    return scales
+        return min(1, NEAR_HEIGHT / shortest, NEAR_WIDTH / longest)
+    return min(1, max(FINEST_SCALE * photo.detail, FRAME_SIDE / longest))
+
+
+def _may_hide_a_large_face(pixels: Pixels, hits: Hits) -> bool:
+    """YuNet is rated for faces of up to 300 pixels, but may miss a smaller one that fills the image."""
+    longest = max(pixels.shape[:2])
+    return longest > FRAME_SIDE or (longest > LAST_SIDE and hits.scores.max(initial=0) < SURE_SCORE)
 
 
 def _tiles(pixels: Pixels) -> Iterator[tuple[int, int, Pixels]]:
