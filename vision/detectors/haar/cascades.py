@@ -61,7 +61,6 @@ class Cascade:
 
 FRONTAL = Cascade("frontalface_alt2")
 PROFILE = Cascade("profileface")
-_threads = ThreadPoolExecutor(len(View), "haar")
 
 
 def smallest_face(width: int, height: int, search: Search) -> float:
@@ -91,8 +90,9 @@ def scan_leaning(pyramid: Pyramid, lean: float, parallel: bool = True) -> list[H
 
 
 def _scan_views(layers: list[Layer], parallel: bool) -> list[Hit]:
-    by_view = (_threads.map if parallel else map)(lambda view: _scan_view(layers, view), View)
-    return [hit for hits in by_view for hit in hits]
+    # Threads of its own for each scan: a shared pool would queue other requests, and not survive a fork.
+    with ThreadPoolExecutor(len(View) if parallel else 1) as threads:
+        return [hit for hits in threads.map(lambda view: _scan_view(layers, view), View) for hit in hits]
 
 
 def _layers(pyramid: Pyramid, search: Search) -> list[Layer]:
