@@ -78,7 +78,7 @@ def void(check_in: CheckIn, reason: str, actor: object) -> None:
 
 
 def refresh_gaps(entries: Iterable[CheckIn]) -> None:
-    """`entries` are one person's, in order, from just after a check-out (or the start) to one (or the end)."""
+    """`entries` are one person's, in order, and cut only just after a check-out."""
     rows = list(entries)
     changed = []
     for row, gap in zip(rows, gaps([(row.at, row.direction) for row in rows]), strict=True):
