@@ -34,7 +34,8 @@ class Turn(StrEnum):
 class Reason(StrEnum):
     UNKNOWN = "unknown"
     NOT_SURE = "not_sure"
-    NO_TURN = "no_turn"  # also what a flat picture ends in
+    NO_TURN = "no_turn"  # also what a picture that is held still ends in
+    FLAT_PICTURE = "flat_picture"
     WRONG_WAY = "wrong_way"
     FACE_CHANGED = "face_changed"
     NO_CLEAR_VIEW = "no_clear_view"

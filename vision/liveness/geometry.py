@@ -38,14 +38,8 @@ def shape_of(face: Face) -> Shape:
 def view_of(photo: Photo, face: Face, side: int) -> Pixels:
     """A small grey square around the nose, upright and at a standard scale."""
     _, middle, down = _frame(face)
-    scale = min(1.0, 2 * PIXELS_PER_HEIGHT / abs(down))
-    step = down / 1j * scale / (2 * PIXELS_PER_HEIGHT)
-    corner = middle * scale - step * (1 + 1j) * (side - 0.5)
-    matrix = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    double = cv2.warpAffine(
-        photo.pixels(scale), matrix, (2 * side, 2 * side), None, flags, cv2.BORDER_REPLICATE
-    )
-    return np.asarray(
-        cv2.resize(cv2.cvtColor(double, cv2.COLOR_BGR2GRAY), (side, side), interpolation=cv2.INTER_AREA)
-    )
+    turn = 2j * PIXELS_PER_HEIGHT / down  # at twice the size, since a warp does not average what it shrinks
+    shift = side * (1 + 1j) - turn * middle
+    matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    grey = cv2.cvtColor(photo.warp(matrix, (2 * side, 2 * side)), cv2.COLOR_BGR2GRAY)
+    return np.asarray(cv2.resize(grey, (side, side), interpolation=cv2.INTER_AREA))

@@ -104,6 +104,8 @@ def _challenge(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
     moved = movement(baseline, attempt.turn, frame.photo, frame.face)
     if moved is Movement.NONE:
         return _carry_on(attempt, frame)
+    if moved is Movement.FLAT:
+        return _finish(State.REJECTED, attempt, frame, reason=Reason.FLAT_PICTURE)
     if moved is Movement.AS_ASKED:
         return _confirm(attempt, baseline, frame)
     if frame.hint:

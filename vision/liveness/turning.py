@@ -10,19 +10,23 @@ from vision.liveness.attempt import Baseline, Turn
 from vision.liveness.flatness import MARGIN, SIDE, flatness, likeness
 from vision.liveness.geometry import shape_of, view_of
 
-MAX_START_YAW = 35  # as measured, for someone who counts as facing the camera
+MAX_START_YAW = 40  # as measured, for someone who counts as facing the camera
 MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a wrong one
-MIN_NOSE_SHIFT = 0.16  # in heights from eyes to mouth; a picture that gets narrower shrinks it
-MIN_PARALLAX = 0.18  # the same in face widths; a picture that gets wider leaves it alone
-MAX_WIDENING = 1.25
+# The nose's shift, in heights from eyes to mouth, which a picture that gets narrower can only shrink.
+# It grows as the sine of yaw, so less is asked of someone who starts already turned that way.
+START_YAWS, MIN_NOSE_SHIFTS = (0, 15), (0.15, 0.11)
+MIN_PARALLAX = 0.18  # the same shift in face widths, which a picture that gets wider leaves alone
+NARROWED, WIDENED = 0.75, 1.25
 MAX_FLATNESS = 0.89
+SURELY_FLAT = 0.96
 MIN_LIKENESS = 0.8
 
 
 class Movement(Enum):
-    NONE = auto()  # or not enough, or that of a flat picture
+    NONE = auto()  # or not enough
     AS_ASKED = auto()
     WRONG_WAY = auto()
+    FLAT = auto()  # it merely got narrower
     NEW_START = auto()  # it has come round to face the camera, or no longer looks the same
 
 
@@ -31,24 +35,32 @@ def baseline_of(photo: Photo, face: Face, person: int, distance: float) -> Basel
 
 
 def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Movement:
-    before, now = baseline.shape, shape_of(face)
-    shift = turn.sign * (now.nose - before.nose)
-    yaw = turn.sign * face.yaw
-    if shift <= -MIN_NOSE_SHIFT and yaw <= -MIN_END_YAW:
+    if _nose_went(baseline, face, -turn.sign):
         return Movement.WRONG_WAY
-    views = (
-        np.frombuffer(baseline.view, np.uint8).reshape(SIDE, SIDE),
-        view_of(photo, face, SIDE + 2 * MARGIN),
+    before, now = baseline.shape, shape_of(face)
+    first = np.frombuffer(baseline.view, np.uint8).reshape(SIDE, SIDE)
+    later = view_of(photo, face, SIDE + 2 * MARGIN)
+    turned = (
+        _nose_went(baseline, face, turn.sign)
+        and turn.sign * (now.parallax - before.parallax) >= MIN_PARALLAX
+        and now.width <= WIDENED * before.width
     )
-    if shift >= MIN_NOSE_SHIFT and yaw >= MIN_END_YAW:
-        real = (
-            turn.sign * (now.parallax - before.parallax) >= MIN_PARALLAX
-            and now.width <= MAX_WIDENING * before.width
-            and flatness(*views) <= MAX_FLATNESS
-        )
-        return Movement.AS_ASKED if real else Movement.NONE
+    # A sheet is caught as soon as it narrows, before it is so steep or so curled that the fit could fail.
+    narrowed = now.width < NARROWED * before.width
+    if turned or narrowed:
+        flat = flatness(first, later)
+        if narrowed and flat >= SURELY_FLAT:
+            return Movement.FLAT
+        if turned and flat <= MAX_FLATNESS:
+            return Movement.AS_ASKED
+    shift = turn.sign * (now.nose - before.nose)
     centred = shift < 0 and abs(face.yaw) < abs(baseline.yaw) - 10
-    unlike = (
-        abs(shift) < MIN_NOSE_SHIFT / 2 and abs(face.yaw) <= MAX_START_YAW and likeness(*views) < MIN_LIKENESS
-    )
-    return Movement.NEW_START if centred or unlike else Movement.NONE
+    unturned = abs(shift) < MIN_NOSE_SHIFTS[0] / 2 and abs(face.yaw) <= MAX_START_YAW
+    if centred or (unturned and not narrowed and likeness(first, later) < MIN_LIKENESS):
+        return Movement.NEW_START
+    return Movement.NONE
+
+
+def _nose_went(baseline: Baseline, face: Face, sign: int) -> bool:
+    needed = float(np.interp(sign * baseline.yaw, START_YAWS, MIN_NOSE_SHIFTS))
+    return sign * face.yaw >= MIN_END_YAW and sign * (shape_of(face).nose - baseline.shape.nose) >= needed

@@ -1,0 +1,136 @@
+"""Consent, the guided turn and the upload. Nothing of a face is stored before the upload."""
+
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from enrollment import captures, people
+from enrollment.captures import Upload
+from enrollment.guided.forms import GuidanceForm, PosesForm, seal
+from enrollment.guided.visits import Visit
+from enrollment.guided.words import instruction, pose_name
+from enrollment.models import Capture, ConsentSettings, Invitation, Person, WithdrawalLink
+from facesite.access import AccountRequest, for_operators
+from facesite.errors import Refusal
+from facesite.jobs import Priority
+from facesite.limits import image_slot, takes_image
+from facesite.links import absolute_url, qr_code
+from facesite.methods import chosen_method
+from facesite.problems import explain
+from facesite.tokens import digest
+from facesite.uploads import uploaded_image
+from vision.faces import POSES
+from vision.images import decode
+from vision.problems import UnusableImageError
+from vision.sweep import guide
+
+MAX_PHOTOS = 20
+
+
+@for_operators
+@require_POST
+def invite(request: AccountRequest, pk: int) -> HttpResponse:
+    person = Visit.at_desk(pk).person
+    link = absolute_url(request, people.invite(person, request.user))
+    expires = timezone.now() + Invitation.lifetime
+    return render(
+        request,
+        "guided/invitation.html",
+        {"person": person, "link": link, "qr": qr_code(link), "expires": expires},
+    )
+
+
+@require_safe
+def page(request: HttpRequest, visit: Visit) -> HttpResponse:
+    wording = str(ConsentSettings.load())
+    context = {
+        "visit": visit,
+        "urls": {name: visit.url(f"enroll-{name}") for name in ("consent", "guidance", "captures")},
+        "wording": wording,
+        "wording_digest": digest(wording),
+        "poses": [(pose, pose_name(pose)) for pose in POSES],
+    }
+    return render(request, "guided/enroll.html", context)
+
+
+@require_POST
+def consent(request: HttpRequest, visit: Visit) -> HttpResponse:
+    wording = str(ConsentSettings.load())
+    if request.POST.get("wording") != digest(wording):
+        raise Refusal(
+            "wording_changed", _("The wording has changed. Reload the page and read it again."), 409
+        )
+    with transaction.atomic():
+        given = _lock(visit).consents.filter(withdrawn_at=None, route=visit.route, wording=wording)
+        if not given.exists():
+            people.record_consent(visit.person, visit.route, wording)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def guidance(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """One frame and the sweep so far give the next instruction, and the frames for the browser to keep."""
+    if not visit.person.has_consented():
+        raise Refusal("no_consent", _("Reload the page and give your consent first."), 409)
+    fields, image, detector = (
+        _cleaned(GuidanceForm(request.POST)),
+        uploaded_image(request),
+        chosen_method().detector,
+    )
+    with image_slot():
+        step = guide(detector, fields["sweep"], decode(image), fields["frame"])
+    return JsonResponse(
+        {
+            "sweep": seal(step.sweep),
+            "keep": [reading.frame for reading in step.sweep.readings],
+            "poses": {pose: reading.frame for pose, reading in step.poses.items()},
+            "yaw": step.yaw,
+            "towards": step.towards,
+            "hint": step.hint,
+            "instruction": instruction(step.hint, step.towards),
+        }
+    )
+
+
+@takes_image
+@require_POST
+def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Take the chosen frames, or photos, all or none. The old face stays until they are accepted."""
+    files, poses = request.FILES.getlist("image"), _cleaned(PosesForm(request.POST))["pose"]
+    if not 1 <= len(files) <= MAX_PHOTOS or len(poses) not in (0, len(files)):
+        raise Refusal("image_required", _("Choose between 1 and %d photos.") % MAX_PHOTOS)
+    uploads = [_upload(file, pose) for file, pose in zip(files, poses or [None] * len(files), strict=True)]
+    with transaction.atomic():
+        person = _lock(visit)
+        if person.captures.filter(status=Capture.Status.PENDING, replaces=True).exists():
+            raise Refusal("still_checking", _("The last photos are still being checked. Wait a moment."), 409)
+        receipt = WithdrawalLink.issue(person=person)[1]
+        captures.submit(person, uploads, priority=Priority.CAMERA, replace=True)
+    return JsonResponse({"url": visit.url("enroll-result", receipt)}, status=202)
+
+
+def _lock(visit: Visit) -> Person:
+    """Look again under the person's lock: they may have been erased, or the link spent, meanwhile."""
+    Person.objects.locked(visit.person.pk)
+    return (Visit.by_link(visit.token) if visit.token else Visit.at_desk(visit.person.pk)).person
+
+
+def _cleaned(form: Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise Refusal("invalid", _("The request is not valid. Reload the page."))
+    return form.cleaned_data
+
+
+def _upload(file: UploadedFile, pose: int | None) -> Upload:
+    try:
+        with image_slot():
+            return Upload.of(file.read(), pose)
+    except UnusableImageError as error:
+        raise Refusal(error.problem, f"{file.name}: {explain(error.problem)}") from error

@@ -1,0 +1,133 @@
+/** The steps of the enrollment page: consent, then the turn and its review or an upload, then sending. */
+
+import { Camera, sendFrames } from "../camera.js";
+import { explain, post, RequestError } from "../request.js";
+import { Coach, countOf } from "./coach.js";
+import { Sweep } from "./sweep.js";
+
+const FRAME_MS = 66;
+const STEPS = ["consent", "turn", "review", "upload", "sending"];
+
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const urlOf = (/** @type {string} */ id) => byId(id).dataset.url ?? "";
+
+const coach = new Coach(byId("turn"));
+const camera = new Camera(/** @type {HTMLVideoElement} */ (document.querySelector("video")), {
+  chooser: /** @type {HTMLSelectElement} */ (byId("chooser")),
+  onError: (error) => halt(error.message),
+  onReady: () => {
+    report("");
+    byId("retry").hidden = true;
+  },
+});
+let sweep = new Sweep(urlOf("turn"));
+let stopFrames = () => {};
+
+/** @param {string} words Empty when all is well. */
+function report(words) {
+  const problem = byId("problem");
+  if (problem.textContent !== words) problem.textContent = words;
+  problem.hidden = !words;
+}
+
+/** The turn cannot go on until something is put right. @param {string} words */
+function halt(words) {
+  report(words);
+  coach.reset("", sweep.poses);
+  byId("retry").hidden = false;
+}
+
+/** @param {string} step */
+function show(step) {
+  stopFrames();
+  camera.close();
+  report("");
+  for (const id of STEPS) byId(id).hidden = id !== step;
+  byId(step).querySelector("h1")?.focus();
+}
+
+function turn() {
+  show("turn");
+  byId("retry").hidden = true;
+  byId("finish").toggleAttribute("disabled", !sweep.poses.size);
+  coach.reset(gettext("Starting the camera…"), sweep.poses);
+  void camera.open();
+  stopFrames = sendFrames(camera, guide, { interval: FRAME_MS, quality: 0.9, onError: guidanceFailed });
+}
+
+/** @param {Blob} frame @param {AbortSignal} signal */
+async function guide(frame, signal) {
+  const guidance = await sweep.add(frame, signal);
+  if (!camera.live) return; // it was lost meanwhile, and the page says so
+  report("");
+  coach.show(guidance);
+  byId("finish").toggleAttribute("disabled", !sweep.poses.size);
+  if (guidance.hint === "done") review();
+}
+
+/** @param {unknown} error */
+function guidanceFailed(error) {
+  if (!(error instanceof RequestError) || error.status >= 500 || error.status === 429) return report(explain(error));
+  stopFrames();
+  camera.close();
+  halt(error.message);
+}
+
+function review() {
+  show("review");
+  const slots = byId("review").querySelectorAll("li");
+  for (const slot of slots) {
+    const frame = sweep.poses.get(slot.dataset.pose ?? "");
+    const [gap, image] = /** @type {[HTMLElement, HTMLImageElement]} */ ([...slot.children]);
+    URL.revokeObjectURL(image.src);
+    if (frame) image.src = URL.createObjectURL(frame);
+    gap.hidden = Boolean(frame);
+    image.hidden = !frame;
+  }
+  byId("summary").textContent = countOf(sweep.poses.size, slots.length);
+  byId("resume").hidden = sweep.poses.size === slots.length;
+}
+
+/** @param {FormData} body @param {string} from The step to go back to, with nothing lost, if this fails. */
+async function send(body, from) {
+  show("sending");
+  try {
+    location.replace((await post(urlOf("sending"), body)).url);
+  } catch (error) {
+    show(from);
+    report(explain(error));
+  }
+}
+
+/** @param {() => void} next */
+async function agree(next) {
+  try {
+    await post(urlOf("consent"), { wording: byId("consent").dataset.wording ?? "" });
+  } catch (error) {
+    return report(explain(error));
+  }
+  next();
+}
+
+function retake() {
+  sweep = new Sweep(urlOf("turn"));
+  turn();
+}
+
+const ACTIONS = {
+  agree: () => agree(turn),
+  "agree-to-upload": () => agree(() => show("upload")),
+  "use-photos": () => show("upload"),
+  "use-camera": retake,
+  retry: turn,
+  finish: review,
+  resume: turn,
+  retake,
+  save: () => send(sweep.toFormData(), "review"),
+};
+for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
+
+byId("upload").addEventListener("submit", (event) => {
+  event.preventDefault();
+  void send(new FormData(/** @type {HTMLFormElement} */ (event.target)), "upload");
+});
