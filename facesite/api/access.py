@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -12,16 +13,20 @@ from facesite.api.models import ApiKey
 from facesite.models import Secret
 
 
+def bearer_secret(request: HttpRequest | Request) -> str:
+    scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 class KeyAuthentication(BaseAuthentication):
     """Puts the row that the bearer secret belongs to in `request.auth`."""
 
     model: type[Secret] = ApiKey
 
     def authenticate(self, request: Request) -> tuple[None, Secret] | None:
-        scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if not (token := bearer_secret(request)):
             return None
-        if not (holder := self.model.find(token.strip())):
+        if not (holder := self.model.find(token)):
             raise AuthenticationFailed(_("This secret is unknown or has been revoked."))
         return None, holder
 
@@ -36,7 +41,7 @@ class HasScope(BasePermission):
         if not isinstance(request.auth, ApiKey):
             return False
         method = "GET" if request.method == "HEAD" else str(request.method)
-        if method == "OPTIONS" or not hasattr(view, method.lower()):
+        if method == "OPTIONS" or method not in view.allowed_methods:
             return True
         self.message = _("This key lacks the scope %s.") % view.scopes[method]
         return view.scopes[method] in request.auth.scopes

@@ -1,5 +1,6 @@
 """The parts from which the API's bodies and filters are made."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 import django_filters
@@ -7,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.request import Request
 
 MAX_ID = 2**63 - 1
 
@@ -16,6 +18,13 @@ JSON_TYPES: list[tuple[Any, type]] = [
     (serializers.CharField | serializers.ChoiceField | serializers.DateTimeField, str),
     (serializers.ListField, list),
 ]
+
+
+def checked(serializer: type[serializers.Serializer], request: Request, **options: Any) -> dict[str, Any]:
+    """The request's body, or a 400 that names each field at fault."""
+    body = serializer(data=request.data, **options)
+    body.is_valid(raise_exception=True)
+    return body.validated_data
 
 
 class StrictSerializer(serializers.Serializer):
@@ -62,3 +71,23 @@ class IdFilter(django_filters.Filter):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, min_value=1, max_value=MAX_ID, **options)
+
+
+class _MomentField(django_filters.fields.IsoDateTimeField):
+    def to_python(self, value: Any) -> Any:
+        if not value:
+            return None
+        try:
+            moment = datetime.fromisoformat(value)
+            if moment.tzinfo:
+                return moment.astimezone(UTC)
+        except (ValueError, OverflowError):
+            pass
+        hint = _("Give a date, time and offset, such as 2030-01-31T09:00:00Z. In an address, write + as %2B.")
+        raise forms.ValidationError(hint)
+
+
+class MomentFilter(django_filters.IsoDateTimeFilter):
+    """Without an offset, a time could be UTC or the site's."""
+
+    field_class = _MomentField

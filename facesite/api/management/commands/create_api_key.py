@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from facesite.accounts import audit
 from facesite.api.models import ApiKey, Scope
 from facesite.commands import SiteCommand
 
@@ -13,6 +12,4 @@ class Command(SiteCommand):
         parser.add_argument("name", help="what the key is for")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
-        key, token = ApiKey.issue(name=name[:100], scopes=Scope.values)
-        audit.record("command line", audit.Action.CHANGED_KEY, detail=f"made {key}")
-        self.stdout.write(token)
+        self.stdout.write(ApiKey.make(name[:100], Scope.values, "command line"))

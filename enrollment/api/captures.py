@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from enrollment import captures
+from enrollment.models import Capture, Person
+from facesite.accounts import audit
+from facesite.api.fields import ImageSerializer
+from facesite.api.models import Scope
+from facesite.limits import image_slot, takes_image
+from facesite.uploads import uploaded_image
+
+
+class CaptureSerializer(serializers.ModelSerializer):
+    reason = serializers.CharField(allow_null=True, help_text="Why it was rejected.")
+
+    class Meta:
+        model = Capture
+        fields = ["id", "status", "yaw", "pose", "reason", "problem", "created_at"]
+
+
+class _OfPerson(generics.GenericAPIView):
+    queryset = Capture.objects.none()
+    serializer_class = CaptureSerializer
+
+    def get_person(self) -> Person:
+        return get_object_or_404(Person, pk=self.kwargs["pk"])
+
+    def get_queryset(self) -> QuerySet[Capture]:
+        return self.get_person().captures.all()
+
+
+@takes_image
+@extend_schema_view(get=extend_schema(operation_id="list_captures", summary="List a person's captures"))
+class Captures(_OfPerson, generics.ListAPIView):
+    scopes = {"GET": Scope.READ_PEOPLE, "POST": Scope.WRITE_PEOPLE}
+    parser_classes = [MultiPartParser]
+    filterset_fields = ["status"]
+
+    @extend_schema(
+        operation_id="add_capture",
+        summary="Add a photo of a person",
+        description="It is stored at once, then accepted or rejected, and goes live with no further call.",
+        request=ImageSerializer,
+        responses={202: CaptureSerializer},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        person, file = self.get_person(), uploaded_image(request)
+        with image_slot():
+            upload = captures.Upload.of(file)
+        with transaction.atomic():
+            [capture] = captures.submit(person, [upload])
+            audit.record(request.auth, audit.Action.CHANGED_CAPTURES, pk, f"added capture {capture.pk}")
+        return Response(CaptureSerializer(capture).data, status=202)
+
+
+@extend_schema_view(
+    get=extend_schema(operation_id="get_capture", summary="Read a capture"),
+    delete=extend_schema(operation_id="remove_capture", summary="Remove a capture"),
+)
+class OneCapture(_OfPerson, generics.RetrieveDestroyAPIView):
+    scopes = {"GET": Scope.READ_PEOPLE, "DELETE": Scope.WRITE_PEOPLE}
+    lookup_url_kwarg = "capture"
+
+    @transaction.atomic
+    def perform_destroy(self, instance: Any) -> None:
+        captures.discard(self.get_person(), Capture.objects.filter(pk=instance.pk))
+        detail = f"removed capture {instance.pk}"
+        audit.record(self.request.auth, audit.Action.CHANGED_CAPTURES, instance.person_id, detail)

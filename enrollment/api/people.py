@@ -1,0 +1,162 @@
+from contextlib import AbstractContextManager
+
+import django_filters
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from enrollment import erasure, people
+from enrollment.api import serializers
+from enrollment.models import Consent, Invitation, Person
+from facesite.accounts import audit
+from facesite.api.errors import refusing_duplicates
+from facesite.api.fields import IdFilter, checked
+from facesite.api.models import Scope
+from facesite.errors import Refusal
+from facesite.links import absolute_url
+
+
+class PeopleFilter(django_filters.FilterSet):
+    q = django_filters.CharFilter(
+        method=lambda found, name, text: found.search(text), label="Words of the name or reference."
+    )
+    reference = django_filters.CharFilter(label="The exact reference.")
+    group = IdFilter("groups")
+    status = django_filters.ChoiceFilter(
+        choices=Person.Status.choices, method=lambda found, name, status: found.with_status(status)
+    )
+
+
+@extend_schema_view(get=extend_schema(operation_id="list_people", summary="List people"))
+class People(generics.ListAPIView):
+    scopes = {"GET": Scope.READ_PEOPLE, "POST": Scope.WRITE_PEOPLE}
+    queryset = Person.objects.prefetch_related("groups")
+    serializer_class = serializers.ListedPersonSerializer
+    filterset_class = PeopleFilter
+
+    @extend_schema(
+        operation_id="add_person",
+        summary="Add a person",
+        request=serializers.NewPersonSerializer,
+        responses={201: serializers.PersonSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        fields = checked(serializers.NewPersonSerializer, request)
+        with _unique_reference():
+            person = Person.objects.create(name=fields["name"], reference=fields.get("reference", ""))
+            person.groups.add(*fields.get("groups", ()))
+            people.record_consent(person, Consent.Route.API, fields["consent"])
+            audit.record(request.auth, audit.Action.ADDED_PERSON, person.pk)
+        return _reply(person, 201)
+
+
+class OnePerson(APIView):
+    scopes = {"GET": Scope.READ_PEOPLE, "PATCH": Scope.WRITE_PEOPLE, "DELETE": Scope.ERASE_PEOPLE}
+
+    @extend_schema(operation_id="get_person", summary="Read a person", responses=serializers.PersonSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return _reply(get_object_or_404(Person, pk=pk))
+
+    @extend_schema(
+        operation_id="change_person",
+        summary="Change, deactivate or reactivate a person",
+        request=serializers.PersonChangeSerializer,
+        responses=serializers.PersonSerializer,
+    )
+    def patch(self, request: Request, pk: int) -> Response:
+        fields = checked(serializers.PersonChangeSerializer, request, partial=True)
+        with _unique_reference():
+            person = _locked(pk)
+            people.set_active(person, fields.pop("active", person.is_active), request.auth)
+            person.name = fields.get("name", person.name)
+            person.reference = fields.get("reference", person.reference)
+            person.save(update_fields=["name", "reference", "search_text"])
+            if "groups" in fields:
+                person.groups.set(fields["groups"])
+            if fields:
+                audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, ", ".join(fields))
+        return _reply(person)
+
+    @extend_schema(
+        operation_id="erase_person",
+        summary="Erase a person",
+        description="Their face, history and attendance go too. This cannot be undone.",
+        responses={204: None},
+    )
+    def delete(self, request: Request, pk: int) -> Response:
+        erasure.erase(get_object_or_404(Person, pk=pk), request.auth)
+        return Response(status=204)
+
+
+class PersonConsent(APIView):
+    scopes = {"POST": Scope.WRITE_PEOPLE, "DELETE": Scope.ERASE_PEOPLE}
+
+    @extend_schema(
+        operation_id="record_consent",
+        summary="Record consent",
+        description="For a person who has none, or who withdrew it and has now agreed again.",
+        request=serializers.ConsentSerializer,
+        responses={201: serializers.PersonSerializer},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        statement = checked(serializers.ConsentSerializer, request)["consent"]
+        with transaction.atomic():
+            person = _locked(pk)
+            people.record_consent(person, Consent.Route.API, statement)
+            audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "consent")
+        return _reply(person, 201)
+
+    @extend_schema(
+        operation_id="withdraw_consent",
+        summary="Withdraw consent",
+        description="Their face is removed. The person and their attendance stay.",
+        responses={204: None},
+    )
+    def delete(self, request: Request, pk: int) -> Response:
+        erasure.withdraw(get_object_or_404(Person, pk=pk), request.auth)
+        return Response(status=204)
+
+
+class Invitations(APIView):
+    scopes = {"POST": Scope.WRITE_PEOPLE, "DELETE": Scope.WRITE_PEOPLE}
+
+    @extend_schema(
+        operation_id="invite_person",
+        summary="Make an enrollment link",
+        description="It works once, is shown only here, and takes the place of their earlier link.",
+        request=None,
+        responses={201: serializers.InvitationSerializer},
+    )
+    @transaction.atomic
+    def post(self, request: Request, pk: int) -> Response:
+        person = _locked(pk)
+        if not person.is_active:
+            raise Refusal("deactivated", _("This person is deactivated."), 409)
+        expires_at = timezone.now() + Invitation.lifetime
+        link = {"url": absolute_url(request, people.invite(person, request.auth)), "expires_at": expires_at}
+        return Response(serializers.InvitationSerializer(link).data, status=201)
+
+    @extend_schema(operation_id="revoke_invitation", summary="Revoke their link", responses={204: None})
+    @transaction.atomic
+    def delete(self, request: Request, pk: int) -> Response:
+        if _locked(pk).invitations.all().delete()[0]:
+            audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "revoked the enrollment link")
+        return Response(status=204)
+
+
+def _locked(pk: int) -> Person:
+    return get_object_or_404(Person.objects.select_for_update(), pk=pk)
+
+
+def _unique_reference() -> AbstractContextManager[None]:
+    return refusing_duplicates(Refusal("duplicate_reference", _("Another person has this reference."), 409))
+
+
+def _reply(person: Person, status: int = 200) -> Response:
+    return Response(serializers.PersonSerializer(person).data, status=status)

@@ -1,0 +1,67 @@
+"""A person, as the API reads and writes them."""
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from enrollment.api.captures import CaptureSerializer
+from enrollment.models import Group, Person
+from facesite.api.fields import MAX_ID, NamedSerializer, StrictSerializer, WordsField
+from facesite.errors import Refusal
+
+MAX_GROUPS = 100
+
+
+class ListedPersonSerializer(serializers.ModelSerializer):
+    reference = serializers.CharField(help_text="Empty if they have none.")
+    status = serializers.ChoiceField(Person.Status.choices)
+    groups = NamedSerializer(many=True)
+
+    class Meta:
+        model = Person
+        fields = ["id", "name", "reference", "status", "groups", "created_at", "enrolled_at"]
+
+
+class PersonSerializer(ListedPersonSerializer):
+    has_consented = serializers.BooleanField()
+    captures = CaptureSerializer(many=True)
+
+    class Meta(ListedPersonSerializer.Meta):
+        fields = [*ListedPersonSerializer.Meta.fields, "has_consented", "held_for", "captures"]
+
+
+class ConsentSerializer(StrictSerializer):
+    consent = WordsField(max_length=5000, help_text="How their consent was obtained.")
+
+
+class _DetailsSerializer(StrictSerializer):
+    name = WordsField(max_length=200)
+    reference = serializers.CharField(
+        max_length=100, required=False, allow_blank=True, allow_null=True, help_text="Unique, if given."
+    )
+    groups = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
+        required=False,
+        max_length=MAX_GROUPS,
+        help_text="The ids of all their groups.",
+    )
+
+    def validate_reference(self, reference: str | None) -> str:
+        return reference or ""
+
+    def validate_groups(self, ids: list[int]) -> list[int]:
+        if missing := set(ids).difference(Group.objects.filter(pk__in=ids).values_list("pk", flat=True)):
+            raise Refusal("not_found", _("There is no group %d.") % min(missing), 404)
+        return ids
+
+
+class NewPersonSerializer(_DetailsSerializer, ConsentSerializer):
+    pass
+
+
+class PersonChangeSerializer(_DetailsSerializer):
+    active = serializers.BooleanField(help_text="A deactivated person is kept, but not recognised.")
+
+
+class InvitationSerializer(serializers.Serializer):
+    url = serializers.CharField()
+    expires_at = serializers.DateTimeField()

@@ -1,0 +1,94 @@
+"""Identify and verify. The serializers only describe the replies: these calls are timed to the millisecond."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from enrollment.models import Person
+from facesite.api.fields import ImageSerializer, NamedSerializer
+from facesite.api.models import Scope
+from facesite.limits import takes_image
+from facesite.uploads import uploaded_image
+from recognition.history import Origin
+from recognition.identification import identify
+from recognition.models import Recognition
+from recognition.verification import verify
+from vision.decisions import Outcome
+
+
+class FrameSerializer(ImageSerializer):
+    stream = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The same text for each frame of one camera makes a face in view one entry of the history.",
+    )
+
+
+class CandidateSerializer(NamedSerializer):
+    distance = serializers.FloatField()
+
+
+class _MeasuredSerializer(serializers.Serializer):
+    box = serializers.ListField(child=serializers.IntegerField(), help_text="x, y, width and height.")
+    yaw = serializers.FloatField(help_text="Degrees, positive when the nose points to the image's left.")
+    distance = serializers.FloatField(allow_null=True, help_text="Lower is closer.")
+
+
+class FaceSerializer(_MeasuredSerializer):
+    result = serializers.ChoiceField([outcome.value for outcome in Outcome])
+    reason = serializers.CharField(allow_null=True, help_text="Why an unusable face was not judged.")
+    person = NamedSerializer(allow_null=True)
+    candidates = CandidateSerializer(many=True, help_text="Nearest first. These are not identifications.")
+
+
+class IdentificationSerializer(serializers.Serializer):
+    method = serializers.CharField()
+    threshold = serializers.FloatField()
+    width = serializers.IntegerField()
+    height = serializers.IntegerField()
+    faces = FaceSerializer(many=True, help_text="Largest first.")
+
+
+class VerificationSerializer(_MeasuredSerializer):
+    match = serializers.BooleanField()
+    method = serializers.CharField()
+    threshold = serializers.FloatField()
+
+
+@takes_image
+class Identify(APIView):
+    scopes = {"POST": Scope.IDENTIFY}
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        operation_id="identify",
+        summary="Say who is in an image",
+        description="It is logged in the history, but is never a check-in.",
+        request=FrameSerializer,
+        responses=IdentificationSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        origin = Origin(Recognition.Source.API, str(request.auth), request.POST.get("stream", ""))
+        return Response(identify(uploaded_image(request), origin))
+
+
+@takes_image
+class Verify(APIView):
+    scopes = {"POST": Scope.IDENTIFY}
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        operation_id="verify",
+        summary="Say whether an image shows this person",
+        description="One image cannot tell a live face from a photo of it.",
+        tags=["identify"],
+        request=ImageSerializer,
+        responses=VerificationSerializer,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        origin = Origin(Recognition.Source.API, str(request.auth))
+        return Response(verify(uploaded_image(request), get_object_or_404(Person, pk=pk), origin))

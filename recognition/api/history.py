@@ -1,0 +1,41 @@
+import django_filters
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+
+from facesite.api.fields import IdFilter, MomentFilter, NamedSerializer
+from facesite.api.models import Scope
+from facesite.api.paging import Pagination
+from recognition.models import Recognition
+
+
+class RecognitionSerializer(serializers.ModelSerializer):
+    person = NamedSerializer(allow_null=True)
+
+    class Meta:
+        model = Recognition
+        fields = [
+            *("id", "at", "last_seen_at", "source", "source_name", "method", "result", "problem"),
+            *("person", "distance", "threshold", "yaw", "marked_wrong"),
+        ]
+
+
+class HistoryFilter(django_filters.FilterSet):
+    person = IdFilter()
+    group = IdFilter("person__groups")
+    since = MomentFilter("at", "gte", label="From this moment.")
+    before = MomentFilter("at", "lt", label="Up to, but without, this moment.")
+    source = django_filters.ChoiceFilter(choices=Recognition.Source.choices)
+    result = django_filters.ChoiceFilter(choices=Recognition.Result.choices)
+
+
+class LatestFirst(Pagination):
+    ordering = "-at"  # each filter has an index that ends with it
+
+
+@extend_schema_view(get=extend_schema(operation_id="list_history", summary="List recognitions, newest first"))
+class History(generics.ListAPIView):
+    scopes = {"GET": Scope.READ_HISTORY}
+    queryset = Recognition.objects.defer("crop").prefetch_related("person")
+    serializer_class = RecognitionSerializer
+    filterset_class = HistoryFilter
+    pagination_class = LatestFirst

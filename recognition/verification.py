@@ -1,0 +1,52 @@
+"""Whether a photo shows the person whom it is claimed to show."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from enrollment.models import Person
+from facesite.errors import Refusal
+from facesite.limits import image_slot
+from recognition import history
+from recognition.gallery import live_matcher
+from recognition.models import GalleryState
+from vision.decisions import Decision, Outcome
+from vision.images import decode
+from vision.pipeline import sample_face
+from vision.problems import UnusableImageError
+from vision.quality import assess, main_face
+
+
+def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any]:
+    """Raises `UnusableImageError` unless the photo has one face that can be judged."""
+    not_enrolled = Refusal("not_enrolled", _("This person is not enrolled, or is deactivated."), 409)
+    if not (person.enrolled_at and person.is_active):
+        raise not_enrolled
+    state = GalleryState.load()
+    matcher = live_matcher(state, for_kiosk=True)  # a match opens doors, so it is never lenient
+    with image_slot():
+        photo = decode(file)
+        face = main_face(matcher.method.detector.detect(photo))
+        quality = assess(photo, face)
+        if quality.problem:
+            raise UnusableImageError(quality.problem)
+        samples = [sample_face(matcher.method, photo, face, quality)]
+    distance = matcher.distance_to(person.pk, samples)
+    # An enrolled look-alike who is as near, or nearer, must not pass as them.
+    match = matcher.decide(samples).person == person.pk
+    decision = (
+        Decision(Outcome.RECOGNISED, person.pk, distance)
+        if match
+        else Decision(Outcome.UNKNOWN, None, distance)
+    )
+    # An unmatched face may be another enrolled person's, whose erasure would not find it: it is not kept.
+    if not history.save(history.entry(origin, matcher, decision, photo, face, keep_unknown=False)):
+        raise not_enrolled
+    return {
+        "match": match,
+        "distance": None if distance is None else round(distance, 4),
+        "threshold": round(matcher.threshold, 4),
+        "method": matcher.method.name,
+        "box": list(face.box),
+        "yaw": round(face.yaw, 1),
+    }
