@@ -23,7 +23,7 @@ class CaptureSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Capture
-        fields = ["id", "status", "yaw", "pose", "reason", "problem", "created_at"]
+        fields = read_only_fields = ["id", "status", "yaw", "pose", "reason", "problem", "created_at"]
 
 
 class _OfPerson(generics.GenericAPIView):

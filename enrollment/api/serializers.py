@@ -18,7 +18,15 @@ class ListedPersonSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Person
-        fields = ["id", "name", "reference", "status", "groups", "created_at", "enrolled_at"]
+        fields = read_only_fields = [
+            "id",
+            "name",
+            "reference",
+            "status",
+            "groups",
+            "created_at",
+            "enrolled_at",
+        ]
 
 
 class PersonSerializer(ListedPersonSerializer):
@@ -26,7 +34,12 @@ class PersonSerializer(ListedPersonSerializer):
     captures = CaptureSerializer(many=True)
 
     class Meta(ListedPersonSerializer.Meta):
-        fields = [*ListedPersonSerializer.Meta.fields, "has_consented", "held_for", "captures"]
+        fields = read_only_fields = [
+            *ListedPersonSerializer.Meta.fields,
+            "has_consented",
+            "held_for",
+            "captures",
+        ]
 
 
 class ConsentSerializer(StrictSerializer):

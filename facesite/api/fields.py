@@ -28,7 +28,7 @@ def checked(serializer: type[serializers.Serializer], request: Request, **option
 
 
 class StrictSerializer(serializers.Serializer):
-    """Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7.0 a name."""
+    # Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7.0 a name.
 
     def to_internal_value(self, data: Any) -> Any:
         if type(data) is dict:  # a form's values are all text

@@ -1,4 +1,4 @@
-"""Identify and verify. The serializers only describe the replies: these calls are timed to the millisecond."""
+"""Identify and verify. For speed, the serializers only describe the replies."""
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
