@@ -33,6 +33,11 @@ class Decision:
     distance: float | None = None  # to the nearest person
     candidates: list[Candidate] = field(default_factory=list)  # nearest first
 
+    @property
+    def nearest(self) -> int | None:
+        """The closest person, named or not."""
+        return self.candidates[0].person if self.candidates else None
+
 
 @dataclass(frozen=True, eq=False)
 class Matcher:
@@ -65,6 +70,9 @@ class Matcher:
             return None
         found = self._distances(samples)[self.gallery.people == person]
         return float(found[0]) if found.size and np.isfinite(found[0]) else None
+
+    def without(self, person: int) -> "Matcher":
+        return replace(self, hidden=self.hidden | {person})
 
     def _distances(self, samples: Sequence[Sample]) -> NDArray[np.float32]:
         if not samples or not self.gallery.people.size:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from vision.crops import cut_crop
 from vision.decisions import Decision, Matcher, Outcome, one_face_per_name
-from vision.faces import Face, Search
+from vision.faces import Box, Detector, Face, Search
 from vision.images import Photo, decode
 from vision.methods.base import Method, Sample
 from vision.problems import Problem, UnusableImageError
@@ -45,11 +45,14 @@ def enroll_photo(method: Method, photo: Photo) -> Enrolled:
 def sample_crop(method: Method, crop: bytes) -> Sample | None:
     """A stored crop as this method sees it; None when its detector does not find the face in the middle."""
     photo = decode(crop)
-    for face in method.detector.detect(photo):
-        x, y, width, height = face.box
-        if x < photo.width / 2 < x + width and y < photo.height / 2 < y + height:
-            return sample_face(method, photo, face)
-    return None
+    face = central_face(method.detector, photo)
+    return sample_face(method, photo, face) if face else None
+
+
+def central_face(detector: Detector, crop: Photo) -> Face | None:
+    """The face that a crop was cut for. A neighbour in its margin never stands in for it."""
+    middle = Box(crop.width // 2, crop.height // 2, 1, 1)
+    return next((face for face in detector.detect(crop) if face.box.shared_area(middle)), None)
 
 
 def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> list[Sighting]:
@@ -57,12 +60,13 @@ def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> lis
     faces = matcher.method.detector.detect(photo, search)
     if len(faces) > MAX_FACES:
         raise UnusableImageError(Problem.TOO_MANY_FACES)
-    sightings = [_sight(matcher, photo, face) for face in faces]
+    sightings = [sight(matcher, photo, face) for face in faces]
     decisions = one_face_per_name([sighting.decision for sighting in sightings])
     return [replace(s, decision=decision) for s, decision in zip(sightings, decisions, strict=True)]
 
 
-def _sight(matcher: Matcher, photo: Photo, face: Face) -> Sighting:
+def sight(matcher: Matcher, photo: Photo, face: Face) -> Sighting:
+    """The decision on one face."""
     quality = assess(photo, face)
     if quality.problem:
         return Sighting(face, quality.problem, None, Decision(Outcome.UNUSABLE))

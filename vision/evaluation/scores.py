@@ -19,7 +19,7 @@ class Scores:
 
     def rates(self) -> dict[str, Rate]:
         return {
-            "rank_1": _rate(self.members, _ranked_first),
+            "rank_1": _rate(self.members, lambda trial: trial.decision.nearest == trial.shot.person),
             "missed": _rate(self.members, lambda trial: trial.decision.person != trial.shot.person),
             "wrong_names": _rate(self.members, lambda t: t.decision.person not in (None, t.shot.person)),
             "strangers_named": _rate(self.strangers, lambda trial: trial.decision.person is not None),
@@ -53,7 +53,3 @@ class Scores:
 
 def _rate(trials: Sequence[Trial], happened: Callable[[Trial], bool]) -> Rate:
     return measure_rate((trial.shot.person, happened(trial)) for trial in trials)
-
-
-def _ranked_first(trial: Trial) -> bool:
-    return bool(trial.decision.candidates) and trial.decision.candidates[0].person == trial.shot.person

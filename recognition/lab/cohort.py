@@ -1,0 +1,93 @@
+"""The people whom the Lab studies, and their captures as every method sees them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from django.db import transaction
+
+from enrollment import features
+from enrollment.models import Capture, Feature, Person, PersonQuerySet
+from facesite.methods import get_method, has_model_files
+from vision.evaluation.held_out import Faces, Posed
+from vision.faces import POSES
+from vision.images import decode
+from vision.methods import HAAR_METHODS, NEURAL_METHOD
+from vision.methods.base import Method, Sample
+from vision.model_files import ModelFilesError
+from vision.pipeline import central_face, sample_face
+
+# Six methods are trained on demand, so a large site is studied through a part of it.
+MAX_PEOPLE = 40
+MAX_CAPTURES = len(POSES)  # of each
+
+
+def recognisable() -> PersonQuerySet:
+    return Person.objects.active().exclude(enrolled_at=None)
+
+
+def latest(people: PersonQuerySet) -> list[int]:
+    return list(people.order_by("-enrolled_at", "-pk").values_list("pk", flat=True)[:MAX_PEOPLE])
+
+
+def usable_methods() -> list[Method]:
+    methods = [get_method(name) for name in HAAR_METHODS]
+    if has_model_files():
+        with suppress(ModelFilesError):
+            methods.insert(0, get_method(NEURAL_METHOD))
+    return methods
+
+
+class Cohort:
+    def __init__(self, people: Iterable[int]) -> None:
+        by_person = defaultdict(list)
+        for capture in Capture.objects.filter(person__in=people, live=True).only("person_id", "pose"):
+            by_person[capture.person_id].append(capture)
+        self.size = len(by_person)
+        self.captures = [capture for own in by_person.values() for capture in _varied(own)[:MAX_CAPTURES]]
+
+    def prepare(self, methods: Sequence[Method], seconds: float) -> int:
+        """Extract and store missing features for about this long. Returns how many captures are left."""
+        deadline = time.monotonic() + seconds
+        stored = set(Feature.objects.filter(capture__in=self.captures).values_list("capture", "method"))
+        lacking = {c: [m for m in methods if (c.pk, m.name) not in stored] for c in self.captures}
+        waiting = [capture for capture in self.captures if lacking[capture]]
+        while waiting:
+            capture = waiting.pop()
+            _extract(capture, lacking[capture])
+            if time.monotonic() > deadline:
+                break
+        return len(waiting)
+
+    def faces(self, method: Method) -> Faces:
+        samples = features.samples_of(method, self.captures)
+        faces = defaultdict(list)
+        for capture in self.captures:
+            faces[capture.person_id].append(Posed(capture.pose or 0, samples.get(capture.pk)))
+        return faces
+
+    def samples(self, method: Method) -> dict[int, list[Sample]]:
+        found = {person: [c.sample for c in own if c.sample] for person, own in self.faces(method).items()}
+        return {person: samples for person, samples in found.items() if samples}
+
+
+def _varied(captures: list[Capture]) -> list[Capture]:
+    """One of each pose first."""
+    firsts = {capture.pose: capture for capture in reversed(captures)}
+    return sorted(captures, key=lambda capture: capture is not firsts[capture.pose])
+
+
+def _extract(capture: Capture, methods: Sequence[Method]) -> None:
+    """Five methods share a detector, which is the slow part, so each detector looks once."""
+    row = Capture.objects.filter(pk=capture.pk)
+    if not (crop := row.values_list("crop", flat=True).first()):
+        return
+    photo = decode(bytes(crop))
+    detectors = {method.detector.name: method.detector for method in methods}
+    faces = {name: central_face(detector, photo) for name, detector in detectors.items()}
+    samples = [sample_face(m, photo, face) if (face := faces[m.detector.name]) else None for m in methods]
+    with transaction.atomic():
+        if Person.objects.locked(capture.person_id) and row.exists():
+            for method, sample in zip(methods, samples, strict=True):
+                features.store(method, capture, sample)

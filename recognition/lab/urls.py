@@ -1,0 +1,9 @@
+from django.urls import path
+
+from recognition.lab import views
+
+urlpatterns = [
+    path("lab", views.lab, name="lab"),
+    path("lab/evaluation", views.evaluation, name="lab-evaluation"),
+    path("settings/threshold", views.threshold_settings, name="threshold-settings"),
+]
