@@ -36,6 +36,11 @@ class Unavailable(Refusal):
     retry_after = 1
 
 
+class LinkSpent(Refusal):
+    def __init__(self) -> None:
+        super().__init__("link_spent", _("This link has been used or has expired."), 404)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     detail = _("The request is malformed, or this site does not answer to that address (see FACESITE_URL).")
     return Refusal("bad_request", detail).response(request)

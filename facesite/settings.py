@@ -1,5 +1,7 @@
 """Django's settings. Importing them touches neither the disk nor the database."""
 
+import os
+from datetime import timedelta
 from pathlib import Path
 
 from csp.constants import NONE, SELF
@@ -67,6 +69,7 @@ ROOT_URLCONF = "facesite.urls"
 WSGI_APPLICATION = "facesite.wsgi.application"
 
 DATABASES = {"default": environment.database(DATA_DIR / "facesite.sqlite3")}
+os.environ.setdefault("SQLITE_TMPDIR", str(DATA_DIR))  # a rewrite copies every face to a temporary file
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The key is in the database, so that every process of a site shares it with no setting and no shared disk.
@@ -107,6 +110,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+# By account and address together: behind a proxy, or on a shared network, everyone has the same address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_CALLABLE = "facesite.accounts.logins.name_in_request"
+AXES_LOCKOUT_CALLABLE = "facesite.accounts.logins.locked_out"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"

@@ -1,7 +1,7 @@
 """Withdrawing, exporting and erasing one person."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -9,14 +9,16 @@ from django.views.decorators.http import require_POST
 from enrollment import erasure, people
 from enrollment.models import Person, WithdrawalLink
 from facesite.access import AccountRequest, for_administrators, for_operators, public
-from facesite.errors import Refusal
+from facesite.accounts import audit
+from facesite.errors import LinkSpent
 from facesite.links import absolute_url, qr_code
+from privacy import export
 
 
 @public
 def withdraw_by_link(request: HttpRequest, token: str) -> HttpResponse:
     if not (link := WithdrawalLink.find(token)):
-        raise Refusal("link_spent", _("This link has been used, or is no longer valid."), 404)
+        raise LinkSpent
     person, done = link.person, request.method == "POST"
     if done:
         erasure.withdraw(person, "their own link")
@@ -40,6 +42,13 @@ def withdraw_for_person(request: AccountRequest, pk: int) -> HttpResponse:
     erasure.withdraw(person, request.user)
     messages.success(request, _("Their face is removed. Their attendance and PIN stay."))
     return redirect(person)
+
+
+@for_operators
+def export_person(request: AccountRequest, pk: int) -> FileResponse:
+    person = get_object_or_404(Person, pk=pk)
+    audit.record(request.user, audit.Action.EXPORTED, pk, "everything about the person")
+    return FileResponse(export.zip_of(person), as_attachment=True, filename=f"person-{pk}.zip")
 
 
 @for_administrators

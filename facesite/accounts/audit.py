@@ -16,6 +16,7 @@ class Action(models.TextChoices):
     CHANGED_CAPTURES = "changed_captures", _("Changed a person's captures")
     INVITED_PERSON = "invited_person", _("Made an enrollment link")
     WITHDREW_CONSENT = "withdrew_consent", _("Withdrew consent")
+    EXPIRED_FACE = "expired_face", _("Removed an unused face")
     ERASED_PERSON = "erased_person", _("Erased a person")
     IMPORTED_PEOPLE = "imported_people", _("Imported people")
     CHANGED_GROUP = "changed_group", _("Changed a group")

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -20,11 +21,15 @@ class AccountManager(BaseUserManager["Account"]):
     def get_by_natural_key(self, username: str | None) -> "Account":
         return self.get(username=Account.normalize_username(username or ""))
 
+    def create_superuser(self, username: str, password: str | None) -> "Account":
+        """For Django's `createsuperuser`."""
+        name = Account.normalize_username(username)
+        return self.create(username=name, role=Role.ADMINISTRATOR, password=make_password(password))
+
 
 class Account(AbstractBaseUser):
     username = models.CharField(_("account name"), max_length=150, unique=True)
     role = models.SmallIntegerField(_("role"), choices=Role)
-    is_active = models.BooleanField(default=True)
 
     objects = AccountManager()
 
@@ -48,6 +53,18 @@ class SetupLink(OneUseLink):
 
     def __str__(self) -> str:
         return "set-up link"
+
+
+class PasswordLink(OneUseLink):
+    """An invitation, or the way back in for someone who has lost their password."""
+
+    lifetime = timedelta(days=7)
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="password_links")
+    made_by = models.ForeignKey(Account, models.CASCADE, null=True, related_name="made_links")
+
+    def __str__(self) -> str:
+        return f"password link {self.pk}"
 
 
 class AuditEntry(models.Model):

@@ -3,17 +3,17 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import login
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from facesite.access import public
+from facesite.accounts import audit
+from facesite.accounts.logins import log_in
 from facesite.accounts.models import Account, Role, SetupLink
-from facesite.errors import Refusal
+from facesite.errors import LinkSpent
 from facesite.forms import TimeZoneField
 from facesite.models import Site
 
@@ -39,18 +39,19 @@ def first_administrator_path() -> str | None:
 
 @public
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    spent = Refusal("link_spent", _("This link has been used or has expired."), 404)
-    if not (link := SetupLink.find(token)):
-        raise spent
+    if not (link := SetupLink.find(token)) or Account.objects.exists():
+        raise LinkSpent
     form = SetupForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
     with transaction.atomic():
-        if not link.spend() or Account.objects.exists():
-            raise spent
+        # Each start prints another link, so all are locked: two of them must not both be used.
+        if link not in SetupLink.objects.select_for_update().order_by("pk"):
+            raise LinkSpent
         SetupLink.objects.all().delete()
         form.instance.role = Role.ADMINISTRATOR
         account = form.save()
         Site.change(time_zone=form.cleaned_data.get("time_zone", settings.FIXED_TIME_ZONE))
-    login(request, account, backend="django.contrib.auth.backends.ModelBackend")
+        audit.record(account, audit.Action.CHANGED_ACCOUNT, detail="set up the site")
+    log_in(request, account)
     return redirect("people")

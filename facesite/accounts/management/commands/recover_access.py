@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+
+from facesite.accounts import changes
+from facesite.accounts.models import Account, Role
+from facesite.commands import SiteCommand
+
+ACTOR = "command line"
+
+
+class Command(SiteCommand):
+    help = "Print a link that sets an account's password and ends its lock-out"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", nargs="?", default="", help="the account; leave it out to list them")
+        parser.add_argument(
+            "--administrator",
+            action="store_true",
+            help="make it an administrator, and create it if it is new",
+        )
+
+    def handle(self, *args: Any, name: str, administrator: bool, **options: Any) -> None:
+        name = Account.normalize_username(name)[:150]
+        account = Account.objects.filter(username=name).first()
+        if not account and not (name and administrator):
+            known = ", ".join(f"{each} ({each.get_role_display()})" for each in Account.objects.all())
+            raise CommandError(
+                f"Name one of the accounts, or a new one with --administrator. Accounts: {known or 'none'}"
+            )
+        if not account:
+            account = changes.add(name, Role.ADMINISTRATOR, ACTOR)
+        elif administrator:
+            changes.set_role(account, Role.ADMINISTRATOR, ACTOR)
+        self.stdout.write(
+            (settings.PUBLIC_URL or "http://127.0.0.1:8000") + changes.password_path(account, ACTOR)
+        )
+        if not settings.PUBLIC_URL:
+            self.stderr.write("If `facesite serve` prints another address, use that before /password.", str)

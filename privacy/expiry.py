@@ -1,0 +1,59 @@
+"""The faces of people who no longer come are removed, and never without a full warning period."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
+
+from attendance.models import CheckIn
+from enrollment import erasure
+from enrollment.features import chunks
+from enrollment.models import Person
+from facesite.accounts import audit
+from privacy.models import WARNING_DAYS, FaceUse
+from recognition.models import Recognition
+
+WARNING = timedelta(WARNING_DAYS)
+
+
+def review_faces(unused_days: int) -> None:
+    enrolled = Person.objects.exclude(enrolled_at=None).values_list("pk", flat=True)
+    for ids in chunks(enrolled):
+        _review(ids, timedelta(unused_days))
+
+
+def keep_face(person_id: int) -> None:
+    """Start their period again."""
+    FaceUse.objects.filter(pk=person_id).update(last_at=timezone.now(), expires_at=None)
+
+
+@transaction.atomic
+def _review(ids: list[int], period: timedelta) -> None:
+    now = timezone.now()
+    people = Person.objects.select_for_update().filter(pk__in=ids).exclude(enrolled_at=None).order_by("pk")
+    people = people.annotate(recognised_at=_latest(Recognition), checked_in_at=_latest(CheckIn))
+    stored, uses = FaceUse.objects.in_bulk(ids), []
+    for person in people:
+        use = stored.get(person.pk) or FaceUse(person=person)
+        use.last_at = max(
+            filter(None, [use.last_at, person.enrolled_at, person.recognised_at, person.checked_in_at])
+        )
+        use.expires_at = _expiry(use.last_at + period, use.expires_at, now)
+        if use.expires_at and use.expires_at <= now:
+            erasure.remove_face(person)
+            audit.record("retention", audit.Action.EXPIRED_FACE, person.pk)
+        else:
+            uses.append(use)
+    FaceUse.objects.bulk_create(
+        uses, update_conflicts=True, update_fields=["last_at", "expires_at"], unique_fields=["person"]
+    )
+
+
+def _expiry(due: datetime, announced: datetime | None, now: datetime) -> datetime | None:
+    """A shortened period, or a site that was switched off, does not cut the warning short."""
+    return None if now < due - WARNING else max(due, announced or now + WARNING)
+
+
+def _latest(model: type[Recognition | CheckIn]) -> Subquery:
+    return Subquery(model.objects.filter(person=OuterRef("pk")).order_by("-at").values("at")[:1])

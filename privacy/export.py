@@ -1,0 +1,59 @@
+"""Everything that is held about one person, as a zip. It is built in memory, and so leaves no file behind."""
+
+import io
+import json
+from collections.abc import Iterator
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps import apps
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from enrollment.models import Feature, Person
+from facesite.accounts.models import AuditEntry
+
+WITHHELD = ("hash", "held_for")  # a PIN or a link, and whom the person resembles
+JPEG_START = b"\xff\xd8\xff"
+
+
+def zip_of(person: Person) -> io.BytesIO:
+    explanation = _(
+        "Each JSON file holds one table's rows about this person, with times in UTC. "
+        "The folders hold the pictures of their face, and the measurements made from them."
+    )
+    with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.writestr("README.txt", explanation)
+        for rows in _tables(person):
+            _write_table(archive, rows)
+    buffer.seek(0)
+    return buffer
+
+
+def _tables(person: Person) -> Iterator[QuerySet[Any]]:
+    """Found from the models, so that a new table is never forgotten."""
+    yield Person.objects.filter(pk=person.pk)
+    yield person.groups.all()
+    yield Feature.objects.filter(capture__person=person)
+    yield AuditEntry.objects.filter(person_id=person.pk)
+    for model in apps.get_models():
+        if any(field.name == "person" and field.related_model is Person for field in model._meta.fields):
+            yield model._default_manager.filter(person=person)
+
+
+def _write_table(archive: ZipFile, rows: QuerySet[Any]) -> None:
+    table = rows.model._meta
+    name = str(table.verbose_name_raw).replace(" ", "-")
+    columns = [field.attname for field in table.fields if not any(word in field.name for word in WITHHELD)]
+    records = list(rows.order_by("pk").values(*columns))
+    for record in records:
+        for column, value in record.items():
+            if isinstance(value, bytes | memoryview):
+                kind = "jpg" if bytes(value[:3]) == JPEG_START else "bin"
+                record[column] = f"{name}/{record[table.pk.attname]}-{column}.{kind}"
+                archive.writestr(record[column], bytes(value))
+    if records:
+        archive.writestr(
+            f"{name}.json", json.dumps(records, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
+        )

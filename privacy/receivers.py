@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from enrollment import signals
+from facesite.access import AccountRequest
+from facesite.signals import Notice, collect_notices
+from privacy.models import FaceUse
+from privacy.scrubbing import request_scrub
+
+
+@receiver(signals.face_removed)
+def clear_traces(person_id: int, **kwargs: Any) -> None:
+    FaceUse.objects.filter(pk=person_id).delete()
+    request_scrub()
+
+
+@receiver(collect_notices)
+def expiry_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
+    if not request.user.is_operator or not (
+        count := FaceUse.objects.filter(expires_at__isnull=False).count()
+    ):
+        return None
+    text = ngettext(
+        "%d face is unused and will soon be removed.", "%d faces are unused and will soon be removed.", count
+    )
+    return Notice(text % count, reverse("expiring-faces"), _("Review"))

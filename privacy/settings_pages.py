@@ -1,0 +1,83 @@
+"""The consent wording, the retention periods, and the faces that are about to expire."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from enrollment.models import DEFAULT_CONSENT_WORDING, ConsentSettings
+from facesite.access import AccountRequest, for_administrators, for_operators
+from facesite.accounts import audit
+from facesite.jobs import enqueue
+from facesite.paging import paginate
+from privacy import expiry
+from privacy.models import FaceUse, Retention
+from privacy.tasks import enforce_retention
+from recognition.models import GalleryState
+
+
+class PrivacyForm(forms.ModelForm):
+    wording = forms.CharField(
+        label=_("What a person agrees to before the camera starts"),
+        max_length=5000,
+        required=False,
+        widget=forms.Textarea({"rows": 7}),
+        help_text=_("Earlier consents keep the wording that was shown. Leave it empty for the default."),
+    )
+    keep_unknown_faces = forms.BooleanField(
+        label=_("Keep their faces in the history"),
+        required=False,
+        help_text=_(
+            "An operator can then add a missed face to its person. But this stores visitors and passers-by, "
+            "who have not consented. Switching it off removes those that are stored."
+        ),
+    )
+
+    class Meta:
+        model = Retention
+        fields = ["crop_days", "history_days", "abandoned_days", "unused_face_days"]
+
+    def clean_wording(self) -> str:
+        """The default is not stored, so that it is still translated."""
+        wording = self.cleaned_data["wording"].replace("\r\n", "\n")
+        return "" if wording == DEFAULT_CONSENT_WORDING else wording
+
+
+class KeepForm(forms.Form):
+    keep = forms.ModelChoiceField(FaceUse.objects.all())
+
+
+@for_administrators
+def privacy_settings(request: AccountRequest) -> HttpResponse:
+    initial = {
+        "wording": str(ConsentSettings.load()),
+        "keep_unknown_faces": GalleryState.load().keep_unknown_faces,
+    }
+    form = PrivacyForm(request.POST or None, instance=Retention.load(), initial=initial)
+    if not form.is_valid():
+        return render(request, "privacy/settings.html", {"form": form})
+    with transaction.atomic():
+        form.save()
+        ConsentSettings.change(wording=form.cleaned_data["wording"])
+        GalleryState.change(keep_unknown_faces=form.cleaned_data["keep_unknown_faces"])
+        enqueue(enforce_retention)
+        audit.record(
+            request.user, audit.Action.CHANGED_SETTINGS, detail=", ".join(["privacy", *form.changed_data])
+        )
+    messages.success(request, _("Saved."))
+    return redirect("privacy-settings")
+
+
+@for_operators
+def expiring_faces(request: AccountRequest) -> HttpResponse:
+    if (form := KeepForm(request.POST)).is_valid():
+        person_id = form.cleaned_data["keep"].pk
+        expiry.keep_face(person_id)
+        audit.record(request.user, audit.Action.CHANGED_PERSON, person_id, "kept an unused face")
+        return redirect("expiring-faces")
+    expiring = FaceUse.objects.filter(expires_at__isnull=False).select_related("person")
+    return render(
+        request, "privacy/expiring.html", {"page": paginate(request, expiring.order_by("expires_at", "pk"))}
+    )
