@@ -1,0 +1,44 @@
+"""Each event is stored in the transaction of the change that it tells of."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from attendance import signals as attendance
+from attendance.models import CheckIn, Direction
+from attendance.webhooks.models import Delivery, Event, Webhook
+from attendance.webhooks.tasks import announce
+from enrollment import signals as enrollment
+from enrollment.models import Person
+
+
+@receiver(attendance.stored)
+def checked_in_or_out(check_in: CheckIn, **kwargs: Any) -> None:
+    event = Event.CHECKED_IN if check_in.direction == Direction.IN else Event.CHECKED_OUT
+    _tell_subscribers(event, check_in.person_id, **_details(check_in))
+
+
+@receiver(attendance.voided)
+def voided(check_in: CheckIn, **kwargs: Any) -> None:
+    _tell_subscribers(Event.VOIDED, check_in.person_id, **_details(check_in))
+
+
+@receiver(enrollment.enrolled)
+def enrolled(person: Person, **kwargs: Any) -> None:
+    _tell_subscribers(Event.ENROLLED, person.pk)
+
+
+@receiver(enrollment.merging)
+def move_deliveries(source: Person, target: Person, **kwargs: Any) -> None:
+    Delivery.objects.filter(person=source).update(person=target)
+
+
+def _details(check_in: CheckIn) -> dict[str, Any]:
+    fields = {name: getattr(check_in, name) for name in ("id", "direction", "at", "how")}
+    return fields | {"replaces": check_in.replaces_id}
+
+
+def _tell_subscribers(event: Event, person_id: int, **details: Any) -> None:
+    for webhook in Webhook.objects.filter(active=True):
+        if event in webhook.events:
+            announce(webhook, event, person_id, **details)

@@ -1,0 +1,43 @@
+"""Reading a zip without unpacking it, and within limits."""
+
+import zlib
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from django.utils.translation import gettext as _
+
+from enrollment.importing.reasons import UnreadableError
+
+MAX_UNPACKED_BYTES = 2**30
+ENCRYPTED = 0x1
+
+
+def open_zip(file: IO[bytes]) -> ZipFile:
+    try:
+        try:
+            archive = ZipFile(file, metadata_encoding="utf-8")  # macOS writes UTF-8 without saying so
+        except UnicodeDecodeError:
+            archive = ZipFile(file, metadata_encoding="cp850")  # Windows Explorer, in western Europe
+    except (BadZipFile, NotImplementedError, ValueError, OSError) as error:
+        raise UnreadableError(_("The file is damaged or cut off.")) from error
+    members = archive.infolist()
+    if any(member.flag_bits & ENCRYPTED for member in members):
+        raise UnreadableError(_("The zip has a password. Unpack it, and import the folder."))
+    # The other methods cannot be stopped at the size that the zip states.
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+        raise UnreadableError(_("The zip is compressed in an unusual way. Unpack it, and import the folder."))
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise UnreadableError(
+            _("The zip holds more than %d GB. Unpack it, and import the folder.")
+            % (MAX_UNPACKED_BYTES // 2**30)
+        )
+    return archive
+
+
+def read_member(archive: ZipFile, member: ZipInfo) -> bytes | None:
+    """None if it is damaged."""
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except (BadZipFile, NotImplementedError, ValueError, OSError, EOFError, zlib.error):
+        return None

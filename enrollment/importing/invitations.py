@@ -1,0 +1,74 @@
+"""Enrollment links for everyone in a group who has not enrolled yet."""
+
+from django import forms
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from enrollment import people
+from enrollment.models import Group, Invitation, Person
+from facesite import spreadsheets
+from facesite.access import AccountRequest, for_operators
+from facesite.accounts import audit
+from facesite.errors import Refusal
+from facesite.links import absolute_url, qr_code
+from facesite.paging import paginate
+
+MAX_PRINTED = 300
+MAX_DOWNLOADED = 2000
+
+
+class GroupChoice(forms.Form):
+    group = forms.ModelChoiceField(
+        Group.objects.all(), label=_("Group"), required=False, empty_label=_("Everyone")
+    )
+
+
+@for_operators
+def group_invitations(request: AccountRequest) -> HttpResponseBase:
+    form = GroupChoice(request.GET)
+    if not form.is_valid():
+        raise Refusal("not_found", _("This group no longer exists."), 404)
+    members = Person.objects.active()
+    if group := form.cleaned_data["group"]:
+        members = members.filter(groups=group)
+    still_valid = Q(invitations__created_at__gt=timezone.now() - Invitation.lifetime)
+    waiting = (
+        members.with_status(Person.Status.NOT_ENROLLED)
+        .annotate(invited_at=Max("invitations__created_at", filter=still_valid))
+        .order_by("search_text", "id")
+    )
+    without_link = waiting.filter(invited_at=None)
+    if request.method == "POST":
+        return _hand_out(request, waiting if "everyone" in request.POST else without_link)
+    context = {
+        "form": form,
+        "members": members.count(),
+        "waiting": waiting.count(),
+        "without_link": without_link.count(),
+        "page": paginate(request, waiting),
+        "days": Invitation.lifetime.days,
+        "limits": {"printed": MAX_PRINTED, "downloaded": MAX_DOWNLOADED},
+    }
+    return render(request, "importing/invitations.html", context)
+
+
+def _hand_out(request: AccountRequest, invited: QuerySet[Person]) -> HttpResponseBase:
+    file_format = request.POST.get("format", "")
+    downloading = file_format in ("csv", "xlsx")
+    expires = timezone.localdate(timezone.now() + Invitation.lifetime)
+    with transaction.atomic():
+        chosen = list(invited[: MAX_DOWNLOADED if downloading else MAX_PRINTED])
+        if not chosen:
+            raise Refusal("nobody", _("Everyone here has enrolled or has a link already."), 409)
+        links = [(person, absolute_url(request, people.invite(person, request.user))) for person in chosen]
+        audit.record(request.user, audit.Action.EXPORTED, detail=f"{len(links)} enrollment links")
+    if downloading:
+        header = [str(word) for word in (_("Name"), _("Reference"), _("Link"), _("Expires"))]
+        rows = [(person.name, person.reference, url, expires) for person, url in links]
+        return spreadsheets.download(file_format, "enrollment-links", header, rows)
+    cards = [(person, url, qr_code(url)) for person, url in links]
+    return render(request, "importing/cards.html", {"cards": cards, "expires": expires})

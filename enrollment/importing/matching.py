@@ -1,0 +1,72 @@
+"""Which of the site's people each entry means. Where that is not certain, the entry is skipped."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from enrollment.importing.models import Entry
+from enrollment.importing.reasons import Reason
+from enrollment.importing.text import name_key, reference_key
+from enrollment.models import Person, fold
+
+RESPELLED = 0.7  # the share of letters that a corrected name keeps
+
+
+class Directory:
+    def __init__(self, people: Iterable[Person]) -> None:
+        self.by_id = {person.pk: person for person in people}
+        self.by_reference = {person.reference: person for person in self.by_id.values() if person.reference}
+        self.by_name: dict[str, list[Person]] = defaultdict(list)
+        for person in self.by_id.values():
+            self.by_name[name_key(person.name)].append(person)
+
+
+def match_rows(entries: list[Entry], people: Directory) -> None:
+    """By reference first. A row without one, or with a new one, then goes by name."""
+    claimed: set[int] = set()
+    for entry in entries:
+        if person := people.by_reference.get(entry.reference):
+            if _is_someone_else(entry, person):
+                entry.reason = Reason.REFERENCE_TAKEN
+            else:
+                entry.person = person
+                claimed.add(person.pk)
+    rest = [entry for entry in entries if not entry.person_id and not entry.reason]
+    rows_named = Counter(entry.key for entry in rest)
+    for entry in rest:
+        namesakes = [person for person in people.by_name[entry.key] if person.pk not in claimed]
+        if entry.reference:
+            wanted = reference_key(entry.reference)
+            if same := [person for person in namesakes if reference_key(person.reference) == wanted]:
+                _choose(entry, same)
+                continue
+            namesakes = [person for person in namesakes if not person.reference]
+        if namesakes and entry.reference and rows_named[entry.key] > 1:
+            entry.reason = Reason.AMBIGUOUS
+        else:
+            _choose(entry, namesakes)
+
+
+def match_photos(entries: list[Entry], people: Directory, owners: dict[str, set[int]]) -> None:
+    """By reference or name. `owners` says for whom each checksum was imported before."""
+    for entry in entries:
+        earlier = {owner for photo in entry.files for owner in owners.get(photo.digest, ())}
+        exact = people.by_reference.get(entry.name)
+        namesakes = [exact] if exact else people.by_name[entry.key]
+        if earlier and not namesakes:
+            entry.reason = Reason.RENAMED
+        else:
+            _choose(entry, [person for person in namesakes if person.pk in earlier] or namesakes)
+
+
+def _choose(entry: Entry, candidates: list[Person]) -> None:
+    if len(candidates) > 1:
+        entry.reason = Reason.AMBIGUOUS
+    elif candidates:
+        entry.person = candidates[0]
+
+
+def _is_someone_else(entry: Entry, person: Person) -> bool:
+    """Two lists that both count from 1 must not put one person's name on another's face and hours."""
+    new, old = fold(entry.name), fold(person.name)
+    return set(new.split()).isdisjoint(old.split()) and SequenceMatcher(None, new, old).ratio() < RESPELLED

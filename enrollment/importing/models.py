@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from enrollment.importing.text import MAX_NAME, name_key
+from enrollment.models import Capture, Person
+
+
+class Import(models.Model):
+    """It lives from the upload until its report is closed, or until it has been left alone for an hour."""
+
+    class State(models.TextChoices):
+        RECEIVING = "receiving"
+        CHECKING = "checking"  # the worker is scaling the photos down
+        PREVIEW = "preview"
+        CONFIRMED = "confirmed"
+        WRITING = "writing"
+        ENROLLING = "enrolling"  # all is written, and the captures are being processed
+        DONE = "done"
+
+    state = models.CharField(max_length=16, choices=State, default=State.RECEIVING)
+    touched_at = models.DateTimeField(default=timezone.now)
+    ignored_columns = models.JSONField(default=list)
+    consent = models.TextField()
+    actor = models.CharField(max_length=200)
+    totals = models.JSONField(default=dict)  # once done, when the entries that went well are deleted
+
+    def __str__(self) -> str:
+        return f"import {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("one-import", args=[self.pk])
+
+    def move(self, state: str, **fields: Any) -> bool:
+        """False if it was cancelled, or moved on by someone else."""
+        row = Import.objects.filter(pk=self.pk, state=self.state)
+        moved = row.update(state=state, touched_at=timezone.now(), **fields)
+        if moved:
+            self.refresh_from_db()
+        return bool(moved)
+
+
+class Entry(models.Model):
+    """One person of an import: a row, or a name with photos."""
+
+    class Action(models.TextChoices):
+        ADD = "add"
+        CHANGE = "change"
+        KEEP = "keep"
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="entries")
+    row = models.IntegerField(null=True)
+    name = models.CharField(max_length=200)
+    key = models.TextField()
+    reference = models.CharField(max_length=100)
+    groups = models.JSONField(default=list)
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
+    action = models.CharField(max_length=8, choices=Action, default=Action.KEEP)
+    reason = models.CharField(max_length=32)  # why it is skipped
+    written = models.BooleanField(default=False)
+
+    files: list["Photo"]  # see `planning.with_files`
+
+    class Meta:
+        indexes = [models.Index(fields=["batch", "written", "id"])]
+
+    def __str__(self) -> str:
+        return f"entry {self.pk}"
+
+    @classmethod
+    def of(cls, name: str, **fields: Any) -> "Entry":
+        return cls(name=name[:MAX_NAME], key=name_key(name[:MAX_NAME]), **fields)
+
+    @property
+    def usable(self) -> list["Photo"]:
+        return [photo for photo in self.files if not photo.reason and not photo.known]
+
+
+class Photo(models.Model):
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="photos")
+    path = models.TextField()
+    digest = models.CharField(max_length=64)  # of the file as it came; blank until then
+    checked = models.BooleanField(default=False)  # `content` is scaled down and has no metadata
+    known = models.BooleanField(default=False)  # an earlier import brought it
+    reason = models.CharField(max_length=32)
+    capture = models.ForeignKey(Capture, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"photo {self.pk}"
+
+
+class Content(models.Model):
+    """A photo's bytes, until they become a capture. Apart, so that counting photos reads none of them."""
+
+    photo = models.OneToOneField(Photo, models.CASCADE, primary_key=True)
+    file = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"content of photo {self.pk}"
+
+
+class KnownPhoto(models.Model):
+    """The checksum of a file that was imported for a person. It is why a second import changes nothing."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, db_index=True)
+    capture = models.ForeignKey(Capture, models.SET_NULL, null=True, related_name="+")
+    withdrawn = models.BooleanField(default=False)  # with new consent, it may be imported again
+
+    def __str__(self) -> str:
+        return f"known photo {self.pk}"

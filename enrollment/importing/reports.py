@@ -1,0 +1,103 @@
+"""What an import will do, is doing or did, for the page and the command."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from enrollment.importing import planning
+from enrollment.importing.models import Entry, Import, Photo
+from enrollment.importing.reasons import Reason, explain
+from enrollment.importing.text import name_key
+from enrollment.models import Capture
+
+
+@dataclass(frozen=True)
+class Line:
+    where: str
+    what: str
+    person_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    totals: dict[str, int]
+    skipped: list[Line]
+    held: list[Line]
+    added: list[Line]
+    changed: list[Line]
+
+
+def preview(batch: Import) -> Report:
+    entries = planning.plan(planning.load(batch))
+    added, changed = (
+        [Line(_where(e), _changes(e), e.person_id) for e in entries if e.action == action]
+        for action in (Entry.Action.ADD, Entry.Action.CHANGE)
+    )
+    return Report(totals(entries), _skipped(entries), [], added, changed)
+
+
+def outcome(batch: Import) -> Report:
+    entries = planning.load(batch)
+    held = [Line(e.name, explain(e.reason), e.person_id) for e in entries if e.reason == Reason.HELD]
+    return Report(batch.totals, _skipped(entries), held, [], [])
+
+
+def totals(entries: list[Entry]) -> dict[str, int]:
+    going = [entry for entry in entries if not entry.reason]
+    actions = Counter(entry.action for entry in going)
+    return {
+        "added": actions[Entry.Action.ADD],
+        "changed": actions[Entry.Action.CHANGE],
+        "unchanged": actions[Entry.Action.KEEP],
+        "photos": sum(len(entry.usable) for entry in going),
+        "skipped": len(_skipped(entries)),
+    }
+
+
+def progress(batch: Import) -> tuple[int, int]:
+    """Steps done, and steps in all."""
+    photos = Photo.objects.filter(entry__batch=batch)
+    if batch.state in (Import.State.RECEIVING, Import.State.CHECKING):
+        return photos.filter(checked=True).count(), photos.count()
+    photos = photos.filter(reason="", known=False, entry__reason="")
+    uncut = Q(entry__written=False) | Q(capture__status=Capture.Status.PENDING, capture__yaw=None)
+    left = batch.entries.filter(written=False).count() + photos.filter(uncut).count()
+    total = batch.entries.count() + photos.count() + 1  # the last step is the retraining
+    return total - left - 1, total
+
+
+def unsettled(batch: Import) -> QuerySet[Photo]:
+    """Photos that are not yet live, rejected or held."""
+    waiting = Q(capture__status=Capture.Status.ACCEPTED, capture__live=False, entry__person__held_for=None)
+    return Photo.objects.filter(Q(capture__status=Capture.Status.PENDING) | waiting, entry__batch=batch)
+
+
+def _skipped(entries: list[Entry]) -> list[Line]:
+    lines = []
+    for entry in entries:
+        if entry.reason not in ("", Reason.NO_PHOTOS, Reason.HELD):
+            lines.append(Line(_where(entry), explain(entry.reason), entry.person_id))
+        else:
+            lines += [Line(p.path, explain(p.reason), entry.person_id) for p in entry.files if p.reason]
+    return lines
+
+
+def _where(entry: Entry) -> str:
+    if not entry.row:
+        return entry.name
+    return (_("Row %(row)d: %(name)s") % {"row": entry.row, "name": entry.name}).rstrip(": ")
+
+
+def _changes(entry: Entry) -> str:
+    person, parts = entry.person, []
+    if person and entry.row and name_key(person.name) != entry.key:
+        parts.append(_("Renamed from %s") % person.name)
+    if entry.reference and not (person and person.reference):
+        parts.append(_("Reference %s") % entry.reference)
+    if entry.groups:
+        parts.append(_("Joins %s") % ", ".join(dict.fromkeys(entry.groups)))
+    if entry.usable:
+        parts.append(_("Photos: %d") % len(entry.usable))
+    return " · ".join(parts)

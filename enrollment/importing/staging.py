@@ -1,0 +1,153 @@
+"""From a roster, zip or folder to an import that can be previewed. No person is touched yet."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import IO
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from enrollment.captures import Upload
+from enrollment.importing.archives import open_zip, read_member
+from enrollment.importing.layout import PHOTO_SUFFIXES, place_files
+from enrollment.importing.models import Content, Entry, Import, Photo
+from enrollment.importing.reasons import Reason, UnreadableError
+from enrollment.importing.rosters import MAX_ROSTER_BYTES, read_roster
+from enrollment.importing.text import MAX_NAME, name_key
+from vision.images import MAX_BYTES
+from vision.problems import Problem, UnusableImageError
+
+MAX_FILES = 50_000
+MAX_PHOTOS_EACH = 100
+WRITE_BYTES = 4 * 2**20  # in one transaction, so that a kiosk never waits long for the database
+OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
+
+
+@dataclass(frozen=True)
+class Received:
+    photo_id: int
+    digest: str = ""
+    file: bytes | None = None
+    checked: bool = False
+    reason: str = ""
+
+    @classmethod
+    def of(cls, photo_id: int, file: bytes | None) -> "Received":
+        if file is None:
+            return cls(photo_id, checked=True, reason=Reason.NOT_RECEIVED)
+        return cls(photo_id, hashlib.sha256(file).hexdigest(), file)
+
+    def check(self) -> "Received":
+        """Scaled down and without metadata, or with the reason why it is no image."""
+        if self.file is None:
+            return self
+        try:
+            return Received(self.photo_id, self.digest, Upload.of(self.file).jpeg, checked=True)
+        except UnusableImageError as error:
+            return Received(self.photo_id, self.digest, checked=True, reason=error.problem)
+
+
+Reader = Callable[[int], bytes | None]  # the bytes of the file with this index in a listing
+
+
+@dataclass(frozen=True)
+class Listed:
+    batch: Import
+    awaited: dict[int, int]  # for each photo that is wanted, its index in the listing
+
+    def read(self, reader: Reader) -> Iterator[Received]:
+        return (Received.of(photo_id, reader(index)) for photo_id, index in self.awaited.items())
+
+
+def stage_roster(name: str, file: IO[bytes]) -> Import:
+    suffix = PurePath(name).suffix.lower()
+    if suffix in OTHER_SPREADSHEETS:
+        raise UnreadableError(_("This kind of spreadsheet cannot be read. Save it as xlsx or CSV."))
+    if suffix in PHOTO_SUFFIXES:
+        raise UnreadableError(_("This is one photo. Import the folder that holds it."))
+    roster = read_roster(file.read(MAX_ROSTER_BYTES + 1))
+    with transaction.atomic():
+        batch = Import.objects.create(state=Import.State.PREVIEW, ignored_columns=roster.ignored_columns)
+        for entry in roster.entries:
+            entry.batch = batch
+        Entry.objects.bulk_create(roster.entries, batch_size=1000)
+    return batch
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def list_zip(name: str, file: IO[bytes]) -> tuple[Listed, Reader]:
+    archive = open_zip(file)
+    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
+    listed = list_files([(member.filename, member.file_size) for member in members], PurePath(name).stem)
+    return listed, lambda index: read_member(archive, members[index])
+
+
+def list_files(files: Sequence[tuple[str, int]], zip_name: str | None = None) -> Listed:
+    """Start an import from each file's path and size."""
+    if len(files) > MAX_FILES:
+        raise UnreadableError(_("There are too many files: the limit is %d.") % MAX_FILES)
+    batch, counts = Import(), Counter[str]()
+    entries: dict[str, Entry] = {}
+    photos: dict[int, Photo] = {}
+    for place in place_files([path for path, _size in files], zip_name):
+        key, reason = name_key(place.owner), place.reason
+        if key not in entries:
+            fault = Reason.TOO_LONG if len(place.owner) > MAX_NAME else "" if key else Reason.NOT_A_NAME
+            entries[key] = Entry.of(place.owner, batch=batch, reason=fault)
+        counts[key] += not reason
+        if not reason and files[place.index][1] > MAX_BYTES:
+            reason = Problem.TOO_MANY_BYTES
+        elif not reason and counts[key] > MAX_PHOTOS_EACH:
+            reason = Reason.TOO_MANY_PHOTOS
+        photos[place.index] = Photo(entry=entries[key], path=place.path, reason=reason, checked=bool(reason))
+    with transaction.atomic():
+        batch.save()
+        Entry.objects.bulk_create(entries.values(), batch_size=1000)
+        Photo.objects.bulk_create(photos.values(), batch_size=1000)
+    return Listed(batch, {photo.pk: index for index, photo in photos.items() if not photo.reason})
+
+
+def store(batch: Import, photos: Iterable[Received]) -> None:
+    waiting, size = [], 0
+    for photo in photos:
+        waiting.append(photo)
+        size += len(photo.file or b"")
+        if size > WRITE_BYTES:
+            _write(batch, waiting)
+            waiting, size = [], 0
+    _write(batch, waiting)
+
+
+@transaction.atomic
+def _write(batch: Import, photos: list[Received]) -> None:
+    if not Import.objects.filter(pk=batch.pk).update(touched_at=timezone.now()):
+        return
+    # A photo is gone if its person has been erased meanwhile.
+    kept = [
+        photo
+        for photo in photos
+        if Photo.objects.filter(pk=photo.photo_id, entry__batch=batch, checked=False).update(
+            digest=photo.digest, checked=photo.checked, reason=photo.reason
+        )
+    ]
+    Content.objects.filter(pk__in=[photo.photo_id for photo in kept]).delete()
+    Content.objects.bulk_create(
+        Content(photo_id=photo.photo_id, file=photo.file) for photo in kept if photo.file is not None
+    )
+
+
+@contextmanager
+def dropped_on_failure(batch: Import) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        batch.delete()
+        raise

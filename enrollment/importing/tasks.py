@@ -1,0 +1,106 @@
+"""The worker's part of an import. Each run is short, so that someone at a camera never waits for one."""
+
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from enrollment.importing import planning, reports, staging, writing
+from enrollment.importing.models import Content, Import, Photo
+from enrollment.importing.reasons import Reason
+from facesite.accounts import audit
+from facesite.jobs import NotYet, Priority, enqueue, every, job, pending_jobs
+
+State = Import.State
+
+SHIFT_SECONDS = 0.5
+LOOK_AGAIN_SECONDS = 0.25
+LIFETIME = timedelta(hours=1)
+RUNNING = [State.CONFIRMED, State.WRITING, State.ENROLLING]
+
+
+@transaction.atomic
+def finish_receiving(batch: Import) -> None:
+    if batch.state == State.RECEIVING and batch.move(State.CHECKING):
+        enqueue(check_photos, batch.pk, priority=Priority.BULK)
+
+
+@transaction.atomic
+def confirm(batch: Import, consent: str, actor: object) -> None:
+    if batch.state == State.PREVIEW and batch.move(State.CONFIRMED, consent=consent, actor=str(actor)[:200]):
+        audit.record(actor, audit.Action.IMPORTED_PEOPLE, detail=f"started {batch}")
+        enqueue(run_imports, priority=Priority.BULK)
+
+
+@job(_("Reading the photos of an import"))
+def check_photos(batch_id: int) -> None:
+    if not (batch := Import.objects.filter(pk=batch_id, state=State.CHECKING).first()):
+        return
+    unchecked = Photo.objects.filter(entry__batch=batch, checked=False).exclude(digest="")
+    if not (photos := list(unchecked.values_list("pk", "digest")[:200])):
+        batch.move(State.PREVIEW)
+        return
+    staging.store(batch, _checked_in_one_shift(photos))
+    raise NotYet
+
+
+def _checked_in_one_shift(photos: list[tuple[int, str]]) -> Iterator[staging.Received]:
+    shift_ends = time.monotonic() + SHIFT_SECONDS
+    for photo_id, digest in photos:
+        file = Content.objects.filter(pk=photo_id).values_list("file", flat=True).first()
+        yield staging.Received(photo_id, digest, bytes(file or b"")).check()
+        if time.monotonic() > shift_ends:
+            return
+
+
+@job(_("Importing people"))
+def run_imports() -> None:
+    """One import at a time, each planned when its turn comes, so that two of one file add nobody twice."""
+    running = Import.objects.filter(state__in=RUNNING)
+    if not (
+        batch := running.exclude(state=State.CONFIRMED).first() or running.order_by("touched_at").first()
+    ):
+        return
+    if batch.state == State.CONFIRMED:
+        entries = planning.plan(planning.load(batch))
+        with transaction.atomic():
+            if batch.move(State.WRITING):
+                writing.save_plan(entries)
+    elif batch.state == State.WRITING:
+        with transaction.atomic():
+            if batch.move(State.WRITING) and not writing.write_some(batch):
+                batch.move(State.ENROLLING)
+    elif reports.unsettled(batch).exists() and pending_jobs().exclude(task=run_imports.name).exists():
+        raise NotYet(LOOK_AGAIN_SECONDS)
+    else:
+        _finish(batch)
+    raise NotYet
+
+
+@transaction.atomic
+def _finish(batch: Import) -> None:
+    """Keep only what the report must list."""
+    if not batch.move(State.ENROLLING):
+        return
+    photos = Photo.objects.filter(entry__batch=batch)
+    for photo_id, problem in photos.filter(capture__problem__gt="").values_list("pk", "capture__problem"):
+        Photo.objects.filter(pk=photo_id).update(reason=problem)
+    totals = reports.totals(planning.load(batch))
+    batch.entries.filter(reason="", row=None, person__held_for__isnull=False).update(reason=Reason.HELD)
+    photos.filter(reason="").delete()
+    batch.entries.filter(reason="", photos=None).delete()
+    batch.move(State.DONE, totals=totals, consent="")
+    detail = ", ".join(f"{count} {what}" for what, count in totals.items())
+    audit.record(batch.actor, audit.Action.IMPORTED_PEOPLE, detail=f"finished {batch}: {detail}")
+
+
+@every(timedelta(minutes=5), _("Removing abandoned imports"))
+def remove_abandoned() -> None:
+    """A confirmed import is never abandoned while a job can still finish it."""
+    working = Q(state__in=RUNNING) if pending_jobs().filter(task=run_imports.name).exists() else Q(pk=None)
+    for batch in Import.objects.filter(touched_at__lt=timezone.now() - LIFETIME).exclude(working):
+        batch.delete()

@@ -1,0 +1,117 @@
+"""The import page: choose, preview, watch, read the report."""
+
+import json
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from enrollment.importing import reports, staging, tasks
+from enrollment.importing.models import Import
+from enrollment.importing.reasons import UnreadableError
+from facesite.access import AccountRequest, for_operators
+from facesite.errors import Refusal
+from facesite.limits import body_limit, image_slot, takes_image
+from facesite.paging import paginate
+from facesite.uploads import uploaded_image
+
+MAX_UPLOAD_BYTES = 256 * 2**20
+MAX_LISTING_BYTES = 16 * 2**20
+LINES_PER_PAGE = 200
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        label=_("Roster or zip"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.zip"})
+    )
+
+
+class ConsentForm(forms.Form):
+    consent = forms.CharField(
+        label=_("How was their consent obtained?"),
+        max_length=5000,
+        help_text=_("Kept with each person. For example: signed membership form, September."),
+    )
+
+
+@body_limit(MAX_UPLOAD_BYTES)
+@for_operators
+def choose(request: HttpRequest) -> HttpResponse:
+    form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        try:
+            if not staging.is_zip(file.name):
+                return redirect(staging.stage_roster(file.name, file))
+            listed, reader = staging.list_zip(file.name, file)
+        except UnreadableError as error:
+            form.add_error("file", error.detail)
+        else:
+            with staging.dropped_on_failure(listed.batch):
+                staging.store(listed.batch, listed.read(reader))
+                tasks.finish_receiving(listed.batch)
+            return redirect(listed.batch)
+    context = {"form": form, "max_bytes": MAX_UPLOAD_BYTES, "open": Import.objects.order_by("id")}
+    return render(request, "importing/choose.html", context)
+
+
+@body_limit(MAX_LISTING_BYTES)
+@for_operators
+@require_POST
+def list_folder(request: HttpRequest) -> HttpResponse:
+    """A browser names a folder's files, and is told where to send those that are wanted."""
+    try:
+        files = [(str(path), int(size)) for path, size in json.load(request.FILES["listing"])]  # type: ignore[arg-type]
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise Refusal("bad_request", _("The list of files is malformed.")) from error
+    listed = staging.list_files(files)
+    wanted = [
+        {"index": index, "url": reverse("import-photo", args=[listed.batch.pk, photo])}
+        for photo, index in listed.awaited.items()
+    ]
+    return JsonResponse({"url": listed.batch.get_absolute_url(), "wanted": wanted})
+
+
+@takes_image
+@for_operators
+@require_POST
+def receive_photo(request: HttpRequest, pk: int, photo: int) -> HttpResponse:
+    batch = get_object_or_404(Import, pk=pk, state=Import.State.RECEIVING)
+    received = staging.Received.of(photo, uploaded_image(request))
+    with image_slot():
+        received = received.check()
+    staging.store(batch, [received])
+    return HttpResponse(status=204)
+
+
+@for_operators
+def one_import(request: AccountRequest, pk: int) -> HttpResponse:
+    if not (batch := Import.objects.filter(pk=pk).first()):
+        return redirect("import")
+    form = ConsentForm(request.POST if "confirm" in request.POST else None)
+    if "close" in request.POST:
+        batch.delete()
+        return redirect("people" if batch.state == Import.State.DONE else "import")
+    if "received" in request.POST:
+        tasks.finish_receiving(batch)
+        return HttpResponse(status=204)
+    if form.is_valid():
+        tasks.confirm(batch, form.cleaned_data["consent"], request.user)
+        return redirect(batch)
+    context = {"batch": batch, "form": form}
+    if batch.state in (Import.State.PREVIEW, Import.State.DONE):
+        report = reports.preview(batch) if batch.state == Import.State.PREVIEW else reports.outcome(batch)
+        kinds = {
+            "held": report.held,
+            "skipped": report.skipped,
+            "changed": report.changed,
+            "added": report.added,
+        }
+        lines = [(kind, line) for kind, found in kinds.items() for line in found]
+        context |= {"totals": report.totals, "page": paginate(request, lines, LINES_PER_PAGE)}
+    else:
+        context["done"], context["total"] = reports.progress(batch)
+    return render(request, "importing/import.html", context)

@@ -1,0 +1,134 @@
+"""Carrying a plan out, a few entries at a time. Each function runs in its caller's transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from django.db.models import Model
+
+from enrollment import captures
+from enrollment.features import chunks
+from enrollment.importing import planning
+from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Photo
+from enrollment.importing.reasons import Reason
+from enrollment.importing.text import name_key
+from enrollment.models import Consent, Group, Person
+from facesite.accounts import audit
+from facesite.errors import Refusal
+from facesite.jobs import Priority
+
+ROWS_AT_ONCE = 250
+PHOTOS_AT_ONCE = 40
+
+
+def save_plan(entries: list[Entry]) -> None:
+    for entry in entries:
+        entry.written = entry.action == Entry.Action.KEEP
+        if entry.written and not entry.reason and not entry.files:
+            entry.person = None  # nothing will be done to them or said of them
+    _save(Entry, entries, "action", "reason", "written", "person_id")
+    _save(Photo, [photo for entry in entries for photo in entry.files], "reason", "known")
+    unwanted = (p.pk for entry in entries for p in entry.files if entry.written or p.reason or p.known)
+    for ids in chunks(unwanted):
+        Content.objects.filter(pk__in=ids).delete()
+
+
+def write_some(batch: Import) -> bool:
+    """False once nothing is left."""
+    waiting = list(batch.entries.filter(written=False).order_by("id")[:ROWS_AT_ONCE])
+    entries, photos = [], 0
+    for entry in planning.with_files(waiting):
+        entries.append(entry)
+        if (photos := photos + len(entry.usable)) >= PHOTOS_AT_ONCE:
+            break
+    _refuse_taken_references(entries)
+    _add_people(batch, [entry for entry in entries if entry.action == Entry.Action.ADD and not entry.reason])
+    for entry in entries:
+        if entry.action == Entry.Action.CHANGE and not entry.reason:
+            _change_person(batch, entry)
+        if entry.usable and not entry.reason:
+            _submit_photos(entry)
+        entry.written = True
+    _join_groups([entry for entry in entries if not entry.reason])
+    _save(Entry, entries, "reason", "written")
+    _save(Entry, [entry for entry in entries if entry.files], "person_id")
+    Content.objects.filter(photo__entry__in=entries).delete()
+    return bool(entries)
+
+
+def _refuse_taken_references(entries: list[Entry]) -> None:
+    """Someone may have been added by hand since the plan was made."""
+    references = [entry.reference for entry in entries if entry.reference]
+    holders = dict(
+        Person.objects.exclude(reference="").filter(reference__in=references).values_list("reference", "pk")
+    )
+    for entry in entries:
+        if holders.get(entry.reference, entry.person_id) != entry.person_id:
+            entry.reason = Reason.REFERENCE_TAKEN
+
+
+def _add_people(batch: Import, entries: list[Entry]) -> None:
+    people = [Person(name=entry.name, reference=entry.reference) for entry in entries]
+    for person in people:
+        person.refresh_search_text()
+    for entry, person in zip(entries, Person.objects.bulk_create(people), strict=True):
+        entry.person = person
+    Consent.objects.bulk_create(_consent(batch, person) for person in people)
+
+
+def _change_person(batch: Import, entry: Entry) -> None:
+    if not (person := Person.objects.locked(entry.person_id or 0)):
+        entry.reason = Reason.WITHDRAWN
+        return
+    entry.person = person
+    if entry.row:
+        person.name = person.name if name_key(person.name) == entry.key else entry.name
+        person.reference = person.reference or entry.reference
+        person.save(update_fields=["name", "reference", "search_text"])
+    elif not person.consents.exists():
+        _consent(batch, person).save()
+    audit.record(batch.actor, audit.Action.CHANGED_PERSON, person.pk, f"by {batch}")
+
+
+def _consent(batch: Import, person: Person) -> Consent:
+    return Consent(person=person, route=Consent.Route.IMPORT, wording=batch.consent)
+
+
+def _submit_photos(entry: Entry) -> None:
+    assert entry.person
+    photos = entry.usable
+    files = dict(Content.objects.filter(photo__in=photos).values_list("photo", "file"))
+    try:
+        made = captures.submit(
+            entry.person,
+            [captures.Upload(bytes(files[photo.pk])) for photo in photos],
+            priority=Priority.BULK,
+        )
+    except Refusal as refusal:
+        entry.reason = Reason.TOO_MANY_PHOTOS if refusal.code == "too_many_captures" else Reason.WITHDRAWN
+        return
+    for photo, capture in zip(photos, made, strict=True):
+        photo.capture = capture
+    _save(Photo, photos, "capture_id")
+    KnownPhoto.objects.bulk_create(
+        KnownPhoto(person=entry.person, digest=photo.digest, capture=photo.capture) for photo in photos
+    )
+
+
+def _join_groups(entries: list[Entry]) -> None:
+    named, membership = cache(Group.named), Person.groups.through
+    membership.objects.bulk_create(
+        (membership(person_id=e.person_id, group=named(group)) for e in entries for group in e.groups),
+        ignore_conflicts=True,
+    )
+
+
+def _save(model: type[Model], rows: Iterable[Model], *fields: str) -> None:
+    """One query for all rows with the same values, which is far faster than `bulk_update`."""
+    alike: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    for row in rows:
+        alike[tuple(getattr(row, field) for field in fields)].append(row.pk)
+    for values, row_ids in alike.items():
+        for ids in chunks(row_ids):
+            model._default_manager.filter(pk__in=ids).update(**dict(zip(fields, values, strict=True)))
