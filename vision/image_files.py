@@ -23,6 +23,7 @@ from PIL import (
     TiffImagePlugin,
     WebPImagePlugin,
 )
+from PIL.ImageFile import ImageFile as PillowFile
 
 from vision.problems import Problem, UnusableImageError
 
@@ -32,6 +33,8 @@ MAX_BYTES = 64 * 1024 * 1024
 MAX_PIXELS = 120_000_000
 MAX_SIDE = 32_000  # OpenCV cannot warp a longer image
 MAX_SCANS = 100  # cameras write about ten, and each is a pass over the whole image
+MAX_EXIF_BLOCKS = 100  # Pillow joins them in quadratic time
+MAX_READS = 300_000  # a real file takes a few thousand at most
 
 LARGE_PIXELS = 2_500_000  # above this, a JPEG is first read at half size, which is enough to find its faces
 KEPT_PIXELS = 32_000_000  # above this, no more than half size is ever held
@@ -49,7 +52,9 @@ FORMATS = (
     GifImagePlugin.GifImageFile.format,
     PpmImagePlugin.PpmImageFile.format,
 )
-SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avi|mif1)", re.S)
+SIGNATURE = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP|....ftyp(hei|avi|mif1)", re.DOTALL
+)
 SCAN_HEADER = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e][\x01-\x04]")
 JPEG_FLAGS = (cv2.IMREAD_COLOR, cv2.IMREAD_REDUCED_COLOR_2, cv2.IMREAD_REDUCED_COLOR_4)
 # By EXIF orientation: whether to transpose, and then how to flip, in OpenCV's codes.
@@ -77,11 +82,16 @@ class ImageFile:
             raise UnusableImageError(Problem.EMPTY_FILE)
         if len(data) > MAX_BYTES:
             raise UnusableImageError(Problem.TOO_MANY_BYTES)
+        if data.count(b"Exif\0\0") > MAX_EXIF_BLOCKS:
+            raise UnusableImageError(Problem.DAMAGED_IMAGE)
         self._data = data
         with self._opened() as image:
             width, height = image.size
             if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
                 raise UnusableImageError(Problem.TOO_MANY_PIXELS)
+            in_python = any(tile.codec_name in Image.DECODERS for tile in image.tile)  # old BMP and PPM kinds
+            if in_python and max(width * height, len(data)) > LARGE_PIXELS:
+                raise UnusableImageError(Problem.NOT_AN_IMAGE)
             jpeg = isinstance(image, JpegImagePlugin.JpegImageFile)
             if jpeg and "progressive" in image.info and len(SCAN_HEADER.findall(data)) > MAX_SCANS:
                 raise UnusableImageError(Problem.DAMAGED_IMAGE)
@@ -123,9 +133,9 @@ class ImageFile:
             return _to_bgr(image, 2**level)
 
     @contextmanager
-    def _opened(self) -> Iterator[Image.Image]:
+    def _opened(self) -> Iterator[PillowFile]:
         try:
-            with Image.open(io.BytesIO(self._data), formats=FORMATS) as image:
+            with Image.open(_RationedFile(self._data), formats=FORMATS) as image:
                 yield image
         except UnusableImageError:
             raise
@@ -134,6 +144,18 @@ class ImageFile:
         except Exception as error:  # on mangled bytes the readers raise nearly every kind
             known = SIGNATURE.match(self._data)
             raise UnusableImageError(Problem.DAMAGED_IMAGE if known else Problem.NOT_AN_IMAGE) from error
+
+
+class _RationedFile(io.BytesIO):
+    """Pillow skips junk byte by byte, in Python, which would take half a minute on a large file of it."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self.reads += 1
+        if self.reads > MAX_READS:
+            raise UnusableImageError(Problem.DAMAGED_IMAGE)
+        return super().read(size)
 
 
 def _orientation(image: Image.Image) -> int:

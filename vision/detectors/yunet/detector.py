@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.detectors.yunet.look import look_closely
-from vision.detectors.yunet.search import search_photo
+from vision.detectors.yunet.look import Look, look_closely
+from vision.detectors.yunet.search import Place, search_photo
 from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw
 from vision.faces import Box, Face, Search, View
 from vision.images import Photo, Pixels
@@ -13,7 +13,7 @@ from vision.networks.published import Floats
 from vision.networks.sface_layers import SIDE
 from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork
 
-LEAST_CONFIDENCE = 0.75
+CONVINCING_LOOK, CONVINCING_MEAN = 0.8, 0.73
 PROFILE_ZOOM = 1 / 3
 # Where SFace expects the eyes, nose tip and mouth corners, as x + yj.
 TEMPLATE = np.array(
@@ -31,13 +31,12 @@ class YuNetDetector:
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
         faces: list[Face] = []
         # Largest first: at a fine scale, part of a face can pass for a smaller face.
-        for place in sorted(
-            search_photo(self._network, photo, search), key=lambda place: -place[SIZE].prod()
-        ):
-            if not _is_new(_box(place, photo), faces):
+        places = search_photo(self._network, photo, search)
+        for place in sorted(places, key=lambda place: -place.shape[SIZE].prod()):
+            if not _is_new(_box(place.shape, photo), faces):
                 continue
-            look = look_closely(self._network, photo, place)
-            if look and look.score >= LEAST_CONFIDENCE and _is_new(box := _box(look.shape, photo), faces):
+            look = look_closely(self._network, photo, place.shape)
+            if look and _convincing(place, look) and _is_new(box := _box(look.shape, photo), faces):
                 yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
                 faces.append(Face(box, yaw, View.at(yaw), look.score, look.shape[LANDMARKS]))
         return sorted(faces, key=lambda face: -face.box.area)
@@ -54,6 +53,11 @@ class YuNetDetector:
         shift = TEMPLATE.mean() - turn * points.mean()
         matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
         return photo.warp(matrix, (SIDE, SIDE))
+
+
+def _convincing(place: Place, look: Look) -> bool:
+    """The search undervalues small faces, and the look undervalues those that the image's edge cuts."""
+    return look.score >= CONVINCING_LOOK or (place.score + look.score) / 2 >= CONVINCING_MEAN
 
 
 def _box(shape: Floats, photo: Photo) -> Box:

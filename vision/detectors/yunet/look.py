@@ -50,7 +50,7 @@ def _settled_look(network: YuNetNetwork, photo: Photo, rough: Floats, roll: floa
 
 
 def _look(network: YuNetNetwork, photo: Photo, matrix: Floats) -> Look | None:
-    pixels = photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)
+    pixels = photo.warp(matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)  # best on tight crops
     straight = _middle_face(network, pixels)
     mirrored = straight and _middle_face(network, np.asarray(cv2.flip(pixels, 1)))
     if not straight or not mirrored:

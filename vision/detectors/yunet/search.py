@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from vision.networks.yunet import CENTRE, SIZE, Hits, YuNetNetwork, moved
 
 LEAST_SCORE = 0.2  # generous, because the close look decides
 SURE_SCORE = 0.85
-MOST_PLACES = 600  # far more than a photo may have faces; it bounds the work on a hostile one
+MOST_HITS, MOST_PLACES = 6000, 400  # twice the faces that a photo may have
 
 # YuNet finds faces from about 16 pixels high, and a face under 32 could not be recognised.
 FINEST_SCALE = 0.5
@@ -26,8 +27,13 @@ TILE = 576
 OVERLAP = 64
 
 
-def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Floats]:
-    """A rough shape for each likely face, the likeliest first."""
+class Place(NamedTuple):
+    score: float
+    shape: Floats  # only rough
+
+
+def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Place]:
+    """Where faces may be, the likeliest first."""
     scores, shapes = [], []
     scale = _first_scale(photo, search)
     while True:
@@ -37,7 +43,7 @@ def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Fl
             scores.append(hits.scores)
             shapes.append(moved(hits.shapes, np.array([[1, 0, x], [0, 1, y]]) / scale))
         if search is Search.NEAR or not _may_hide_a_large_face(pixels, hits):
-            return _distinct(np.concatenate(shapes)[np.argsort(-np.concatenate(scores), kind="stable")])
+            return _distinct(np.concatenate(scores), np.concatenate(shapes))
         scale /= SCALE_STEP
 
 
@@ -67,13 +73,13 @@ def _spans(length: int) -> list[tuple[int, int]]:
     return [(part * step, (part + 1) * step + OVERLAP) for part in range(count)]
 
 
-def _distinct(shapes: Floats) -> list[Floats]:
-    """Keep the first of the shapes that have about the same place and size."""
-    kept: list[Floats] = []
-    while len(shapes) and len(kept) < MOST_PLACES:
-        first = shapes[0]
-        kept.append(first)
-        apart = np.abs(shapes[:, CENTRE] - first[CENTRE]) > 0.4 * first[SIZE]
-        smaller, larger = shapes[:, SIZE] < first[SIZE] / 2, shapes[:, SIZE] > first[SIZE] * 2
-        shapes = shapes[(apart | smaller | larger).any(axis=1)]
-    return kept
+def _distinct(scores: Floats, shapes: Floats) -> list[Place]:
+    """The best of each group of hits that have about the same centre and size."""
+    places: list[Place] = []
+    left = np.argsort(-scores, kind="stable")[:MOST_HITS]
+    while len(left) and len(places) < MOST_PLACES:
+        places.append(Place(float(scores[left[0]]), shapes[left[0]]))
+        centres, sizes = shapes[left, CENTRE], shapes[left, SIZE]
+        apart = np.abs(centres - centres[0]) > 0.4 * sizes[0]
+        left = left[(apart | (sizes < sizes[0] / 2) | (sizes > sizes[0] * 2)).any(axis=1)]
+    return places
