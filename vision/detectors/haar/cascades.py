@@ -11,7 +11,7 @@ import cv2
 import cv2.data
 import numpy as np
 
-from vision.detectors.haar.pyramid import Pyramid
+from vision.detectors.haar.pyramid import Frame, Pyramid
 from vision.faces import Box, Search, View
 from vision.images import Pixels
 
@@ -22,7 +22,8 @@ SMALLEST_SHARE = 1 / 64  # of a large photo's longer side
 NEAR_SHARE = 1 / 4.5  # of the shorter side: someone within about a metre and a half of a webcam
 NEAR_MARGIN = 10  # pixels of padding, for a face that fills the image or leaves it
 FAR_MARGIN = 3
-MAX_GAIN = 8
+MAX_GAIN = 6
+LOOK_SIZE, LOOK_SPAN, LOOK_WINDOWS, LOOK_STEP = 80, 4.0, (42, 64), 1.1
 
 
 class Hit(NamedTuple):
@@ -49,12 +50,12 @@ class Cascade:
         self._path = Path(cv2.data.haarcascades) / f"haarcascade_{name}.xml"
         self._idle: SimpleQueue[cv2.CascadeClassifier] = SimpleQueue()
 
-    def windows(self, grey: Pixels, largest: int) -> list[list[int]]:
+    def windows(self, grey: Pixels, smallest: int, largest: int, step: float = SIZE_STEP) -> list[list[int]]:
         try:
             classifier = self._idle.get_nowait()
         except Empty:
             classifier = cv2.CascadeClassifier(str(self._path))
-        found = classifier.detectMultiScale(grey, SIZE_STEP, 0, maxSize=(largest, largest))
+        found = classifier.detectMultiScale(grey, step, 0, minSize=(smallest,) * 2, maxSize=(largest,) * 2)
         self._idle.put(classifier)
         return np.reshape(found, (-1, 4)).tolist()
 
@@ -89,6 +90,12 @@ def scan_leaning(pyramid: Pyramid, lean: float, parallel: bool = True) -> list[H
     return hits
 
 
+def second_look(pyramid: Pyramid, frame: Frame, view: View) -> int:
+    """The votes of a fine scan round one place, turned upright. A real face gets many."""
+    patch = _with_contrast(pyramid.cut(frame, LOOK_SPAN, LOOK_SIZE, mirror=view is View.LEFT))
+    return len((FRONTAL if view is View.FRONT else PROFILE).windows(patch, *LOOK_WINDOWS, LOOK_STEP))
+
+
 def _scan_views(layers: list[Layer], parallel: bool) -> list[Hit]:
     # Threads of its own for each scan: a shared pool would queue other requests, and not survive a fork.
     with ThreadPoolExecutor(len(View) if parallel else 1) as threads:
@@ -114,10 +121,13 @@ def _layers(pyramid: Pyramid, search: Search) -> list[Layer]:
 
 def _layer(pyramid: Pyramid, size: float, margin: int, largest: int, profiles: bool) -> Layer:
     grey = pyramid.resized(WINDOW / size)
-    # OpenCV skips windows of low contrast, which in a dim room is all of them.
-    grey = cv2.convertScaleAbs(grey, alpha=min(MAX_GAIN, 255 / max(int(grey.max()), 1)))
-    padded = cv2.copyMakeBorder(grey, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(_with_contrast(grey), margin, margin, margin, margin, cv2.BORDER_REPLICATE)
     return Layer(np.asarray(padded), WINDOW / size, margin, largest, profiles)
+
+
+def _with_contrast(grey: Pixels) -> Pixels:
+    """OpenCV skips windows of low contrast, and with them a face in a dim room or before a bright window."""
+    return np.asarray(cv2.createCLAHE(MAX_GAIN, (2, 2)).apply(grey))
 
 
 def _scan_view(layers: list[Layer], view: View) -> list[Hit]:
@@ -127,7 +137,7 @@ def _scan_view(layers: list[Layer], view: View) -> list[Hit]:
     for layer in layers:
         if layer.profiles or view is View.FRONT:
             grey = np.ascontiguousarray(layer.grey[:, ::-1]) if mirror else layer.grey
-            for x, y, side, _ in cascade.windows(grey, layer.largest):
+            for x, y, side, _ in cascade.windows(grey, WINDOW, layer.largest):
                 left = grey.shape[1] - x - side if mirror else x
                 window = left - layer.margin, y - layer.margin, side, side
                 windows.append([round(value / layer.scale) for value in window])

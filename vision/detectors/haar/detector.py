@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.detectors.haar.alignment import cut_face
-from vision.detectors.haar.cascades import Hit, scan, scan_leaning, smallest_face
+from vision.detectors.haar.cascades import Hit, scan, scan_leaning, second_look, smallest_face
 from vision.detectors.haar.pyramid import Pyramid
 from vision.detectors.haar.shape import SPANS, Shape, ShapeModel, mean_shape
 from vision.faces import Box, Face, Search, View
@@ -16,8 +16,9 @@ FACE_PIXELS = 48  # across the smallest face, for refining it
 BOX_WIDTH, BOX_HEIGHT, BOX_RISE = 2.1, 2.8, 0.1  # in the shape's units
 SAME_SHAPE = 0.25  # mean units between the landmarks of two estimates of one face
 SAME_PLACE = 1.5  # and within this they cannot be two faces
-VOTE_WEIGHT = 1.5
-MIN_SCORE, SURE_SCORE = 2.0, 4.5
+VOTE_WEIGHT = 2.0
+HOPELESS_SCORE, MIN_SCORE, SURE_SCORE = -1.0, 4.0, 7.0
+TIGHT_CROPS = (1.1, 1.45)  # a face's box as a multiple of a tightly cut image
 LEANS = (-25, 25)  # degrees; tried when no upright face is found
 
 
@@ -47,8 +48,8 @@ class HaarDetector:
         hits = scan(pyramid, search, self._parallel)
         findings = self._merge(pyramid, hits)
         if search is Search.ALL and not any(finding.score > SURE_SCORE for finding in findings):
-            leaning = [hit for lean in LEANS for hit in scan_leaning(pyramid, lean, self._parallel)]
-            findings = self._merge(pyramid, hits + leaning)
+            hits += [hit for lean in LEANS for hit in scan_leaning(pyramid, lean, self._parallel)]
+            findings = self._merge(pyramid, hits + _tight_crops(photo))
         faces = [_face(photo, finding) for finding in findings]
         return sorted((face for face in faces if face.box.area), key=lambda face: -face.box.area)
 
@@ -68,10 +69,13 @@ class HaarDetector:
             shape = mean_shape([finding.shape for finding in agreeing])
             votes = sum(finding.votes for finding in agreeing)
             merged = Finding(*self._model.step(pyramid, shape, len(SPANS) - 1), votes)
+            if HOPELESS_SCORE < merged.score < SURE_SCORE:
+                merged = _looked_at_again(pyramid, merged)
             if merged.score > MIN_SCORE:
                 found.append(merged)
                 waiting = [other for other in waiting if not _collide(merged.shape, other.shape)]
         # Beside a sure face a doubtful one is nearly always a tie or a hand.
+        found.sort(key=lambda finding: -finding.score)
         return [finding for finding in found if finding.score > SURE_SCORE] or found[:1]
 
 
@@ -79,8 +83,21 @@ def _pyramid(photo: Photo, search: Search) -> Pyramid:
     return Pyramid(photo, FACE_PIXELS / smallest_face(photo.width, photo.height, search))
 
 
+def _tight_crops(photo: Photo) -> list[Hit]:
+    """Guesses at a face that overflows the image, which no cascade would find."""
+    sides = [round(min(photo.width, photo.height) * share) for share in TIGHT_CROPS]
+    boxes = [Box((photo.width - side) // 2, (photo.height - side) // 2, side, side) for side in sides]
+    return [Hit(box, view, 1) for box in boxes for view in View]
+
+
+def _looked_at_again(pyramid: Pyramid, finding: Finding) -> Finding:
+    view = View.at(finding.shape.yaw) if finding.shape.is_side else View.FRONT
+    return finding._replace(votes=finding.votes + second_look(pyramid, finding.shape.frame, view))
+
+
 def _agree(one: Shape, other: Shape) -> bool:
-    return bool(np.abs(one.points - other.points).mean() < SAME_SHAPE * abs(one.frame.unit))
+    reach = SAME_SHAPE * abs(one.frame.unit)
+    return _collide(one, other) and bool(np.abs(one.points - other.points).mean() < reach)
 
 
 def _collide(one: Shape, other: Shape) -> bool:
@@ -96,5 +113,5 @@ def _face(photo: Photo, finding: Finding) -> Face:
     left, top, right, bottom = corners.round().astype(int).ravel().tolist()
     view = View.at(shape.yaw)
     landmarks = np.column_stack([shape.points.real, shape.points.imag]).astype(np.float32)
-    confidence = 1 / (1 + math.exp(-finding.score))
+    confidence = 1 / (1 + math.exp(MIN_SCORE - finding.score))
     return Face(Box(left, top, right - left, bottom - top), shape.yaw, view, confidence, landmarks)
