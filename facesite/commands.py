@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 
 from facesite import data_folder
 from vision.model_files import ModelFilesError
@@ -21,12 +22,17 @@ class SiteCommand(BaseCommand):
         "--force-color",
     }
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def prepare(self) -> None:
         data_folder.prepare()
+
+    def execute(self, *args: Any, **options: Any) -> Any:
         try:
+            self.prepare()
             return super().execute(*args, **options)
         except ModelFilesError as error:
             raise CommandError(
                 f"This site uses sface, and its model files are not usable. {error} "
                 "Connect to the internet, or set FACESITE_MODELS_DIR to a folder with both files."
             ) from error
+        except DatabaseError as error:
+            raise CommandError(f"The database cannot be used: {str(error).splitlines()[0]}") from error

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from filelock import Timeout
+
+from facesite import data_folder
+from facesite.backup.archive import restore_backup, site_exists
+from facesite.backup.running import serving_lock
+from facesite.commands import SiteCommand
+
+
+class Command(SiteCommand):
+    help = "Check a backup, then make it this site's data"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--replace", action="store_true", help="overwrite the site that is already here")
+
+    def prepare(self) -> None:
+        data_folder.make_folder()
+
+    def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
+        if site_exists() and not replace:
+            raise CommandError(
+                "A site is already here. Add --replace to overwrite it, and lose what it holds."
+            )
+        try:
+            with serving_lock():
+                restore_backup(file)
+        except Timeout as error:
+            raise CommandError("The site is running. Stop it first.") from error
+        except OSError as error:
+            raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
+        self.stdout.write("Restored. Anyone who was erased after this backup was made must be erased again.")

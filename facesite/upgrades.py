@@ -1,0 +1,80 @@
+"""Bringing the database up to date, so that an upgrade either succeeds or changes nothing."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+POSTGRES_LOCK = 0xFACE
+
+
+def upgrade() -> None:
+    """Safe while other processes do the same."""
+    if connection.vendor == "sqlite":
+        _upgrade_sqlite(safety_copy())
+    elif is_behind(connection):
+        # PostgreSQL can roll back changes of the schema, so one transaction does the copy's job.
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [POSTGRES_LOCK])
+            migrate(connection)
+
+
+def safety_copy() -> Path:
+    return settings.DATA_DIR / "before-upgrade.sqlite3"
+
+
+def is_behind(database: BaseDatabaseWrapper) -> bool:
+    """Whether it needs migrating. One that is ahead of this version is refused."""
+    executor = MigrationExecutor(database)
+    loader = executor.loader
+    unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    if unknown:
+        database.close()
+        raise CommandError("This data is from a newer Facesite, and was left untouched. Upgrade Facesite.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+def migrate(database: BaseDatabaseWrapper) -> None:
+    # Django's `migrate` command would accept only the databases in the settings.
+    executor = MigrationExecutor(database)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+def copy_sqlite(target: Path) -> None:
+    """One consistent moment of the live database, without its free pages."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(target)])
+
+
+def _upgrade_sqlite(copy: Path) -> None:
+    with FileLock(copy.with_suffix(".lock")):
+        if copy.exists():  # an upgrade was interrupted
+            _put_back(copy)
+        if not is_behind(connection):
+            return
+        partial = copy.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        copy_sqlite(partial)
+        partial.rename(copy)
+        try:
+            migrate(connection)
+        except Exception as error:
+            _put_back(copy)
+            raise CommandError(f"The upgrade failed, and the data is as it was: {error}") from error
+        copy.unlink()
+
+
+def _put_back(copy: Path) -> None:
+    connection.close()
+    with (
+        closing(sqlite3.connect(copy)) as source,
+        closing(sqlite3.connect(connection.settings_dict["NAME"])) as live,
+    ):
+        source.backup(live)
+    copy.unlink()

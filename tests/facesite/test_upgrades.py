@@ -1,0 +1,58 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+
+@pytest.fixture
+def stored(new_site):
+    site = new_site(FACESITE_DATABASE_URL="")
+    site.command("create_api_key", "kept")
+    return site
+
+
+def run(site, sql):
+    with closing(sqlite3.connect(site.data_dir / "facesite.sqlite3")) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+def databases(site):
+    return {path.name: path.read_bytes() for path in site.data_dir.iterdir() if path.suffix != ".lock"}
+
+
+def test_data_from_a_newer_version_is_refused_untouched(stored):
+    run(
+        stored,
+        "INSERT INTO django_migrations (app, name, applied) VALUES ('enrollment', '0099_x', '2030-01-01')",
+    )
+    before = databases(stored)
+
+    done = stored.command("serve", check=False)
+
+    assert "newer Facesite" in done.stderr
+    assert databases(stored) == before
+
+
+def test_a_failed_upgrade_changes_nothing_and_a_good_one_leaves_no_copy(stored):
+    # Two migrations are due. The second fails while its table is in the way.
+    run(stored, "DELETE FROM django_migrations WHERE app IN ('backup', 'sessions')")
+    run(stored, "DROP TABLE backup_backupsettings")
+
+    assert "the data is as it was" in stored.command("create_api_key", "lost", check=False).stderr
+    assert not run(stored, "SELECT 1 FROM sqlite_master WHERE name = 'backup_backupsettings'")
+
+    run(stored, "DROP TABLE django_session")
+    stored.command("create_api_key", "new")
+    assert run(stored, "SELECT name FROM api_apikey") == [("kept",), ("new",)]
+    assert set(databases(stored)) == {"facesite.sqlite3"}
+
+
+def test_an_interrupted_upgrade_starts_again_from_its_copy(stored):
+    shutil.copy(stored.data_dir / "facesite.sqlite3", stored.data_dir / "before-upgrade.sqlite3")
+    run(stored, "DROP TABLE api_apikey")
+
+    stored.command("create_api_key", "new")
+
+    assert run(stored, "SELECT name FROM api_apikey") == [("kept",), ("new",)]
+    assert set(databases(stored)) == {"facesite.sqlite3"}
