@@ -1,0 +1,88 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from facesite.jobs import run_pending
+from recognition.models import GalleryState, Recognition
+from tests.faces import COLLINS, HOPPER
+from tests.identify import names_in
+
+
+def show(client, photo, **fields):
+    return client.post("/recognise", {"image": photo.open("rb"), **fields}).json()
+
+
+def listed(client, **query):
+    return [entry.result for entry in client.get("/history", query).context["page"].rows]
+
+
+@pytest.mark.parametrize("photo", [HOPPER, COLLINS])
+def test_a_face_that_stays_in_view_is_one_entry(operator, enroll, photo):
+    enroll("Grace Hopper", HOPPER)
+
+    for _ in range(3):
+        show(operator, photo, stream="camera")
+    assert Recognition.objects.count() == 1
+
+    Recognition.objects.update(last_seen_at=F("last_seen_at") - timedelta(seconds=10))
+    show(operator, photo, stream="camera")
+    assert Recognition.objects.count() == 2
+
+
+def test_an_entry_gains_its_name_when_a_later_frame_is_recognised(operator, enroll):
+    show(operator, HOPPER, stream="camera")
+    person = enroll("Grace Hopper", HOPPER)
+    Recognition.objects.update(last_seen_at=timezone.now() + timedelta(minutes=1))
+
+    show(operator, HOPPER, stream="camera")
+
+    assert Recognition.objects.get().person == person
+
+
+def test_the_filters(operator, enroll):
+    person = enroll("Grace Hopper", HOPPER)
+    show(operator, HOPPER)
+    names_in(COLLINS)
+    today = timezone.localdate()
+
+    assert listed(operator) == listed(operator, since=today, until=today) == ["unknown", "recognised"]
+    assert listed(operator, person=person.pk) == listed(operator, q="HOPP") == ["recognised"]
+    assert listed(operator, source="api") == listed(operator, result="unknown") == ["unknown"]
+    assert listed(operator, until=today - timedelta(days=1)) == listed(operator, until="9999-12-31") == []
+
+
+def test_the_history_is_paged(operator):
+    Recognition.objects.bulk_create(Recognition(result="unknown", threshold=0.5) for _ in range(60))
+
+    assert [len(listed(operator, page=page)) for page in (1, 2, 3, "x")] == [50, 10, 0, 50]
+
+
+def test_marking_a_result_wrong_leaves_the_gallery_alone(operator, enroll):
+    enroll("Grace Hopper", HOPPER)
+    names_in(HOPPER)
+    version = GalleryState.load().version
+
+    operator.post(f"/history/{Recognition.objects.get().pk}", {"wrong": ""})
+    run_pending()
+
+    assert listed(operator, result="wrong") == ["recognised"]
+    assert GalleryState.load().version == version
+
+
+def test_a_missed_face_can_be_added_only_where_it_was_kept(operator, enroll):
+    person = enroll("Grace Hopper", HOPPER)
+    GalleryState.change(custom_threshold=-0.5)
+    names_in(HOPPER)
+    GalleryState.change(keep_unknown_faces=True)
+    names_in(HOPPER)
+    dropped, kept = Recognition.objects.order_by("id")
+
+    assert dropped.crop is None
+    assert "Send them a new enrollment link" in operator.get(f"/history/{dropped.pk}?q=grace").text
+    assert operator.post(f"/history/{dropped.pk}/add", {"person": person.pk}).status_code == 404
+    operator.post(f"/history/{kept.pk}/add", {"person": person.pk})
+    run_pending()
+
+    assert person.captures.filter(live=True).count() == 2

@@ -1,0 +1,154 @@
+import pytest
+
+from enrollment import captures, erasure, people
+from enrollment.models import Consent, Feature, Person
+from facesite.errors import Unavailable
+from facesite.jobs import NotYet, run_pending, runner
+from facesite.methods import chosen_method
+from facesite.models import Job, Site
+from recognition import gallery
+from recognition.models import GalleryChange, GalleryState, StoredGallery
+from recognition.tasks import request_retraining, switch_method
+from recognition.training import Retraining
+from tests.faces import COLLINS, HOPPER
+from tests.identify import names_in
+from vision.methods import METHOD_NAMES
+from vision.thresholds import default_threshold
+
+
+def submit(name, *photos):
+    person = Person.objects.create(name=name)
+    people.record_consent(person, Consent.Route.API, "in a test")
+    for photo in photos:
+        captures.submit(person, [captures.Upload.of(photo.read_bytes())])
+    return person
+
+
+def start_retraining():
+    return Retraining(chosen_method(), GalleryState.load(), list(GalleryChange.objects.all()))
+
+
+def test_an_empty_site_knows_nobody(db):
+    assert names_in(HOPPER) == [None]
+
+
+def test_a_burst_of_captures_causes_one_retraining(db):
+    submit("Grace Hopper", HOPPER, HOPPER, HOPPER)
+    submit("Eileen Collins", COLLINS, COLLINS)
+
+    versions = set()
+    while Job.objects.exists():
+        runner.run_next()
+        versions.add(GalleryState.load().version)
+
+    assert len(versions - {""}) == 1
+    assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", "Eileen Collins"]
+
+
+def test_of_two_who_arrive_together_with_one_face_the_later_is_held(db):
+    submit("First", HOPPER)
+    submit("Second", HOPPER)
+
+    run_pending()
+
+    assert [person.status for person in Person.objects.all()] == ["enrolled", "held"]
+
+
+def test_enrolling_again_with_anothers_face_keeps_the_old_one(enroll):
+    enroll("Grace Hopper", HOPPER)
+
+    held = enroll(enroll("Eileen Collins", COLLINS), HOPPER, replace=True)
+
+    assert held.status == "held"
+    assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", "Eileen Collins"]
+
+
+def test_a_held_face_goes_live_when_its_match_is_erased(enroll):
+    first = enroll("First", HOPPER)
+    enroll("Second", HOPPER)
+
+    erasure.erase(first, "test")
+    run_pending()
+
+    assert names_in(HOPPER) == ["Second"]
+
+
+@pytest.mark.parametrize("method", sorted(set(METHOD_NAMES) - {"sface", "fisherfaces"}))
+def test_a_switch_retrains_from_the_crops_while_the_old_gallery_serves(enroll, administrator, method):
+    enroll("Grace Hopper", HOPPER)
+    enroll("Eileen Collins", COLLINS)
+    GalleryState.change(custom_threshold=0.4)
+
+    administrator.post("/settings/method", {"method": method})
+    assert gallery.live_matcher().method.name == "sface"
+    assert names_in(HOPPER) == ["Grace Hopper"]
+    assert "Until it is ready, sface answers" in administrator.get("/settings/method").text
+    run_pending()
+
+    matcher = gallery.live_matcher()
+    assert (matcher.method.name, len(matcher.gallery.people)) == (method, 2)
+    assert matcher.threshold == default_threshold(method, 2)
+    nearest = administrator.post("/recognise", {"image": HOPPER.open("rb")}).json()["faces"][0]["candidates"][
+        0
+    ]
+    assert nearest["name"] == "Grace Hopper"
+
+
+def test_a_method_that_cannot_be_trained_leaves_the_old_one_live(enroll, administrator):
+    enroll("Grace Hopper", HOPPER)
+    enroll("Eileen Collins", COLLINS)
+
+    switch_method("fisherfaces")
+    run_pending()
+
+    assert Site.load().method == GalleryState.load().method == "sface"
+    assert "fisherfaces cannot be trained" in administrator.get("/people").text
+
+
+def test_of_two_retrainings_at_once_only_one_publishes(enroll):
+    request_retraining(enroll("Grace Hopper", HOPPER).pk)
+    first, second = start_retraining(), start_retraining()
+
+    first.run()
+    with pytest.raises(NotYet):
+        second.run()
+
+    assert StoredGallery.objects.get().version == GalleryState.load().version
+
+
+def test_a_retraining_that_was_running_cannot_bring_an_erased_person_back(enroll):
+    person = enroll("Grace Hopper", HOPPER)
+    request_retraining()
+    running = start_retraining()
+
+    erasure.erase(person, "test")
+    running.run()
+    assert gallery.live_matcher().hidden == set(gallery.live_matcher().gallery.people)
+    run_pending()
+
+    assert len(gallery.live_matcher().gallery.people) == 0
+
+
+def test_a_corrupt_gallery_and_features_are_rebuilt_from_the_crops(enroll, monkeypatch):
+    enroll("Grace Hopper", HOPPER)
+    StoredGallery.objects.update(packed=b"rot")
+    Feature.objects.update(sample=b"rot")
+    monkeypatch.setattr(gallery, "_loaded", None)
+
+    with pytest.raises(Unavailable):
+        names_in(HOPPER)
+    run_pending()
+
+    assert names_in(HOPPER) == ["Grace Hopper"]
+
+
+@pytest.mark.parametrize(
+    "looser", [{"strictness": "lenient"}, {"custom_threshold": 0.9}, {"custom_threshold": -1}]
+)
+def test_the_kiosk_never_runs_looser_than_balanced(enroll, looser):
+    enroll("Grace Hopper", HOPPER)
+
+    GalleryState.change(**looser)
+
+    assert gallery.live_matcher().threshold != default_threshold("sface", 1)
+    assert gallery.live_matcher(for_kiosk=True).threshold == default_threshold("sface", 1)
