@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
+INPUTS := pyproject.toml constraints.txt
+
+.PHONY: run test test-long lint bench
+
+run: .venv/.has-run
+	@exec $(BIN)/facesite serve $(ARGS)
+
+test: .venv/.has-test
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+test-long: .venv/.has-test
+	$(BIN)/pytest -m long $(ARGS)
+
+lint: .venv/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm install --silent
+	npm run --silent lint
+
+bench: .venv/.has-test
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Facesite needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.has-run: $(INPUTS) | $(BIN)/python
+	@echo "Installing Facesite into .venv. The first time takes a minute."
+	@$(INSTALL) -e . && touch $@
+
+.venv/.has-test: $(INPUTS) | $(BIN)/python
+	$(INSTALL) -e '.[test]' && touch $@ .venv/.has-run
+
+.venv/.has-lint: $(INPUTS) | $(BIN)/python
+	$(INSTALL) -e '.[test,lint]' && touch $@ .venv/.has-test .venv/.has-run
