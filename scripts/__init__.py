@@ -1,0 +1,1 @@
+"""Scripts that fit the committed coefficients, or measure them."""
