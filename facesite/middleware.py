@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from facesite import bodies
 from facesite.errors import Refusal, Unavailable
-from facesite.limits import DEFAULT_BODY_BYTES
+from facesite.limits import caller_slot
 from facesite.models import Site
 from facesite.problems import explain
 from vision.model_files import ModelFilesError
@@ -23,21 +24,26 @@ class Middleware:
 
 
 class GuardMiddleware(Middleware):
-    """Checks the host and the body's size, keeps replies out of caches, and answers known errors."""
+    """Checks the host and the limits, keeps replies out of caches, and answers known errors."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         request.get_host()
-        response = self.get_response(request)
+        try:
+            with caller_slot(request):
+                response = self.get_response(request)
+        except Refusal as refusal:
+            response = refusal.response(request)
         response.headers.setdefault("Cache-Control", "no-store")
         response.headers["Permissions-Policy"] = "camera=(self), microphone=(), geolocation=()"
+        if not response.streaming and response.status_code not in (204, 304):
+            response.headers.setdefault("Content-Length", str(len(response.content)))
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
-        limit = getattr(getattr(view, "cls", view), "max_body_bytes", DEFAULT_BODY_BYTES)
-        length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > limit:
-            detail = _("The upload is too large: the limit is %d MB.") % (limit // 2**20)
-            return Refusal("too_many_bytes", detail, 413).response(request)
+        try:
+            bodies.admit(request, view)
+        except Refusal as refusal:
+            return refusal.response(request)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return Refusal("bad_request", _("The address holds a null character.")).response(request)
         return None

@@ -14,6 +14,7 @@ DATA_DIR = environment.data_dir()
 MODELS_DIR = environment.folder("FACESITE_MODELS_DIR")
 FIXED_TIME_ZONE = environment.time_zone()
 REDIS_URL = redis.geturl() if (redis := environment.url("FACESITE_REDIS_URL", "redis", "rediss")) else ""
+RATE_LIMIT = environment.env.int("FACESITE_RATE_LIMIT", 0)  # requests a minute for each API key
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
 

@@ -16,7 +16,9 @@ FORM = {"username": "Admin", "password1": PASSWORD, "password2": PASSWORD, "time
 def test_the_link_is_spent_by_completing_it_and_by_nothing_else(client):
     path = first_administrator_path()
     assert client.get(path).status_code == client.get(path).status_code == 200
-    assert b"too common" in client.post(path, FORM | {"password1": "password", "password2": "password"}).content
+    assert (
+        b"too common" in client.post(path, FORM | {"password1": "password", "password2": "password"}).content
+    )
 
     assert client.post(path, FORM).status_code == 302
 

@@ -1,0 +1,45 @@
+"""How the web server ends a request whose body was refused unread.
+
+Left alone, cheroot either reads all of it into memory, or closes at once, which resets the connection
+and loses the answer.
+"""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from cheroot import server, wsgi
+
+from facesite.limits import DEFAULT_BODY_BYTES, IMAGE_BODY_BYTES
+
+LINGER_SECONDS = 30
+SILENCE_SECONDS = 2
+
+
+class Gateway(wsgi.Gateway_10):
+    req: Any
+
+    def get_environ(self) -> Any:
+        if self.req.chunked_read:
+            # cheroot reads each chunk, and the line before it, whole.
+            bounded = server.SizeCheckWrapper(self.req.conn.rfile, 2 * IMAGE_BODY_BYTES)
+            self.req.rfile = server.ChunkedRFile(bounded, 2 * IMAGE_BODY_BYTES)
+        return super().get_environ()
+
+    def start_response(self, status: str, *args: Any) -> Any:
+        unread = getattr(self.req.rfile, "remaining", 0)
+        self.lingers = self.req.chunked_read or unread > DEFAULT_BODY_BYTES or status.startswith("413")
+        self.req.close_connection |= self.lingers
+        return super().start_response(status, *args)
+
+    def respond(self) -> None:
+        super().respond()
+        if self.lingers and not self.req.chunked_write:
+            self._discard_until_the_client_closes()
+
+    def _discard_until_the_client_closes(self) -> None:
+        deadline = time.monotonic() + LINGER_SECONDS
+        with suppress(OSError):
+            self.req.conn.socket.settimeout(SILENCE_SECONDS)
+            while time.monotonic() < deadline and self.req.conn.socket.recv(2**18):
+                pass
