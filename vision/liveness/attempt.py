@@ -2,7 +2,7 @@
 
 import base64
 import secrets
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -73,10 +73,10 @@ class Attempt:
         return self.baseline.person if self.baseline else None
 
     def to_json(self) -> dict[str, Any]:
-        fields = asdict(self)
-        if self.baseline:
-            fields["baseline"]["view"] = base64.b64encode(self.baseline.view).decode()
-        return fields
+        baseline = self.baseline and vars(self.baseline) | {
+            "view": base64.b64encode(self.baseline.view).decode()
+        }
+        return vars(self) | {"baseline": baseline}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Attempt":

@@ -4,7 +4,8 @@ However a picture is shifted, zoomed, turned or bent, its pixels move by one smo
 the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains.
 """
 
-from itertools import product
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ Floats = NDArray[np.float32]
 SIDE = 36  # of the first view
 MARGIN = 14  # around the later view, in which to search
 SQUEEZES = (0.3, 0.4, 0.55, 0.75, 1.0, 1.3, 1.7)  # the width of the sheet, against what it was
-SHEARS = (-0.25, 0.0, 0.25)
+SHEARS = (-0.25, 0.25)
 BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
 STEPS = 5
 STIFFNESS = 0.02
@@ -27,14 +28,25 @@ TERMS = np.stack([np.ones_like(_x), _x, _y, _x * _x, _x * _y, _y * _y, _x**3])
 OVAL = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1)  # leaves out the background in the corners
 
 
+class _Start(NamedTuple):
+    score: float
+    squeeze: float
+    warp: Floats  # the coefficients of `TERMS`, for x and for y
+
+
 def flatness(first: Pixels, later: Pixels) -> float:
     """The correlation, at most 1, of the two grey views under the best warp of a sheet."""
     target, source = first.astype(np.float32), later.astype(np.float32)
     coarse_target = _detail(np.asarray(cv2.pyrDown(target), np.float32), 0.5)
     smooth_source = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.7), np.float32)
-    starts = [_start(coarse_target, smooth_source, *shape) for shape in product(SQUEEZES, SHEARS)]
-    starts.sort(key=lambda start: -start[0])
-    return max(_fit(target, source, warp) for _, warp in starts[:2])
+    level = _best_two(_start(coarse_target, smooth_source, squeeze, 0) for squeeze in SQUEEZES)
+    sheared = (
+        _start(coarse_target, smooth_source, start.squeeze, shear) for start in level for shear in SHEARS
+    )
+    warps = tuple(start.warp for start in _best_two([*level, *sheared]))
+    for blur in BLURS:
+        scores, warps = zip(*_refine(target, source, warps, blur), strict=True)
+    return max(scores)
 
 
 def likeness(first: Pixels, later: Pixels) -> float:
@@ -49,8 +61,12 @@ def _detail(view: Floats, blur: float) -> Floats:
     return np.asarray(fine - cv2.GaussianBlur(fine, (0, 0), 2 * blur + 1), np.float32)
 
 
-def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> tuple[float, Floats]:
-    """The best shift of a sheet of this shape, at half size: its correlation, and its warp."""
+def _best_two(starts: Iterable[_Start]) -> list[_Start]:
+    return sorted(starts, key=lambda start: -start.score)[:2]
+
+
+def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> _Start:
+    """The best shift of a sheet of this shape, found at half size."""
     side = len(source) // 2
     step = 2 * np.array([[squeeze, 0], [shear, 1]])
     matrix = np.column_stack([step, (len(source) - 1) / 2 - step.sum(axis=1) * (side - 1) / 2])
@@ -61,25 +77,25 @@ def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> tupl
     half = (SIDE - 1) / 4
     warp = np.zeros((2, len(TERMS)), np.float32)
     warp[:, 0], warp[:, 1:3] = matrix @ (left + half, top + half, 1), step * half
-    return score, warp
+    return _Start(score, squeeze, warp)
 
 
-def _fit(target: Floats, source: Floats, warp: Floats) -> float:
-    """Gauss-Newton on the warp's coefficients, with the target's gradients standing in for the source's."""
-    for blur in BLURS:
-        wanted = _detail(target, blur)
-        length = np.linalg.norm(wanted.ravel() * OVAL) + 1e-6
-        down, across = (gradient.ravel() * OVAL / length for gradient in np.gradient(wanted))
-        jacobian = np.concatenate([across * TERMS, down * TERMS])
-        normal = jacobian @ jacobian.T
-        solver = np.linalg.solve(
-            normal + (STIFFNESS * normal.diagonal().mean() + 1e-9) * np.eye(len(normal)), jacobian
-        )
-        goal = wanted.ravel() * OVAL / length
+def _refine(
+    target: Floats, source: Floats, warps: Iterable[Floats], blur: float
+) -> Iterator[tuple[float, Floats]]:
+    """Gauss-Newton on each warp, with the target's gradients standing in for the source's."""
+    wanted = _detail(target, blur)
+    weights = OVAL / (np.linalg.norm(wanted.ravel() * OVAL) + 1e-6)
+    goal = wanted.ravel() * weights
+    down, across = (gradient.ravel() * weights for gradient in np.gradient(wanted))
+    jacobian = np.concatenate([across * TERMS, down * TERMS])
+    normal = jacobian @ jacobian.T
+    inverse = np.linalg.inv(normal + (STIFFNESS * normal.diagonal().mean() + 1e-9) * np.eye(len(normal)))
+    for warp in warps:
         for _ in range(STEPS):
-            step = (solver @ (goal - _warped(source, warp, blur))).reshape(warp.shape)
+            step = (inverse @ (jacobian @ (goal - _warped(source, warp, blur)))).reshape(warp.shape)
             warp = (warp + warp[:, 1:3] @ step * (2 / (SIDE - 1))).astype(np.float32)
-    return float(goal @ _warped(source, warp, blur))
+        yield float(goal @ _warped(source, warp, blur)), warp
 
 
 def _warped(source: Floats, warp: Floats, blur: float) -> Floats:
