@@ -2,9 +2,10 @@ import os
 import signal
 import threading
 from argparse import ArgumentParser
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import connection
 
 from facesite import server
@@ -15,6 +16,11 @@ from facesite.methods import chosen_method, has_model_files
 from facesite.signals import starting
 from vision.methods import NEURAL_METHOD
 
+if TYPE_CHECKING:
+    from facesite.lan.network import Network
+
+NETWORK_CHECK_SECONDS = 5
+
 
 class Command(SiteCommand):
     help = "Start the site: web server, worker and scheduled tasks"
@@ -22,31 +28,47 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
         parser.add_argument(
-            "--host", default="127.0.0.1", help="where to listen, behind a proxy on another machine"
+            "--lan", action="store_true", help="serve HTTPS to phones and tablets on the local network"
         )
+        parser.add_argument("--host", help="where to listen; default: 127.0.0.1, or everywhere with --lan")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str | None, port: int, lan: bool, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise CommandError("--port must be from 1 to 65535.")
         method = chosen_method().name
         starting.send(None)
-        web = server.listen(host, port)
+        network = None
+        if lan:
+            from facesite.lan.network import Network  # its cryptography costs time and memory
+
+            network = Network(host)
+        web = server.listen(network.host if network else host or "127.0.0.1", port)
+        if network:
+            network.attach(web)
         if not settings.REDIS_URL:
             embedded.start_worker()
         embedded.start_beat()
-        self.announce(settings.PUBLIC_URL or f"http://127.0.0.1:{web.bind_addr[1]}", method)
-        connection.close()
 
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.set())
         threading.Thread(target=web.serve, name="web", daemon=True).start()
-        stopping.wait()
+        self.announce(settings.PUBLIC_URL or f"http://127.0.0.1:{web.bind_addr[1]}", method, network)
+        connection.close()
+        while not stopping.wait(NETWORK_CHECK_SECONDS):
+            if network:
+                network.keep_up()
         web.stop()
         self.say("Stopped.")
         # Jobs are rows and resume at the next start, so a long one need not hold up the exit.
         os._exit(0)
 
-    def announce(self, address: str, method: str) -> None:
+    def announce(self, address: str, method: str, network: "Network | None") -> None:
         self.say(f"Facesite is running at {address} (Ctrl-C stops it)")
+        if network:
+            self.say(network.directions())
+        elif not settings.PUBLIC_URL:
+            self.say("Only this computer can reach it. For phones and tablets, add --lan.")
         self.say(f"Data folder: {settings.DATA_DIR}")
         self.say(f"Method: {method}")
         if method != NEURAL_METHOD and not has_model_files():

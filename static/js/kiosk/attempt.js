@@ -1,0 +1,49 @@
+/** One attempt: frames go to the server, which alone decides, and the screen says what it asks for. */
+
+import { play } from "../sound.js";
+import { pause, pending, show } from "./screen.js";
+import { call, refusedWith } from "./server.js";
+
+const FRAME_MS = 100;
+const GONE_MS = 1200;
+
+/** @type {Record<string, () => string>} */
+const HINTS = {
+  closer: () => gettext("Come a little closer"),
+  more_light: () => gettext("Your face needs more light"),
+  hold_still: () => gettext("Hold still"),
+  face_camera: () => gettext("Face the camera"),
+};
+
+/** @param {{turn: "left" | "right" | null, hint: string | null}} step */
+function guide({ turn, hint }) {
+  const advice = HINTS[hint ?? ""]?.();
+  if (!turn) return show("searching", advice ?? gettext("One moment"));
+  const words = turn === "left" ? gettext("Turn your head left") : gettext("Turn your head right");
+  if (show(turn, words, advice)) play("prompt");
+}
+
+/**
+ * @param {import("../camera.js").Camera} camera
+ * @returns {Promise<any>} The accepted or rejected step; null if the person left or pressed a button.
+ */
+export async function attempt(camera) {
+  const { id } = await call("attempts");
+  let faceSeen = performance.now();
+  while (!pending() && performance.now() - faceSeen < GONE_MS) {
+    const started = performance.now();
+    const frame = await camera.grab();
+    if (!frame) break;
+    try {
+      const step = await call(`attempts/${id}/frames`, frame);
+      if (step.state === "accepted" || step.state === "rejected") return step;
+      if (step.face) faceSeen = performance.now();
+      guide(step);
+    } catch (error) {
+      if (refusedWith(error, "attempt_over")) break;
+      if (!refusedWith(error, "busy")) throw error;
+    }
+    await pause(started + FRAME_MS - performance.now());
+  }
+  return null;
+}

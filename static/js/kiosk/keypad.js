@@ -1,0 +1,85 @@
+/** Typing a personal number and a PIN, by touch or keyboard. */
+
+import { explain, RequestError } from "../request.js";
+import { play } from "../sound.js";
+import { element, takePressed, write } from "./screen.js";
+import { call } from "./server.js";
+
+const ABANDONED_MS = 20_000;
+const NUMBER_DIGITS = 9;
+
+const dialog = /** @type {HTMLDialogElement} */ (element("keypad"));
+const PIN_DIGITS = Number(dialog.dataset.pinDigits);
+
+/** @type {string[]} Keys that have not been read yet. */
+const keys = [];
+
+dialog.addEventListener("click", (event) => {
+  const button = /** @type {Element} */ (event.target).closest("button");
+  if (!button) return;
+  keys.push(button.value);
+  // After a touch, Enter means "next" and not that key again.
+  if (event.detail) /** @type {HTMLElement} */ (dialog.firstElementChild).focus();
+});
+addEventListener("keydown", ({ key, target }) => {
+  const offered = dialog.open || !element("use-pin").hidden;
+  const pressesButton = key === "Enter" && target instanceof HTMLButtonElement;
+  if (/^\d$/.test(key) ? offered : dialog.open && !pressesButton) keys.push(key);
+});
+
+/** @returns {Promise<string>} "Escape" when the person has gone. */
+async function nextKey() {
+  const end = performance.now() + ABANDONED_MS;
+  while (!keys.length && dialog.open && performance.now() < end) {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+  return keys.shift() ?? "Escape";
+}
+
+/**
+ * @param {string} prompt
+ * @param {number} length It is complete at this length, or at Enter.
+ * @param {boolean} secret
+ * @returns {Promise<string | null>} null when cancelled.
+ */
+async function readDigits(prompt, length, secret) {
+  write("keypad-prompt", prompt);
+  let digits = "";
+  for (;;) {
+    write("keypad-typed", secret ? "•".repeat(digits.length) : digits);
+    if (digits.length === length) return digits;
+    const key = await nextKey();
+    if (key === "Escape") return null;
+    if (key === "Enter" && digits) return digits;
+    if (key === "Backspace") digits = digits.slice(0, -1);
+    if (/^\d$/.test(key)) {
+      digits += key;
+      write("keypad-error", "");
+    }
+  }
+}
+
+/** @returns {Promise<import("./server.js").Recorded | null>} What was stored, or null if they gave up. */
+export async function checkInByPin() {
+  write("keypad-error", "");
+  dialog.showModal();
+  try {
+    for (;;) {
+      const number = await readDigits(gettext("Your personal number"), NUMBER_DIGITS, false);
+      const pin = number && (await readDigits(gettext("Your PIN"), PIN_DIGITS, true));
+      if (!number || !pin) return null;
+      try {
+        return await call("pin", { number, pin });
+      } catch (error) {
+        if (!(error instanceof RequestError) || error.status === 401) throw error;
+        write("keypad-error", explain(error));
+        play("failure");
+      }
+    }
+  } finally {
+    dialog.close();
+    keys.length = 0;
+    takePressed();
+    write("keypad-typed", "");
+  }
+}

@@ -1,0 +1,128 @@
+/**
+ * The kiosk is one loop: wait for someone, take their visit, show how it ended. Whatever goes wrong,
+ * the loop says so and comes round again, so the kiosk recovers without anyone's help.
+ */
+
+import { Camera } from "../camera.js";
+import { explain } from "../request.js";
+import { play } from "../sound.js";
+import { attempt } from "./attempt.js";
+import { checkInByPin } from "./keypad.js";
+import { hasMoved } from "./lookout.js";
+import { offerChanges, showRejection } from "./results.js";
+import { element, pause, pending, show, takePressed } from "./screen.js";
+import { call, refusedWith } from "./server.js";
+import { beat, beatSoon, isRevoked, kiosk } from "./upkeep.js";
+
+const LOOK_MS = 200;
+const STILL_ROOM_MS = 5000; // between frames while nothing moves
+const RETRY_MS = 2000;
+const CAMERA_RETRY_MS = 5000;
+const RESULT_MS = { least: 3000, most: 6000 };
+const REJECTION_MS = { least: 1500, most: 2500 };
+const TRIES_BEFORE_REST = 3;
+
+const video = /** @type {HTMLVideoElement} */ (element("preview"));
+let cameraTrouble = "";
+let cameraRetry = 0;
+let askedAt = -Infinity;
+let present = false;
+let rejections = 0; // in a row, with the view never empty
+
+const camera = new Camera(video, {
+  width: 640,
+  chooser: /** @type {HTMLSelectElement} */ (element("cameras")),
+  onReady() {
+    cameraTrouble = "";
+    clearTimeout(cameraRetry);
+  },
+  onError({ message }) {
+    cameraTrouble = message;
+    clearTimeout(cameraRetry);
+    cameraRetry = window.setTimeout(() => camera.open(), CAMERA_RETRY_MS);
+  },
+});
+
+/** The server is asked only when the picture has changed, and now and then in case that was missed. */
+async function someoneIsThere() {
+  if (!camera.live || document.hidden) return false;
+  if (hasMoved(video) || performance.now() - askedAt > STILL_ROOM_MS) {
+    const frame = await camera.grab();
+    present = frame !== null && (await call("presence", frame)).face;
+    askedAt = performance.now();
+    if (!present) rejections = 0;
+  }
+  return present;
+}
+
+/** Keep a result up for the least time, and for longer while its person stays. @param {typeof RESULT_MS} time */
+async function linger({ least, most }) {
+  const end = performance.now() + most;
+  await pause(least);
+  // A lost connection must not take away a result that is true; the next round reports it.
+  while (!pending() && performance.now() < end && (await someoneIsThere().catch(() => false))) await pause(LOOK_MS);
+}
+
+function invite() {
+  if (cameraTrouble) return show("trouble", gettext("The camera is not working"), cameraTrouble);
+  const purposes = /** @type {Record<string, string>} */ ({
+    both: gettext("to check in or out"),
+    in: gettext("to check in"),
+    out: gettext("to check out"),
+  });
+  if (rejections < TRIES_BEFORE_REST) show("idle", gettext("Look here"), purposes[kiosk.mode]);
+  else show("idle", gettext("Tap to start"), purposes[kiosk.mode], ["again", "use-pin"]);
+}
+
+async function visitByFace() {
+  const step = await attempt(camera);
+  askedAt = -Infinity;
+  if (step?.state === "accepted") {
+    await offerChanges(step, () => linger(RESULT_MS));
+    rejections = 0;
+  } else if (step) {
+    rejections += 1;
+    showRejection(step.reason);
+    play("failure");
+    await linger(REJECTION_MS);
+  }
+}
+
+async function round() {
+  await beat(cameraTrouble !== "");
+  if (kiosk.outdated) location.reload();
+  const action = takePressed();
+  if (action === "again") rejections = 0;
+  invite();
+  if (action === "use-pin") {
+    const recorded = await checkInByPin();
+    if (recorded) await offerChanges(recorded, () => linger(RESULT_MS));
+  } else if ((await someoneIsThere()) && rejections < TRIES_BEFORE_REST) {
+    // The rest is for a poster, or someone chatting by the door, who would fill the history otherwise.
+    await visitByFace();
+  } else {
+    await pause(LOOK_MS);
+  }
+}
+
+async function run() {
+  for (;;) {
+    try {
+      await round();
+    } catch (error) {
+      if (isRevoked(error)) return location.replace(element("stage").dataset.pairing ?? "");
+      askedAt = -Infinity;
+      if (refusedWith(error, "busy")) {
+        await pause(LOOK_MS);
+        continue;
+      }
+      show("trouble", gettext("Check-in is paused"), `${explain(error)} ${gettext("Trying again…")}`, []);
+      beatSoon();
+      takePressed();
+      await pause(RETRY_MS);
+    }
+  }
+}
+
+void camera.open();
+void run();

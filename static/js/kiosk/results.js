@@ -1,0 +1,62 @@
+/** How a visit ends. Success is shown only from the server's reply, which it sends once the entry is stored. */
+
+import { explain } from "../request.js";
+import { play } from "../sound.js";
+import { pause, show, takePressed, write } from "./screen.js";
+import { call } from "./server.js";
+import { timeOfDay } from "./upkeep.js";
+
+const NOTICE_MS = 2500;
+
+/** @type {Record<string, () => [string, string]>} Any other reason is shown as "not recognised". */
+const REJECTIONS = {
+  no_turn: () => [gettext("No turn was seen"), gettext("Turn your head when the arrow shows.")],
+  flat_picture: () => [gettext("No turn was seen"), gettext("Turn your head a little further.")],
+  wrong_way: () => [gettext("That was the other way"), gettext("Turn the way the arrow points.")],
+  face_changed: () => [gettext("One person at a time"), gettext("Nothing was recorded.")],
+  no_clear_view: () => [gettext("No clear view"), gettext("Face the camera in good light.")],
+};
+
+/** @param {string} reason */
+export function showRejection(reason) {
+  const [headline, detail] = REJECTIONS[reason]?.() ?? [gettext("Not recognised"), gettext("Nothing was recorded.")];
+  show("refused", headline, detail, ["again", "use-pin"]);
+}
+
+/** @param {import("./server.js").Recorded} recorded */
+function showEntry({ person, check_in: { direction, at, repeated, can_swap } }) {
+  const words = {
+    in: repeated ? gettext("Already checked in at %s") : gettext("Checked in at %s"),
+    out: repeated ? gettext("Already checked out at %s") : gettext("Checked out at %s"),
+  };
+  write("swap", direction === "in" ? gettext("I am leaving") : gettext("I am arriving"));
+  const detail = interpolate(words[direction], [timeOfDay(at)]);
+  if (repeated) show("repeated", person.name, detail, []);
+  else show(direction, person.name, detail, can_swap ? ["undo", "swap"] : ["undo"]);
+  play(repeated ? "prompt" : "success");
+}
+
+/**
+ * Show an entry, and let the person undo or swap it.
+ * @param {import("./server.js").Recorded} recorded
+ * @param {() => Promise<void>} linger Resolves when the screen is wanted for the next person.
+ */
+export async function offerChanges(recorded, linger) {
+  try {
+    for (;;) {
+      takePressed();
+      showEntry(recorded);
+      await linger();
+      const action = takePressed();
+      if (action !== "undo" && action !== "swap") return;
+      recorded = await call(action, { receipt: recorded.check_in.receipt ?? "" });
+      if (action === "undo") break;
+    }
+    show("undone", gettext("Undone"), gettext("That entry does not count."), []);
+  } catch (error) {
+    show("trouble", gettext("The change is not confirmed"), explain(error), []);
+    play("failure");
+  }
+  takePressed();
+  await pause(NOTICE_MS);
+}

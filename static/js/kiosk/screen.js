@@ -1,0 +1,62 @@
+/** One large state at a time. The words are a live region, so each change reaches a screen reader. */
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @typedef {"starting" | "idle" | "searching" | "left" | "right" | "in" | "out" | "repeated" | "undone" |
+ *   "refused" | "trouble"} State
+ * @typedef {"undo" | "swap" | "again" | "use-pin"} Action
+ */
+
+/** @type {Action[]} */
+const ACTIONS = ["undo", "swap", "again", "use-pin"];
+
+/** @type {Action | null} */
+let pressed = null;
+
+for (const action of ACTIONS) element(action).addEventListener("click", () => (pressed = action));
+
+// A keypad on the desk starts the PIN as the button does.
+addEventListener("keydown", (event) => {
+  if (/^\d$/.test(event.key) && !element("use-pin").hidden) pressed = "use-pin";
+});
+
+/** The button that was pressed and has not been acted on yet. */
+export const pending = () => pressed;
+
+export function takePressed() {
+  const action = pressed;
+  pressed = null;
+  return action;
+}
+
+/** Text that is set again unchanged would be read out again. @param {string} id @param {string} text */
+export function write(id, text) {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+/**
+ * @param {State} state
+ * @param {string} headline
+ * @param {string} detail
+ * @param {Action[]} actions
+ * @returns {boolean} Whether the state is a new one.
+ */
+export function show(state, headline, detail = "", actions = ["use-pin"]) {
+  const { dataset } = element("stage");
+  const changed = dataset.state !== state;
+  dataset.state = state;
+  write("headline", headline);
+  write("detail", detail);
+  for (const action of ACTIONS) element(action).hidden = !actions.includes(action);
+  return changed;
+}
+
+/** Wait, but no longer than until a button is pressed. @param {number} milliseconds */
+export async function pause(milliseconds) {
+  const end = performance.now() + milliseconds;
+  do {
+    await new Promise((resolve) => setTimeout(resolve, Math.min(50, end - performance.now())));
+  } while (!pressed && performance.now() < end);
+}
