@@ -10,9 +10,7 @@ from django.utils.translation import gettext as _
 from enrollment.importing.reasons import Reason, UnreadableError
 from enrollment.importing.text import name_key, tidy
 
-PHOTO_SUFFIXES = {
-    f".{suffix}" for suffix in "jpg jpeg jpe jfif png heic heif avif webp tif tiff bmp gif pgm".split()
-}
+PHOTO_SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|avif|webp|tiff?|bmp|gif|pgm)", re.IGNORECASE)
 SYSTEM_FILE = re.compile(
     r"[.~$].*|__MACOSX|@eaDir|System Volume Information|e?h?thumbs\.db|desktop\.ini|Icon|.*\.aae"
     r"|.*Zone\.Identifier",
@@ -85,4 +83,4 @@ def _wrapper(photos: list[Path], zip_name: str | None) -> str | None:
 
 
 def _is_photo(path: Path) -> bool:
-    return path.suffix.lower() in PHOTO_SUFFIXES
+    return bool(PHOTO_SUFFIX.fullmatch(path.suffix))

@@ -18,7 +18,8 @@ HEADER_WITHIN = 30  # rows that are not empty
 
 NOTHING = re.compile(r"[-–—]*|#?n/a|null|none", re.IGNORECASE)
 MANGLED = re.compile(r"#[A-Z/0]+[!?]|\d[.,]\d+E\+\d+|\dE\+\d+")
-LOST_LETTERS = re.compile("[?\ufffd]|[ÃÂ][\xa1-\xbf]")
+# What is left of letters that a file's encoding lacked, or that were saved in another than Windows-1252.
+LOST_LETTERS = re.compile("[?\ufffd£¥³¹¿¯±¶‡ˆ‰ƒ]|[ÃÂ][¡-¿]|[À-ÿ]{5}|[a-z][ŽŠŸ]")
 NOTE = re.compile(r"^#|^(grand |sub ?)?totals?\b|:|\d[-/.]\d+[-/.]\d|^page \d|^[\W\d]+$", re.IGNORECASE)
 
 
@@ -46,9 +47,7 @@ def read_roster(data: bytes) -> Roster:
     table = _only_sheet(data) if data.startswith(b"PK\3\4") else _best_reading(data)
     if not table:
         raise UnreadableError(
-            _(
-                "No header was found. Add a row with “Name”, or “First name” and “Last name”, above the people."
-            )
+            _("No header was found. Add a row with “Name”, or “First name” and “Last name”, at the top.")
         )
     table.header.check()
     rows = [*table.first_rows, *islice(table.rest, MAX_ROWS + 1)]
@@ -114,7 +113,8 @@ def _overflows(header: Header, cells: list[str]) -> bool:
 def _full_name(fields: dict[str, str]) -> str:
     """Beside “First name” or “Surname”, a column “Name” may be the whole name or the other half."""
     name, first, last = (fields.get(field, "") for field in ("name", "first", "last"))
-    if name and (first and last or f" {name_key(first or last)} " in f" {name_key(name.replace(',', ' '))} "):
+    holds_it = f" {name_key(first or last)} " in f" {name_key(name.replace(',', ' '))} "
+    if name and (holds_it or (first and last)):
         return name
     parts = (first, fields.get("middle"), last or name) if first else (name, fields.get("middle"), last)
     return " ".join(filter(None, parts))

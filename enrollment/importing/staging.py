@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from enrollment.captures import Upload
 from enrollment.importing.archives import open_zip, read_member
-from enrollment.importing.layout import PHOTO_SUFFIXES, place_files
+from enrollment.importing.layout import PHOTO_SUFFIX, place_files
 from enrollment.importing.models import Content, Entry, Import, Photo
 from enrollment.importing.reasons import Reason, UnreadableError
 from enrollment.importing.rosters import MAX_ROSTER_BYTES, read_roster
@@ -68,7 +68,7 @@ def stage_roster(name: str, file: IO[bytes]) -> Import:
     suffix = PurePath(name).suffix.lower()
     if suffix in OTHER_SPREADSHEETS:
         raise UnreadableError(_("This kind of spreadsheet cannot be read. Save it as xlsx or CSV."))
-    if suffix in PHOTO_SUFFIXES:
+    if PHOTO_SUFFIX.fullmatch(suffix):
         raise UnreadableError(_("This is one photo. Import the folder that holds it."))
     roster = read_roster(file.read(MAX_ROSTER_BYTES + 1))
     with transaction.atomic():

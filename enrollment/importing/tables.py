@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator
@@ -27,7 +28,10 @@ MANGLED = "#VALUE!"  # stands for a cell that was typed as text and stored as so
 
 def readings_of_csv(data: bytes) -> list[Table]:
     """The file as each delimiter would split it. The header shows which is right."""
-    decoded = from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]).best()
+    # A list of names is not prose, so how tidy each reading looks is no guide: the first that fits wins.
+    encodings = ["utf_16", "utf_16_le"] if b"\0" in data[:200] else ["utf_8", "cp1252"]
+    fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    decoded = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)
     if decoded is None:
         raise UnreadableError(_("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as xlsx."))
     return [_split(str(decoded), delimiter) for delimiter in DELIMITERS]
