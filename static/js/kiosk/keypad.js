@@ -27,10 +27,17 @@ addEventListener("keydown", ({ key, target }) => {
   if (/^\d$/.test(key) ? offered : dialog.open && !pressesButton) keys.push(key);
 });
 
+/** Not a modal dialog: a page that goes full screen at the same touch would be drawn over it. @param {boolean} open */
+function cover(open) {
+  for (const part of document.body.children) part.toggleAttribute("inert", open && part !== dialog);
+  if (open) dialog.show();
+  else dialog.close();
+}
+
 /** @returns {Promise<string>} "Escape" when the person has gone. */
 async function nextKey() {
   const end = performance.now() + ABANDONED_MS;
-  while (!keys.length && dialog.open && performance.now() < end) {
+  while (!keys.length && performance.now() < end) {
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
   return keys.shift() ?? "Escape";
@@ -62,7 +69,7 @@ async function readDigits(prompt, length, secret) {
 /** @returns {Promise<import("./server.js").Recorded | null>} What was stored, or null if they gave up. */
 export async function checkInByPin() {
   write("keypad-error", "");
-  dialog.showModal();
+  cover(true);
   try {
     for (;;) {
       const number = await readDigits(gettext("Your personal number"), NUMBER_DIGITS, false);
@@ -77,7 +84,7 @@ export async function checkInByPin() {
       }
     }
   } finally {
-    dialog.close();
+    cover(false);
     keys.length = 0;
     takePressed();
     write("keypad-typed", "");

@@ -17,6 +17,7 @@ import { beat, beatSoon, isRevoked, kiosk } from "./upkeep.js";
 const LOOK_MS = 200;
 const STILL_ROOM_MS = 5000; // between frames while nothing moves
 const RETRY_MS = 2000;
+const LONG_OUTAGE_MS = 120_000;
 const CAMERA_RETRY_MS = 5000;
 const RESULT_MS = { least: 3000, most: 6000 };
 const REJECTION_MS = { least: 1500, most: 2500 };
@@ -27,7 +28,8 @@ let cameraTrouble = "";
 let cameraRetry = 0;
 let askedAt = -Infinity;
 let present = false;
-let rejections = 0; // in a row, with the view never empty
+let fruitless = 0; // visits in a row that stored nothing, with the view never empty
+let failures = 0; // rounds in a row
 
 const camera = new Camera(video, {
   width: 640,
@@ -50,7 +52,7 @@ async function someoneIsThere() {
     const frame = await camera.grab();
     present = frame !== null && (await call("presence", frame)).face;
     askedAt = performance.now();
-    if (!present) rejections = 0;
+    if (!present) fruitless = 0;
   }
   return present;
 }
@@ -70,18 +72,24 @@ function invite() {
     in: gettext("to check in"),
     out: gettext("to check out"),
   });
-  if (rejections < TRIES_BEFORE_REST) show("idle", gettext("Look here"), purposes[kiosk.mode]);
+  if (fruitless < TRIES_BEFORE_REST) show("idle", gettext("Look here"), purposes[kiosk.mode]);
   else show("idle", gettext("Tap to start"), purposes[kiosk.mode], ["again", "use-pin"]);
+}
+
+/** @param {import("./server.js").Recorded} recorded */
+async function conclude(recorded) {
+  fruitless = recorded.check_in.repeated ? fruitless + 1 : 0;
+  // Someone who has just undone an entry is still in view, and does not want another.
+  if (!(await offerChanges(recorded, () => linger(RESULT_MS)))) fruitless = TRIES_BEFORE_REST;
 }
 
 async function visitByFace() {
   const step = await attempt(camera);
   askedAt = -Infinity;
   if (step?.state === "accepted") {
-    await offerChanges(step, () => linger(RESULT_MS));
-    rejections = 0;
+    await conclude(step);
   } else if (step) {
-    rejections += 1;
+    fruitless += 1;
     showRejection(step.reason);
     play("failure");
     await linger(REJECTION_MS);
@@ -92,12 +100,12 @@ async function round() {
   await beat(cameraTrouble !== "");
   if (kiosk.outdated) location.reload();
   const action = takePressed();
-  if (action === "again") rejections = 0;
+  if (action === "again") fruitless = 0;
   invite();
   if (action === "use-pin") {
     const recorded = await checkInByPin();
-    if (recorded) await offerChanges(recorded, () => linger(RESULT_MS));
-  } else if ((await someoneIsThere()) && rejections < TRIES_BEFORE_REST) {
+    if (recorded) await conclude(recorded);
+  } else if ((await someoneIsThere()) && fruitless < TRIES_BEFORE_REST) {
     // The rest is for a poster, or someone chatting by the door, who would fill the history otherwise.
     await visitByFace();
   } else {
@@ -109,6 +117,7 @@ async function run() {
   for (;;) {
     try {
       await round();
+      failures = 0;
     } catch (error) {
       if (isRevoked(error)) return location.replace(element("stage").dataset.pairing ?? "");
       askedAt = -Infinity;
@@ -116,7 +125,12 @@ async function run() {
         await pause(LOOK_MS);
         continue;
       }
-      show("trouble", gettext("Check-in is paused"), `${explain(error)} ${gettext("Trying again…")}`, []);
+      failures += 1;
+      const advice =
+        failures * RETRY_MS < LONG_OUTAGE_MS
+          ? gettext("Trying again…")
+          : gettext("Tell an operator: it may be off, or its address or certificate may have changed.");
+      show("trouble", gettext("Check-in is paused"), `${explain(error)} ${advice}`, []);
       beatSoon();
       takePressed();
       await pause(RETRY_MS);

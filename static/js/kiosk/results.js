@@ -40,6 +40,7 @@ function showEntry({ person, check_in: { direction, at, repeated, can_swap } }) 
  * Show an entry, and let the person undo or swap it.
  * @param {import("./server.js").Recorded} recorded
  * @param {() => Promise<void>} linger Resolves when the screen is wanted for the next person.
+ * @returns {Promise<boolean>} Whether they left it standing.
  */
 export async function offerChanges(recorded, linger) {
   try {
@@ -48,7 +49,7 @@ export async function offerChanges(recorded, linger) {
       showEntry(recorded);
       await linger();
       const action = takePressed();
-      if (action !== "undo" && action !== "swap") return;
+      if (action !== "undo" && action !== "swap") return true;
       recorded = await call(action, { receipt: recorded.check_in.receipt ?? "" });
       if (action === "undo") break;
     }
@@ -59,4 +60,5 @@ export async function offerChanges(recorded, linger) {
   }
   takePressed();
   await pause(NOTICE_MS);
+  return false;
 }

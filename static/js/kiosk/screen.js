@@ -12,6 +12,8 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
 /** @type {Action[]} */
 const ACTIONS = ["undo", "swap", "again", "use-pin"];
 
+const SETTLE_MS = 400;
+
 /** @type {Action | null} */
 let pressed = null;
 
@@ -50,7 +52,15 @@ export function show(state, headline, detail = "", actions = ["use-pin"]) {
   write("headline", headline);
   write("detail", detail);
   for (const action of ACTIONS) element(action).hidden = !actions.includes(action);
+  if (changed) holdOff();
   return changed;
+}
+
+/** A finger on its way to the last state's button must not undo or swap an entry. */
+function holdOff() {
+  const buttons = [element("undo"), element("swap")];
+  for (const button of buttons) button.inert = true;
+  setTimeout(() => buttons.forEach((button) => (button.inert = false)), SETTLE_MS);
 }
 
 /** Wait, but no longer than until a button is pressed. @param {number} milliseconds */
