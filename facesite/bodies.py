@@ -12,8 +12,8 @@ from facesite.limits import DEFAULT_BODY_BYTES
 PIECE_BYTES = 2**18
 
 
-def admit(request: HttpRequest, view: Any) -> None:
-    """Raise a `Refusal` if the body is more than this view takes."""
+def measure(request: HttpRequest, view: Any) -> int:
+    """The body's length, or a `Refusal` if it is more than this view takes."""
     limit = DEFAULT_BODY_BYTES
     if "json" not in (request.content_type or ""):  # parsed, it takes many times its size
         limit = getattr(getattr(view, "cls", view), "max_body_bytes", limit)
@@ -26,6 +26,7 @@ def admit(request: HttpRequest, view: Any) -> None:
         raise Refusal(
             "too_many_bytes", _("The upload is too large: the limit is %d MB.") % (limit // 2**20), 413
         )
+    return int(length)
 
 
 def _gather_chunks(request: Any, limit: int) -> None:

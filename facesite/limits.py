@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -19,15 +19,39 @@ from vision.images import MAX_BYTES
 
 DEFAULT_BODY_BYTES = 2 * 2**20
 IMAGE_BODY_BYTES = MAX_BYTES + 2**18  # with room for the form round it
+MAX_UPLOADS_BYTES = 384 * 2**20
 MAX_POSTS_AT_ONCE = 16
 MAX_WAITING = 16
 MAX_WAIT_SECONDS = 3
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Allowance:
+    """So much for each holder at a time. Whoever asks for more is refused, not queued."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self._taken: Counter[str] = Counter()
+        self._counting = threading.Lock()
+
+    @contextmanager
+    def take(self, holder: str, amount: int, refusal: Callable[[], Refusal]) -> Iterator[None]:
+        with self._counting:
+            if self._taken[holder] + amount > self.most:
+                raise refusal()
+            self._taken[holder] += amount
+        try:
+            yield
+        finally:
+            with self._counting:
+                self._taken -= Counter({holder: amount})
+
+
 _working = threading.Semaphore(CORES)
-_admitted = threading.Semaphore(CORES + MAX_WAITING)
-_posts: Counter[str] = Counter()
-_counting = threading.Lock()
+_admitted = Allowance(CORES + MAX_WAITING)
+_posts = Allowance(MAX_POSTS_AT_ONCE)
+_uploads = Allowance(MAX_UPLOADS_BYTES)
 
 V = TypeVar("V")
 
@@ -48,38 +72,28 @@ takes_image = body_limit(IMAGE_BODY_BYTES)
 @contextmanager
 def image_slot() -> Iterator[None]:
     """Hold one core for decoding and detection. Overload gets a quick 503, not a growing queue."""
-    busy = Unavailable("busy", _("The server is busy. Try again in a moment."))
-    if not _admitted.acquire(blocking=False):
-        raise busy
-    try:
+    with _admitted.take("all", 1, _busy):
         if not _working.acquire(timeout=MAX_WAIT_SECONDS):
-            raise busy
+            raise _busy()
         try:
             yield
         finally:
             _working.release()
-    finally:
-        _admitted.release()
 
 
-@contextmanager
-def caller_slot(request: HttpRequest) -> Iterator[None]:
+def memory_for(body_bytes: int) -> AbstractContextManager[None]:
+    """Uploads are held in memory, so there is room for only so many large ones. Frames are always let in."""
+    return _uploads.take("all", body_bytes, _busy) if body_bytes > DEFAULT_BODY_BYTES else nullcontext()
+
+
+def caller_slot(request: HttpRequest) -> AbstractContextManager[None]:
     """Keep one caller from filling a process. Callers are told apart by credential, never by address."""
-    key = request.headers.get("Authorization")
+    key = request.META.get("HTTP_AUTHORIZATION")
     if key and settings.RATE_LIMIT and not request.path.startswith("/api/v1/kiosk/"):
         _count_towards_rate(key)
-    caller = key or request.headers.get("Cookie") or request.path
-    post = Counter({caller: int(request.method == "POST")})
-    global _posts
-    with _counting:
-        if _posts[caller] + post[caller] > MAX_POSTS_AT_ONCE:
-            raise _too_many(_("Too many requests at once: the limit is %d.") % MAX_POSTS_AT_ONCE, 1)
-        _posts += post
-    try:
-        yield
-    finally:
-        with _counting:
-            _posts -= post
+    if request.method != "POST":
+        return nullcontext()
+    return _posts.take(key or request.META.get("HTTP_COOKIE") or request.path, 1, _too_many_at_once)
 
 
 def _count_towards_rate(key: str) -> None:
@@ -87,8 +101,14 @@ def _count_towards_rate(key: str) -> None:
     counter = f"{digest(key.rpartition(' ')[2])}-{minute}"
     cache.add(counter, 0, timeout=120)
     if cache.incr(counter) > settings.RATE_LIMIT:
-        raise _too_many(_("Too many requests: the limit is %d a minute.") % settings.RATE_LIMIT, 60 - second)
+        detail = _("Too many requests: the limit is %d a minute.") % settings.RATE_LIMIT
+        raise Refusal("too_many_requests", detail, 429, retry_after=60 - second)
 
 
-def _too_many(detail: str, retry_after: int) -> Refusal:
-    return Refusal("too_many_requests", detail, 429, retry_after)
+def _too_many_at_once() -> Refusal:
+    detail = _("Too many requests at once: the limit is %d.") % MAX_POSTS_AT_ONCE
+    return Refusal("too_many_requests", detail, 429, retry_after=1)
+
+
+def _busy() -> Refusal:
+    return Unavailable("busy", _("The server is busy. Try again in a moment."))

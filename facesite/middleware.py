@@ -1,5 +1,6 @@
 import logging
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 from django.db import InterfaceError, OperationalError
@@ -9,13 +10,15 @@ from django.utils.translation import gettext as _
 
 from facesite import bodies
 from facesite.errors import Refusal, Unavailable
-from facesite.limits import caller_slot
+from facesite.limits import caller_slot, memory_for
 from facesite.models import Site
 from facesite.problems import explain
 from vision.model_files import ModelFilesError
 from vision.problems import UnusableImageError
 
 logger = logging.getLogger(__name__)
+
+HELD = "facesite.held"  # what a request gives back when it has been answered
 
 
 class Middleware:
@@ -29,7 +32,8 @@ class GuardMiddleware(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         request.get_host()
         try:
-            with caller_slot(request):
+            with caller_slot(request), ExitStack() as held:
+                request.META[HELD] = held
                 response = self.get_response(request)
         except Refusal as refusal:
             response = refusal.response(request)
@@ -41,7 +45,7 @@ class GuardMiddleware(Middleware):
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
         try:
-            bodies.admit(request, view)
+            request.META[HELD].enter_context(memory_for(bodies.measure(request, view)))
         except Refusal as refusal:
             return refusal.response(request)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from enrollment.models import Feature, Person
 from facesite.accounts.models import AuditEntry
 
-WITHHELD = ("hash", "held_for")  # a PIN or a link, and whom the person resembles
+WITHHELD = ("hash", "held_for", "other")  # a PIN or a link, and whom the person resembles
 JPEG_START = b"\xff\xd8\xff"
 
 

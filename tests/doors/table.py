@@ -1,0 +1,90 @@
+"""Every URL, and who gets through it. A URL that is not here fails the tests."""
+
+from dataclasses import dataclass
+
+ADMINISTRATORS = frozenset({"administrator"})
+OPERATORS = ADMINISTRATORS | {"operator"}
+VIEWERS = OPERATORS | {"viewer"}
+KEYS, KIOSKS, INVITED = frozenset({"key"}), frozenset({"kiosk"}), frozenset({"enrollment link"})
+ANYONE = VIEWERS | KEYS | KIOSKS | INVITED | {"nobody"}
+
+
+@dataclass(frozen=True)
+class Page:
+    """`of` names the row that fills <pk>. `link` names the secret that fills <token>, for its holder."""
+
+    get: frozenset = frozenset()
+    post: frozenset | None = None  # the same as `get`, unless given
+    of: str = "person"
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    """Open to a key with the scope that each method names, and to nobody else."""
+
+    scopes: dict
+    of: str = "person"
+
+
+READ, WRITE, ERASE = "people:read", "people:write", "people:erase"
+
+
+def each(door, names):
+    return dict.fromkeys(names.split(), door)
+
+
+TABLE = {
+    # Without credentials. The logo and the catalog of translations are part of the login page.
+    **each(Page(ANYONE), "healthz login logo javascript-catalog"),
+    # By link
+    "setup": Page(link="spent"),  # there is an account, so no set-up link works
+    "set-password": Page(link="password"),
+    "withdraw": Page(link="withdrawal"),
+    **each(
+        Page(INVITED, link="enrollment"),
+        "enroll-by-link enroll-consent-by-link enroll-guidance-by-link enroll-captures-by-link",
+    ),
+    "enroll-result-by-link": Page(link="withdrawal"),
+    # Kiosks
+    **each(
+        Page(KIOSKS, of="attempt"),
+        "api-kiosk-attempts api-kiosk-frames api-kiosk-presence api-kiosk-pin api-kiosk-undo api-kiosk-swap "
+        "api-kiosk-heartbeat",
+    ),
+    # Keys
+    "openapi": Page(VIEWERS | KEYS),
+    "api-people": Call({"GET": READ, "POST": WRITE}),
+    "api-person": Call({"GET": READ, "PATCH": WRITE, "DELETE": ERASE}),
+    "api-consent": Call({"POST": WRITE, "DELETE": ERASE}),
+    "api-invitations": Call({"POST": WRITE, "DELETE": WRITE}),
+    "api-captures": Call({"GET": READ, "POST": WRITE}),
+    "api-capture": Call({"GET": READ, "DELETE": WRITE}),
+    "api-groups": Call({"GET": READ, "POST": WRITE}),
+    "api-group": Call({"GET": READ, "PATCH": WRITE, "DELETE": WRITE}, of="group"),
+    **each(Call({"POST": "identify"}), "api-identify api-verify"),
+    "api-history": Call({"GET": "history:read"}),
+    # Viewers
+    **each(Page(VIEWERS), "home logout change-password api-docs people person history"),
+    # Operators
+    **each(
+        Page(OPERATORS),
+        "add-person edit-person set-active decide-held groups invite enroll enroll-consent enroll-guidance "
+        "enroll-captures enroll-result import import-folder group-invitations recognise lab "
+        "lab-evaluation jobs withdrawal-link withdraw-person export-person expiring-faces",
+    ),
+    "group": Page(OPERATORS, of="group"),
+    **each(Page(OPERATORS, of="capture"), "capture-image delete-capture"),
+    **each(Page(OPERATORS, of="recognition"), "history-entry history-image add-missed-face"),
+    **each(Page(OPERATORS, of="import"), "one-import import-photo"),
+    # Administrators
+    **each(
+        Page(ADMINISTRATORS),
+        "settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
+        "audit erase-person",
+    ),
+    "change-account": Page(ADMINISTRATORS, of="account"),
+    "revoke-api-key": Page(ADMINISTRATORS, of="key"),
+    **each(Page(ADMINISTRATORS, of="webhook"), "webhook act-on-webhook"),
+    "send-again": Page(ADMINISTRATORS, of="delivery"),
+}
