@@ -16,14 +16,17 @@ from vision.faces import Box, Search, View
 from vision.images import Pixels
 
 WINDOW = 20  # pixels; both cascades were trained at this size
-SIZE_STEP = 1.19  # four window sizes to the octave
+FRONTAL_STEP, PROFILE_STEP = 1.19, 1.255  # four and three window sizes to the octave
 SMALLEST_FACE = 32  # pixels
 SMALLEST_SHARE = 1 / 64  # of a large photo's longer side
 NEAR_SHARE = 1 / 4.5  # of the shorter side: someone within about a metre and a half of a webcam
-NEAR_MARGIN = 10  # pixels of padding, for a face that fills the image or leaves it
+# The smallest windows cost the most. A profile's box is the larger, and a tiny one cannot be recognised.
+SMALLEST_PROFILE = {Search.NEAR: 1.2, Search.ALL: 1.8}
+NEAR_MARGIN = 8  # pixels of padding, for a face that fills the image or leaves it
 FAR_MARGIN = 3
-MAX_GAIN = 6
-LOOK_SIZE, LOOK_SPAN, LOOK_WINDOWS, LOOK_STEP = 80, 4.0, (42, 64), 1.1
+MAX_GAIN = 6  # of contrast
+LOOK_SIZE, LOOK_SPAN = 80, 4.0  # the second look's patch, in pixels and in the frame's units
+LOOK_WINDOWS, LOOK_STEP = (42, 64), 1.1
 
 
 class Hit(NamedTuple):
@@ -40,7 +43,7 @@ class Layer(NamedTuple):
     scale: float
     margin: int
     largest: int  # window; 0 is no limit
-    profiles: bool
+    smallest_profile: int  # window
 
 
 class Cascade:
@@ -50,7 +53,7 @@ class Cascade:
         self._path = Path(cv2.data.haarcascades) / f"haarcascade_{name}.xml"
         self._idle: SimpleQueue[cv2.CascadeClassifier] = SimpleQueue()
 
-    def windows(self, grey: Pixels, smallest: int, largest: int, step: float = SIZE_STEP) -> list[list[int]]:
+    def windows(self, grey: Pixels, smallest: int, largest: int, step: float) -> list[list[int]]:
         try:
             classifier = self._idle.get_nowait()
         except Empty:
@@ -110,19 +113,19 @@ def _layers(pyramid: Pyramid, search: Search) -> list[Layer]:
     """
     size = smallest_face(pyramid.width, pyramid.height, Search.NEAR)
     smallest = smallest_face(pyramid.width, pyramid.height, search)
-    layers = [_layer(pyramid, size, NEAR_MARGIN, 0, profiles=True)]
-    while size > smallest * SIZE_STEP:
+    profile = smallest * SMALLEST_PROFILE[search]
+    layers = [_layer(pyramid, size, NEAR_MARGIN, 0, profile)]
+    while size > smallest * FRONTAL_STEP:
         above, size = size, max(size / 2, smallest)
         largest = round(WINDOW * above / size) - 1
-        # The smallest faces cost the most to find, and in profile they are too small to recognise.
-        layers.append(_layer(pyramid, size, FAR_MARGIN, largest, profiles=size >= 1.5 * smallest))
+        layers.append(_layer(pyramid, size, FAR_MARGIN, largest, profile))
     return layers
 
 
-def _layer(pyramid: Pyramid, size: float, margin: int, largest: int, profiles: bool) -> Layer:
+def _layer(pyramid: Pyramid, size: float, margin: int, largest: int, profile: float) -> Layer:
     grey = pyramid.resized(WINDOW / size)
     padded = cv2.copyMakeBorder(_with_contrast(grey), margin, margin, margin, margin, cv2.BORDER_REPLICATE)
-    return Layer(np.asarray(padded), WINDOW / size, margin, largest, profiles)
+    return Layer(np.asarray(padded), WINDOW / size, margin, largest, round(WINDOW * profile / size))
 
 
 def _with_contrast(grey: Pixels) -> Pixels:
@@ -131,13 +134,14 @@ def _with_contrast(grey: Pixels) -> Pixels:
 
 
 def _scan_view(layers: list[Layer], view: View) -> list[Hit]:
-    cascade = FRONTAL if view is View.FRONT else PROFILE
+    cascade, step = (FRONTAL, FRONTAL_STEP) if view is View.FRONT else (PROFILE, PROFILE_STEP)
     mirror = view is View.LEFT  # the profile cascade knows only noses that point to the image's left
     windows = []
     for layer in layers:
-        if layer.profiles or view is View.FRONT:
+        smallest = WINDOW if view is View.FRONT else layer.smallest_profile
+        if not layer.largest or smallest <= layer.largest:
             grey = np.ascontiguousarray(layer.grey[:, ::-1]) if mirror else layer.grey
-            for x, y, side, _ in cascade.windows(grey, WINDOW, layer.largest):
+            for x, y, side, _ in cascade.windows(grey, smallest, layer.largest, step):
                 left = grey.shape[1] - x - side if mirror else x
                 window = left - layer.margin, y - layer.margin, side, side
                 windows.append([round(value / layer.scale) for value in window])
