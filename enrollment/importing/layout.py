@@ -67,7 +67,8 @@ def _wrapper(photos: list[Path], zip_name: str | None) -> str | None:
     key, stems = name_key(folder), [path.stem for path in photos if len(path.parts) == 2]
     if not stems or COLLECTION.search(key):
         return folder
-    if all(CAMERA_NAME.fullmatch(s) or ONE_OF_SEVERAL.fullmatch(s) or key in name_key(s) for s in stems):
+    own = re.compile(rf"(?<![^\W\d]){re.escape(key)}(?![^\W\d])")  # not inside a longer word
+    if all(CAMERA_NAME.fullmatch(s) or ONE_OF_SEVERAL.fullmatch(s) or own.search(name_key(s)) for s in stems):
         return None
     if len(stems) < len(photos) or (zip_name and key == name_key(zip_name) and len(stems) > 1):
         return folder

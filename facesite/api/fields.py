@@ -83,7 +83,7 @@ class _MomentField(django_filters.fields.IsoDateTimeField):
                 return moment.astimezone(UTC)
         except (ValueError, OverflowError):
             pass
-        hint = _("Give a date, time and offset, such as 2030-01-31T09:00:00Z. In an address, write + as %2B.")
+        hint = _("Give a date, time and offset, such as 2030-01-31T09:00:00Z. A + must be URL-encoded.")
         raise forms.ValidationError(hint)
 
 

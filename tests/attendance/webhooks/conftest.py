@@ -1,0 +1,1 @@
+from tests.attendance.webhooks.receiver import receiver  # noqa: F401

@@ -1,0 +1,124 @@
+import csv
+import io
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from enrollment.importing import rosters
+from enrollment.importing.reasons import Reason, UnreadableError
+from tests.enrollment.importing.sources import workbook, zipped
+
+PEOPLE = [
+    ("José", "Núñez", "00123", "Sales, North"),
+    ("Zoë", "O’Brien", "00007", "5b"),
+    ("Šárka", "Weiß", "", ""),
+]
+EXPECTED = [(f"{first} {last}", ref, [group] if group else []) for first, last, ref, group in PEOPLE]
+
+
+def read(data):
+    entries = rosters.read_roster(data.encode() if isinstance(data, str) else data).entries
+    return [entry.reason or (entry.name, entry.reference, entry.groups) for entry in entries]
+
+
+@st.composite
+def saved_rosters(draw):
+    if draw(st.booleans()):
+        rows = [["First Name", "Surname", "Student ID", "Class"], *map(list, PEOPLE)]
+    else:
+        rows = [
+            ["Name", "Reference", "Group"],
+            *([f"{first} {last}", *rest] for first, last, *rest in PEOPLE),
+        ]
+    rows[0] = list(map(draw(st.sampled_from([str.upper, str.lower, " {} ".format])), rows[0]))
+    order = draw(st.permutations(range(len(rows[0]))))
+    rows = [[row[index] for index in order] for row in rows]
+    rows.insert(draw(st.integers(0, 4)), draw(st.sampled_from([[], ["", " ", ""]])))
+    rows = draw(st.sampled_from([[], [["Members, autumn; all"], []], [["Names"]], [["sep=;"]]])) + rows
+    if draw(st.integers(0, 5)) == 0:
+        return workbook(rows)
+    csv.writer(
+        text := io.StringIO(),
+        delimiter=draw(st.sampled_from(",;\t")),
+        lineterminator=draw(st.sampled_from(["\n", "\r\n", "\r"])),
+        quoting=draw(st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])),
+    ).writerows(rows)
+    return text.getvalue().encode(
+        draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]))
+    )
+
+
+@given(saved_rosters())
+def test_every_way_of_saving_gives_the_same_people(data):
+    assert read(data) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("data", "person"),
+    [
+        ("Name;ID\nИван Lee;1", ("Иван Lee", "1", [])),
+        ("Name\nHopper, Grace", ("Hopper, Grace", "", [])),
+        ("Name,Surname\nGrace,Hopper", ("Grace Hopper", "", [])),
+        ("Vorname;Name\nGrace;Hopper", ("Grace Hopper", "", [])),
+        ("Name,First name\nGrace Hopper,Grace", ("Grace Hopper", "", [])),
+        ('Name,ID,Group\nJose\u0301\xa0 N,="007",A; B', ("José N", "007", ["A", "B"])),
+        ("Name,ID,Reference\nGrace,1,N/A", ("Grace", "", [])),
+        ("Name,ID,Group\nGrace,1,A\nName,ID,Group\ngrace,1,B", ("Grace", "1", ["A", "B"])),
+    ],
+)
+def test_cells_are_read_as_they_were_meant(data, person):
+    assert read(data) == [person]
+
+
+@pytest.mark.parametrize(
+    ("shown", "reference"), [("00000", "00123"), ('"S-"0000', "S-0123"), ("General", "123")]
+)
+def test_a_number_keeps_the_zeros_that_the_spreadsheet_shows(shown, reference):
+    assert read(workbook([["Name", "ID"], ["Grace", 123.0]], number_format=shown)) == [
+        ("Grace", reference, [])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        (",2", Reason.NO_NAME),
+        ("Total,1", Reason.NOT_A_NAME),
+        ("Collins, Eileen,2", Reason.EXTRA_CELLS),
+        ("Eileen,1.23457E+11", Reason.REFORMATTED),
+        ("?ukasz,2", Reason.LOST_LETTERS),
+        ("Łukasz".encode("cp1250").decode("cp1252"), Reason.LOST_LETTERS),
+        ("José".encode("mac_roman").decode("cp1252"), Reason.LOST_LETTERS),
+        ("José".encode().decode("cp1252"), Reason.LOST_LETTERS),
+        ("a" * 201, Reason.TOO_LONG),
+        ("Eileen,1", Reason.REPEATED_REFERENCE),
+    ],
+)
+def test_a_doubtful_row_is_skipped_with_its_reason(row, reason):
+    assert read(f"Name,ID\nGrace,1\n{row}") == [("Grace", "1", []), reason]
+
+
+def test_a_group_that_became_a_date_is_skipped():
+    assert read(workbook([["Name", "Class"], ["Grace", date(2030, 5, 1)]])) == [Reason.REFORMATTED]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: "", "No header"),
+        (lambda: "Grace Hopper,1", "No header"),
+        (lambda: "Name,ID", "nobody below"),
+        (lambda: "Name,Class,Team\nGrace,a,b", "“Class” and “Team”"),
+        (lambda: 'Name,ID\nGrace,1\n"Eileen,2\nAda,3', "Row 3"),
+        (lambda: workbook(*[[["Name"], ["Grace"]]] * 2), "Several sheets"),
+        (lambda: workbook([["Name"], ["Grace"]])[:-50], "damaged"),
+        (lambda: zipped({"a": b""}), "not an xlsx"),
+        (lambda: "Name\n" + "a\n" * (rosters.MAX_ROWS + 1), "too many rows"),
+        (lambda: bytes(rosters.MAX_ROSTER_BYTES + 1), "too large"),
+    ],
+)
+def test_an_unreadable_roster_names_the_cause(make, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read(make())

@@ -1,0 +1,100 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from enrollment import erasure
+from enrollment.importing import tasks, writing
+from enrollment.importing.models import Import
+from enrollment.models import Person
+from facesite.accounts.models import Role
+from facesite.jobs import Priority, run_pending
+from facesite.jobs.runner import run_next
+from facesite.models import Job
+from tests.enrollment.api.test_captures import BLANK
+from tests.enrollment.importing.sources import leftovers, zipped
+from tests.faces import COLLINS, HOPPER
+
+CONFIRM = {"confirm": "", "consent": "on paper"}
+ROSTER = b"Name,Reference\nGrace Hopper,1\nEileen Collins,\n"
+
+
+@pytest.fixture
+def upload(operator):
+    return lambda name, data: operator.post("/people/import", {"file": SimpleUploadedFile(name, data)})
+
+
+def test_a_zip_is_previewed_then_imported_then_forgotten(operator, upload):
+    page = upload("a.zip", zipped({"Grace Hopper.jpg": HOPPER, "Blank.jpg": BLANK, "Text.jpg": b"a"})).url
+    assert "<progress" in operator.get(page).text
+    run_pending()
+    preview = operator.get(page)
+    assert preview.context["totals"] == {"added": 2, "changed": 0, "unchanged": 0, "photos": 2, "skipped": 1}
+    operator.post(page, CONFIRM | {"consent": " "})
+    run_pending()
+    assert not Person.objects.exists()
+
+    operator.post(page, CONFIRM)
+    assert "<progress" in operator.get(page).text
+    assert set(Job.objects.values_list("priority", flat=True)) == {Priority.BULK}
+    run_pending()
+    report = operator.get(page).text
+    assert "No face was found" in report and "not an image" in report
+    assert Person.objects.with_status("enrolled").get().name == "Grace Hopper"
+    assert "Hopper" not in str(leftovers()) and not any("file" in row for row in leftovers())
+    operator.post(page, {"close": ""})
+    assert not leftovers()
+
+
+def test_one_roster_confirmed_twice_at_once_adds_each_person_once(operator, upload, monkeypatch):
+    monkeypatch.setattr(writing, "ROWS_AT_ONCE", 1)
+    first, second = (upload("a.csv", ROSTER).url for _ in range(2))
+    for page in (second, first, first):
+        operator.post(page, CONFIRM)
+        run_next()
+    run_pending()
+    assert Person.objects.count() == 2
+    assert operator.get(first).context["totals"]["unchanged"] == 2
+
+
+def test_a_reference_that_is_taken_after_the_plan_is_skipped(operator, upload):
+    operator.post(page := upload("a.csv", ROSTER).url, CONFIRM)
+    run_next()
+    Person.objects.create(name="Ada", reference="1")
+    run_pending()
+    assert "different name has this reference" in operator.get(page).text
+
+
+def test_an_erased_person_leaves_open_imports_and_does_not_come_back(operator, upload):
+    person = Person.objects.create(name="Grace Hopper", reference="1")
+    photos = {
+        "1.jpg": HOPPER,
+        "grace hopper/a.jpg": HOPPER,
+        "x/Grace Hopper/a.jpg": HOPPER,
+        "Ada.png": COLLINS,
+    }
+    pages = [upload("a.csv", ROSTER).url, upload("a.zip", zipped(photos)).url]
+    erasure.erase(person, "tests")
+    assert "hopper" not in str(leftovers()).lower()
+    assert sum("file" in row for row in leftovers()) == 1
+    run_pending()
+    for page in pages:
+        operator.post(page, CONFIRM)
+    run_pending()
+    assert [person.name for person in Person.objects.all()] == ["Ada", "Eileen Collins"]
+
+
+def test_an_abandoned_import_is_removed_but_a_confirmed_one_waits_for_its_worker(operator, upload):
+    upload("a.zip", zipped({"Ada.png": COLLINS}))
+    operator.post(upload("a.csv", ROSTER).url, CONFIRM)
+    Import.objects.update(touched_at=timezone.now() - tasks.LIFETIME - timedelta(seconds=1))
+    tasks.remove_abandoned()
+    assert "Ada" not in str(leftovers())
+    run_pending()
+    assert Person.objects.count() == 2
+
+
+def test_an_unreadable_file_gets_its_message_and_viewers_get_nothing(upload, logged_in):
+    assert "No header was found" in upload("a.csv", b"Grace Hopper").text
+    assert logged_in(Role.VIEWER).get(upload("a.csv", ROSTER).url).status_code == 403
