@@ -60,8 +60,8 @@ class Identity:
         return self.certificate.fingerprint(hashes.SHA256()).hex(" ").upper()
 
     def lasts(self, time: timedelta) -> bool:
-        now = timezone.now()
-        return self.certificate.not_valid_before_utc < now < self.certificate.not_valid_after_utc - time
+        """One that is not valid yet counts: some computers start in the past until they learn the time."""
+        return timezone.now() + time < self.certificate.not_valid_after_utc
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 import pytest
 
+from attendance.kiosks import pins
+from enrollment.models import Person
 from tests.attendance.kiosks.device import Device
 from tests.faces import COLLINS, head_pose
 
@@ -22,3 +24,10 @@ def eileen(enroll):
 def turner(enroll):
     """Head Pose's first person. Tests that use this need `needs_shared`."""
     return enroll("Person 1", *(head_pose(1, 1, pan) for pan in (-45, -15, 0, 15, 45)))
+
+
+@pytest.fixture
+def card(db):
+    """The personal number and PIN of someone with no face."""
+    pin, digits = pins.reset(Person.objects.create(name="Ada"), "test")
+    return {"number": str(pin.number), "pin": digits}
