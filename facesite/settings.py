@@ -27,6 +27,7 @@ OWN_APPS = [
     "facesite.accounts",
     "facesite.api",
     "facesite.backup",
+    "facesite.lan",
     "enrollment",
     "enrollment.guided",
     "enrollment.importing",
