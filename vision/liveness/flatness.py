@@ -1,10 +1,11 @@
 """Whether one view of a face is merely another view of it, printed on a sheet and moved.
 
 However a picture is shifted, zoomed, turned or bent, its pixels move by one smooth warp. A head's do not:
-the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains.
+the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains. Each
+half of the face is fitted alone, because a picture with one side covered looks turned to a detector.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
@@ -17,13 +18,15 @@ Floats = NDArray[np.float32]
 
 SIDE = 36  # of the first view
 MARGIN = 14  # around the later view, in which to search
+HALF = 20  # columns; both halves take in the nose
 SQUEEZES = (0.3, 0.4, 0.55, 0.75, 1.0, 1.3, 1.7)  # the width of the sheet, against what it was
 SHEARS = (-0.25, 0.25)
 BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
-STEPS = 5
+STEPS = 4
 STIFFNESS = 0.02
 
-_y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].reshape(2, -1).astype(np.float32)
+# The left half, in coordinates that run from -1 to 1 over the whole face.
+_y, _x = (np.mgrid[:SIDE, :HALF].reshape(2, -1) * 2 / (SIDE - 1) - 1).astype(np.float32)
 TERMS = np.stack([np.ones_like(_x), _x, _y, _x * _x, _x * _y, _y * _y, _x**3])
 OVAL = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1)  # leaves out the background in the corners
 
@@ -35,24 +38,29 @@ class _Start(NamedTuple):
 
 
 def flatness(first: Pixels, later: Pixels) -> float:
-    """The correlation, at most 1, of the two grey views under the best warp of a sheet."""
-    target, source = first.astype(np.float32), later.astype(np.float32)
-    coarse_target = _detail(np.asarray(cv2.pyrDown(target), np.float32), 0.5)
-    smooth_source = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.7), np.float32)
-    level = _best_two(_start(coarse_target, smooth_source, squeeze, 0) for squeeze in SQUEEZES)
-    sheared = (
-        _start(coarse_target, smooth_source, start.squeeze, shear) for start in level for shear in SHEARS
+    """The correlation, at most 1, of the two grey views under the best warp of either half."""
+    return max(
+        _fit_half(first[:, ::way][:, :HALF].astype(np.float32), later[:, ::way].astype(np.float32))
+        for way in (1, -1)
     )
-    warps = tuple(start.warp for start in _best_two([*level, *sheared]))
-    for blur in BLURS:
-        scores, warps = zip(*_refine(target, source, warps, blur), strict=True)
-    return max(scores)
 
 
 def likeness(first: Pixels, later: Pixels) -> float:
-    """The same correlation under a shift alone, at a small part of the cost."""
+    """The correlation under a shift alone, at a small part of the cost."""
     target, source = (_detail(view.astype(np.float32), 1.2) for view in (first, later))
     return float(cv2.matchTemplate(source, target, cv2.TM_CCOEFF_NORMED).max())
+
+
+def _fit_half(target: Floats, source: Floats) -> float:
+    coarse = _detail(np.asarray(cv2.pyrDown(target), np.float32), 0.5)
+    smooth = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.7), np.float32)
+    level = _best_two(_start(coarse, smooth, squeeze, 0) for squeeze in SQUEEZES)
+    sheared = [_start(coarse, smooth, start.squeeze, shear) for start in level for shear in SHEARS]
+    warps = [start.warp for start in _best_two(level + sheared)]
+    for blur in BLURS:
+        score, warp = _refine(target, source, warps, blur)
+        warps = [warp]
+    return score
 
 
 def _detail(view: Floats, blur: float) -> Floats:
@@ -74,16 +82,14 @@ def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> _Sta
     undone = cv2.warpAffine(source, matrix, (side, side), None, flags, cv2.BORDER_REPLICATE)
     scores = cv2.matchTemplate(_detail(np.asarray(undone, np.float32), 0.5), target, cv2.TM_CCOEFF_NORMED)
     _, score, _, (left, top) = cv2.minMaxLoc(scores)
-    half = (SIDE - 1) / 4
+    reach = (SIDE - 1) / 4
     warp = np.zeros((2, len(TERMS)), np.float32)
-    warp[:, 0], warp[:, 1:3] = matrix @ (left + half, top + half, 1), step * half
+    warp[:, 0], warp[:, 1:3] = matrix @ (left + reach, top + reach, 1), step * reach
     return _Start(score, squeeze, warp)
 
 
-def _refine(
-    target: Floats, source: Floats, warps: Iterable[Floats], blur: float
-) -> Iterator[tuple[float, Floats]]:
-    """Gauss-Newton on each warp, with the target's gradients standing in for the source's."""
+def _refine(target: Floats, source: Floats, warps: list[Floats], blur: float) -> tuple[float, Floats]:
+    """The best warp after Gauss-Newton steps, with the target's gradients standing in for the source's."""
     wanted = _detail(target, blur)
     weights = OVAL / (np.linalg.norm(wanted.ravel() * OVAL) + 1e-6)
     goal = wanted.ravel() * weights
@@ -91,15 +97,17 @@ def _refine(
     jacobian = np.concatenate([across * TERMS, down * TERMS])
     normal = jacobian @ jacobian.T
     inverse = np.linalg.inv(normal + (STIFFNESS * normal.diagonal().mean() + 1e-9) * np.eye(len(normal)))
+    fits = []
     for warp in warps:
         for _ in range(STEPS):
             step = (inverse @ (jacobian @ (goal - _warped(source, warp, blur)))).reshape(warp.shape)
             warp = (warp + warp[:, 1:3] @ step * (2 / (SIDE - 1))).astype(np.float32)
-        yield float(goal @ _warped(source, warp, blur)), warp
+        fits.append((float(goal @ _warped(source, warp, blur)), warp))
+    return max(fits, key=lambda fit: fit[0])
 
 
 def _warped(source: Floats, warp: Floats, blur: float) -> Floats:
-    x, y = (warp @ TERMS).reshape(2, SIDE, SIDE)
+    x, y = (warp @ TERMS).reshape(2, SIDE, HALF)
     view = np.asarray(cv2.remap(source, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)
     seen = _detail(view, blur).ravel() * OVAL
     return seen / (np.linalg.norm(seen) + 1e-6)

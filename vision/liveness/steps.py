@@ -18,6 +18,7 @@ MAX_FRAMES = 60
 MAX_ABSENT = 5
 MAX_MISSES = 6
 MAX_CHANGES = 3
+CUT_OFF = 0.65  # the width over the height of a face that has half left the frame
 
 
 @dataclass(eq=False)
@@ -38,6 +39,9 @@ class _Frame:
 
     @property
     def hint(self) -> Hint | None:
+        x, _, width, height = self.face.box
+        if (x <= 0 or x + width >= self.photo.width) and width < CUT_OFF * height:
+            return Hint.FACE_CAMERA
         return REMEDIES[self.quality.problem] if self.quality.problem else None
 
 

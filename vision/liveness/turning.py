@@ -12,13 +12,14 @@ from vision.liveness.geometry import shape_of, view_of
 
 MAX_START_YAW = 40  # as measured, for someone who counts as facing the camera
 MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a wrong one
+MAX_END_YAW = 62  # a face that is half hidden reads as a profile
 # The nose's shift, in heights from eyes to mouth, which a picture that gets narrower can only shrink.
 # It grows as the sine of yaw, so less is asked of someone who starts already turned that way.
 START_YAWS, MIN_NOSE_SHIFTS = (0, 15), (0.15, 0.11)
 MIN_PARALLAX = 0.18  # the same shift in face widths, which a picture that gets wider leaves alone
-NARROWED, WIDENED = 0.75, 1.25
-MAX_FLATNESS = 0.89
-SURELY_FLAT = 0.96
+NARROWED, WIDENED = 0.82, 1.25
+MAX_FLATNESS = 0.92
+SURELY_FLAT = 0.975
 MIN_LIKENESS = 0.8
 
 
@@ -44,8 +45,9 @@ def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Moveme
         _nose_went(baseline, face, turn.sign)
         and turn.sign * (now.parallax - before.parallax) >= MIN_PARALLAX
         and now.width <= WIDENED * before.width
+        and abs(face.yaw) <= MAX_END_YAW
     )
-    # A sheet is caught as soon as it narrows, before it is so steep or so curled that the fit could fail.
+    # A sheet is caught as soon as it narrows, before it is so steep, curled or covered that the fit could fail.
     narrowed = now.width < NARROWED * before.width
     if turned or narrowed:
         flat = flatness(first, later)

@@ -5,6 +5,8 @@ from dataclasses import astuple, dataclass
 import cv2
 import numpy as np
 
+CARDS = [(30, 30, 30), (110, 130, 180), (215, 215, 215)]
+
 
 @dataclass(frozen=True)
 class Hold:
@@ -17,6 +19,7 @@ class Hold:
     zoom: float = 0
     right: float = 0
     down: float = 0
+    cover: float = 0  # how much of it a card hides, from the left edge or, if negative, the right
 
     def towards(self, other, share):
         return Hold(*(a + (b - a) * share for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -25,6 +28,7 @@ class Hold:
 def film(picture, hold, size=(640, 480), distance=1.5):
     """Project the sheet, strip by strip, through a pinhole that is `distance` picture widths away."""
     height, width = picture.shape[:2]
+    picture = _covered(picture, hold.cover)
     edges = np.linspace(0, width, 25 if hold.bend else 2)
     along = edges / width - 0.5
     arc = np.radians(hold.bend) or 1e-6
@@ -52,6 +56,13 @@ def film(picture, hold, size=(640, 480), distance=1.5):
     return frame
 
 
+def _covered(picture, share):
+    hidden = round(abs(share) * picture.shape[1])
+    covered = picture.copy()
+    covered[:, :: 1 if share > 0 else -1][:, :hidden] = CARDS[hidden % len(CARDS)]
+    return covered
+
+
 def roughen(frame, rng):
     """A cheap camera: uneven light, some motion blur and sensor noise."""
     light = np.linspace(*rng.uniform(0.7, 1.15, 2), frame.shape[1], dtype=np.float32)[None, :, None]
@@ -68,6 +79,9 @@ def movements(rng, sign):
     return {
         "still": (Hold(), Hold()),
         "moved": (Hold(), Hold(right=-sign * spread(0.1, 0.3), down=spread(-0.1, 0.1), roll=spread(-25, 25))),
+        "moved out of view": (Hold(), Hold(right=-sign * spread(0.4, 0.6))),
+        "covered": (Hold(cover=sign * 0.2), Hold(cover=sign * 0.52, turn=sign * spread(0, 50))),
+        "uncovered": (Hold(cover=-sign * spread(0.35, 0.5)), Hold(turn=sign * spread(0, 50))),
         "zoomed": (Hold(), Hold(zoom=rng.choice([-0.4, 0.8]))),
         "bent": (Hold(), Hold(bend=bend, turn=sign * spread(0, 45))),
         "bent and turned": (Hold(bend=bend), Hold(bend=bend, turn=turn)),
