@@ -31,9 +31,13 @@ from tests.faces import HOPPER
 HOSTILE = "=<xss a=\"q\" b='q'>&{{7*7}}%s</title>\nX-Xss: 1"
 
 
-def routes(patterns=None):
+def all_routes(patterns=None):
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        yield from routes(pattern.url_patterns) if hasattr(pattern, "url_patterns") else [pattern]
+        yield from all_routes(pattern.url_patterns) if hasattr(pattern, "url_patterns") else [pattern]
+
+
+def routes():
+    return [route for route in all_routes() if route.name in TABLE]
 
 
 def bearer(secret, **options):

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from facesite.api.models import ApiKey, Scope
-from tests.doors.conftest import bearer, routes
+from tests.doors.conftest import all_routes, bearer, routes
 from tests.doors.table import ANYONE, KEYS, OPERATORS, TABLE, Call
 
 # These answer 404 without an open upload, a kept unknown face, or --lan.
@@ -69,7 +69,7 @@ def faults_in(reply, caller):
 
 
 def test_every_url_is_in_the_table():
-    assert sorted(route.name or str(route) for route in routes()) == sorted(TABLE)
+    assert sorted(route.name or str(route) for route in all_routes()) == sorted(TABLE)
     for route in routes():
         if isinstance(door := TABLE[route.name], Call):
             assert set(route.callback.cls().allowed_methods) - {"HEAD", "OPTIONS"} == set(door.scopes), route
