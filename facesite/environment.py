@@ -21,6 +21,13 @@ def data_dir() -> Path:
     return folder("FACESITE_DATA_DIR") or platformdirs.user_data_path("facesite", appauthor=False)
 
 
+def count(name: str) -> int:
+    value = env.str(name, "") or "0"
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number")
+    return int(value)
+
+
 def url(name: str, *schemes: str) -> SplitResult | None:
     value = env.str(name, "")
     if value and urlsplit(value).scheme not in schemes:

@@ -14,7 +14,7 @@ from facesite.jobs import pending_jobs
 from facesite.models import Job, Site
 from facesite.signals import collect_health
 
-WORKER_SILENCE = timedelta(seconds=60)
+WORKER_SILENCE = timedelta(seconds=40)
 
 
 @public

@@ -1,6 +1,5 @@
 from typing import Any
 
-from celery.signals import worker_ready
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -9,12 +8,6 @@ from facesite.access import AccountRequest
 from facesite.health import worker_is_up
 from facesite.models import Job, Site
 from facesite.signals import Notice, collect_notices
-from facesite.tasks import heartbeat
-
-
-@worker_ready.connect
-def report_for_work(**kwargs: Any) -> None:
-    heartbeat.delay()
 
 
 @receiver(collect_notices)

@@ -6,10 +6,13 @@ from cheroot import wsgi
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 
-THREADS = 24
+from facesite.gateway import Gateway
+from facesite.limits import CORES, MAX_WAITING
+
+THREADS = CORES + MAX_WAITING + 6  # some stay free for pages, and to refuse an overload
 
 
-def listen(host: str, port: int, ssl_adapter: object = None) -> wsgi.Server:
+def listen(host: str, port: int) -> wsgi.Server:
     """Take the port. Connections wait until `serve()` is called on the result."""
     server = wsgi.Server(
         (host, port),
@@ -20,7 +23,7 @@ def listen(host: str, port: int, ssl_adapter: object = None) -> wsgi.Server:
         timeout=30,
         shutdown_timeout=2,
     )
-    server.ssl_adapter = ssl_adapter
+    server.gateway = Gateway
     server.keep_alive_conn_limit = 500  # each kiosk keeps a connection
     server.max_request_header_size = 64 * 1024
     try:

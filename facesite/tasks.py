@@ -17,12 +17,13 @@ from facesite.models import Job, Site
 
 SWEEP_SECONDS = 2
 SHIFT_SECONDS = 5
-HEARTBEAT = timedelta(seconds=15)
+HEARTBEAT = timedelta(seconds=10)
 
 
 @app.task
 def work() -> None:
     """Run jobs in order of urgency, then make way for the other messages."""
+    _show_life()
     shift_ends = time.monotonic() + SHIFT_SECONDS
     while time.monotonic() < shift_ends:
         if not run_next():
@@ -33,13 +34,14 @@ def work() -> None:
     nudge()
 
 
-@app.task
-def heartbeat() -> None:
-    Site.change(worker_seen_at=timezone.now())
+def _show_life() -> None:
+    now = timezone.now()
+    seen = Site.load().worker_seen_at
+    if seen is None or abs(now - seen) > HEARTBEAT:
+        Site.change(worker_seen_at=now)
 
 
 app.add_periodic_task(SWEEP_SECONDS, work.s(), name="sweep", expires=30)
-app.add_periodic_task(HEARTBEAT, heartbeat.s(), name="heartbeat", expires=30)
 
 
 @beat_init.connect

@@ -1,17 +1,20 @@
 """Bringing the database up to date, so that an upgrade either succeeds or changes nothing."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 POSTGRES_LOCK = 0xFACE
+SCRATCH_PREFIX = ".facesite-partial-"
 
 
 def upgrade() -> None:
@@ -23,6 +26,11 @@ def upgrade() -> None:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [POSTGRES_LOCK])
             migrate(connection)
+
+
+def replacement_lock() -> BaseFileLock:
+    """Held by whatever keeps a second copy of the database in the data folder."""
+    return FileLock(settings.DATA_DIR / "upgrade.lock")
 
 
 def safety_copy() -> Path:
@@ -53,15 +61,16 @@ def copy_sqlite(target: Path) -> None:
 
 
 def _upgrade_sqlite(copy: Path) -> None:
-    with FileLock(copy.with_suffix(".lock")):
+    with replacement_lock():
+        for leftover in settings.DATA_DIR.glob(f"{SCRATCH_PREFIX}*"):  # it could outlive an erasure
+            shutil.rmtree(leftover)
         if copy.exists():  # an upgrade was interrupted
             _put_back(copy)
         if not is_behind(connection):
             return
-        partial = copy.with_suffix(".partial")
-        partial.unlink(missing_ok=True)
-        copy_sqlite(partial)
-        partial.rename(copy)
+        with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=copy.parent) as scratch:
+            copy_sqlite(partial := Path(scratch, copy.name))
+            partial.rename(copy)
         try:
             migrate(connection)
         except Exception as error:

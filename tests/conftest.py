@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,7 @@ from facesite.api.models import ApiKey, Scope
 from facesite.jobs import run_pending
 from tests.browser import open_browser  # noqa: F401
 from tests.running import new_site, site  # noqa: F401
+from tests.servers import postgres_server, redis_server  # noqa: F401
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -60,3 +63,10 @@ def enroll(db):
         return person
 
     return make
+
+
+def pytest_sessionfinish(session):
+    """CI has everything that a test can need, so there a skip is a fault."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FACESITE_TEST_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -67,10 +67,15 @@ class RunningSite:
         assert not (check and done.returncode), done.stderr
         return done
 
-    def spawn(self, *command, cwd=None):
+    def spawn(self, *command, cwd=None, **variables):
         with (self.folder / "console.log").open("ab") as log:
             process = subprocess.Popen(
-                command, env=self.env, cwd=cwd or self.folder, stdout=log, stderr=log, start_new_session=True
+                command,
+                env=self.env | variables,
+                cwd=cwd or self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         self.processes.append(process)
         return process
@@ -85,8 +90,10 @@ class RunningSite:
         assert self.server.poll() is None, self.console
         return self
 
-    def start_worker(self, *arguments):
-        return self.spawn(sys.executable, "-m", "celery", "-A", "facesite", "worker", *arguments, cwd=ROOT)
+    def start_worker(self, *arguments, **variables):
+        return self.spawn(
+            sys.executable, "-m", "celery", "-A", "facesite", "worker", *arguments, cwd=ROOT, **variables
+        )
 
     def stop(self, how=signal.SIGINT):
         self.server.send_signal(how)

@@ -15,9 +15,9 @@ from facesite import upgrades
 from facesite.backup.models import BackupSettings
 from facesite.backup.transfer import copy_rows, sqlite_file
 from facesite.models import Site
+from facesite.upgrades import SCRATCH_PREFIX
 
 MEMBER = "facesite.sqlite3"
-SCRATCH_PREFIX = ".facesite-partial-"
 
 
 def write_backup(file: Path) -> None:
@@ -55,7 +55,10 @@ def site_exists() -> bool:
 
 def restore_backup(file: Path) -> None:
     """The site is touched only once the whole backup has been read, checked and brought up to date."""
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=settings.DATA_DIR) as scratch:
+    with (
+        upgrades.replacement_lock(),
+        TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=settings.DATA_DIR) as scratch,
+    ):
         database = Path(scratch, MEMBER)
         _unpack(file, database)
         with sqlite_file(database) as source:

@@ -8,10 +8,11 @@ from django.db import DatabaseError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from facesite.backup.archive import SCRATCH_PREFIX, write_backup
+from facesite.backup.archive import write_backup
 from facesite.backup.models import BackupSettings
 from facesite.jobs import every
 from facesite.models import Site
+from facesite.upgrades import SCRATCH_PREFIX
 
 NIGHT_HOUR = 2
 NAME_PATTERN = "facesite-nightly-????-??-??.zip"

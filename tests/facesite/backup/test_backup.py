@@ -9,7 +9,7 @@ import pytest
 from facesite.backup.models import BackupSettings
 from facesite.backup.tasks import back_up_nightly
 from tests.faces import COLLINS, HOPPER
-from tests.running import POSTGRES_URL, create_database, wait_for
+from tests.running import wait_for
 
 
 def contents(site):
@@ -73,7 +73,9 @@ def test_restore_checks_first_and_overwrites_only_when_told(new_site, tmp_path):
 
     assert "--replace" in site.command("restore", good, check=False).stderr
     assert "damaged" in site.command("restore", flipped, "--replace", check=False).stderr
-    assert "not a Facesite backup" in site.command("backup", database, check=False).stderr
+    assert "outside the data folder" in site.command("backup", database, check=False).stderr
+    (notes := tmp_path / "notes.txt").write_text("not ours")
+    assert "not a Facesite backup" in site.command("backup", notes, check=False).stderr
     assert keys() == ["first", "second"]
     database.write_bytes(b"what a failing disk left")
     site.command("restore", good, "--replace")
@@ -81,8 +83,7 @@ def test_restore_checks_first_and_overwrites_only_when_told(new_site, tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.skipif(not POSTGRES_URL, reason="FACESITE_TEST_DATABASE_URL names no PostgreSQL server")
-def test_a_site_moves_from_sqlite_to_postgresql_whole(new_site, tmp_path):
+def test_a_site_moves_from_sqlite_to_postgresql_whole(new_site, postgres_server, tmp_path):
     old = new_site(FACESITE_DATABASE_URL="").start()
     hopper = old.enroll("Grace Hopper", HOPPER)
     erased = old.enroll("Eileen Collins", COLLINS)
@@ -96,7 +97,7 @@ def test_a_site_moves_from_sqlite_to_postgresql_whole(new_site, tmp_path):
     old.stop()
     old.command("backup", tmp_path / "site.zip")
 
-    new = new_site(FACESITE_DATABASE_URL=create_database(POSTGRES_URL))
+    new = new_site(FACESITE_DATABASE_URL=postgres_server.url)
     new.command("restore", tmp_path / "site.zip")
 
     with (

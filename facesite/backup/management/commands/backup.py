@@ -23,6 +23,10 @@ class Command(SiteCommand):
         super().prepare()
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if file.resolve().is_relative_to(settings.DATA_DIR.resolve()):
+            raise CommandError(
+                "Choose a file outside the data folder, which must hold nobody who was erased."
+            )
         try:
             if file.exists() and file.stat().st_size and not is_backup(file):
                 raise CommandError(f"{file} exists and is not a Facesite backup. Choose another name.")
