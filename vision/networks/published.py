@@ -1,6 +1,7 @@
 """Reads the convolutions of a published model file as plain arrays."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ class Convolution:
         return self.weights.shape[1] == 1
 
     @property
-    def attributes(self) -> dict[str, int | list[int]]:
+    def attributes(self) -> dict[str, Any]:
         """As ONNX wants them, with padding that keeps the size."""
         return {
             "group": len(self.weights) if self.depthwise else 1,

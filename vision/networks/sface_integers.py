@@ -38,7 +38,7 @@ def _in_steps(exact: Iterator[Layer], ranges: Floats) -> Iterator[tuple[Layer, F
     PRelu is max(x, slope * x) if the slope is at most 1. A steeper channel is held negated, where its slope
     is the inverse.
     """
-    steps = np.ones(3, np.float32)
+    steps: Floats = np.ones(3, np.float32)
     for layer in exact:
         reach, ranges = np.split(ranges, [len(layer.slopes)])
         old, steep = layer.convolution, layer.slopes > 1

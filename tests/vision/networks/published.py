@@ -1,13 +1,18 @@
 """The published graphs, run as they are: the reference for our rewritten ones."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from tests.faces import MODELS_DIR
+from vision.images import Pixels
+from vision.model_files import ModelFile
 from vision.networks.messages import ModelProto
 from vision.networks.runtime import onnxruntime
 
 
-def published_network(file):
+def published_network(file: ModelFile) -> Callable[[Pixels], list[Any]]:
     """A function from an image to the graph's outputs."""
     model = ModelProto.FromString(file.read(MODELS_DIR))
     del model.graph.input[1:]  # SFace lists its weights as inputs
