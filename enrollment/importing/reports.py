@@ -62,9 +62,10 @@ def progress(batch: Import) -> tuple[int, int]:
     if batch.state in (Import.State.RECEIVING, Import.State.CHECKING):
         return photos.filter(checked=True).count(), photos.count()
     photos = photos.filter(reason="", known=False, entry__reason="")
-    uncut = Q(entry__written=False) | Q(capture__status=Capture.Status.PENDING, capture__yaw=None)
-    left = batch.entries.filter(written=False).count() + photos.filter(uncut).count()
-    total = batch.entries.count() + photos.count() + 1  # the last step is the retraining
+    unjudged = photos.filter(Q(entry__written=False) | Q(capture__status=Capture.Status.PENDING))
+    uncut = unjudged.filter(capture__yaw=None)
+    left = batch.entries.filter(written=False).count() + uncut.count() + unjudged.count()
+    total = batch.entries.count() + 2 * photos.count() + 1  # the last step is the retraining
     return total - left - 1, total
 
 

@@ -18,7 +18,8 @@ from facesite.jobs import NotYet, Priority, enqueue, every, job, pending_jobs
 State = Import.State
 
 SHIFT_SECONDS = 0.5
-LOOK_AGAIN_SECONDS = 0.25
+SECONDS_PER_JOB = 0.003  # at the least
+LONGEST_WAIT_SECONDS = 2
 LIFETIME = timedelta(hours=1)
 RUNNING = [State.CONFIRMED, State.WRITING, State.ENROLLING]
 
@@ -74,8 +75,10 @@ def run_imports() -> None:
         with transaction.atomic():
             if batch.move(State.WRITING) and not writing.write_some(batch):
                 batch.move(State.ENROLLING)
-    elif reports.unsettled(batch).exists() and pending_jobs().exclude(task=run_imports.name).exists():
-        raise NotYet(LOOK_AGAIN_SECONDS)
+    elif (ahead := pending_jobs().exclude(task=run_imports.name).count()) and reports.unsettled(
+        batch
+    ).exists():
+        raise NotYet(min(0.1 + ahead * SECONDS_PER_JOB, LONGEST_WAIT_SECONDS))
     else:
         _finish(batch)
     raise NotYet

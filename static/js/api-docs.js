@@ -8,4 +8,5 @@ const root = /** @type {HTMLElement} */ (document.getElementById("api-docs"));
   validatorUrl: null, // it would send the document to another host
   defaultModelsExpandDepth: -1,
   tryItOutEnabled: true,
+  syntaxHighlight: false, // its colours are too faint
 });

@@ -11,8 +11,11 @@ from tests.running import wait_for
 
 
 def test_a_folder_is_imported_a_webhook_hears_of_it_and_links_are_printed(
-    site, open_browser, tmp_path, receiver
-):  # noqa: F811
+    site,
+    open_browser,
+    tmp_path,
+    receiver,  # noqa: F811
+):
     page = open_browser()
     site.set_up(page)
     page.goto(f"{site.url}/settings/webhooks")
