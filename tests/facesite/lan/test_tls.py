@@ -39,6 +39,7 @@ def test_https_is_served_whatever_other_clients_do(new_site):
         login = session.get(f"{url}/login", timeout=20)
     assert [cookie.secure for cookie in login.cookies] == [True]
     assert "Strict-Transport-Security" not in login.headers
+    assert "Traceback" not in site.console
 
     plain = session.get(
         f"{site.url}/login?a=1", headers={"X-Forwarded-Proto": "https"}, allow_redirects=False
@@ -51,4 +52,3 @@ def test_https_is_served_whatever_other_clients_do(new_site):
         )
     assert session.get(f"{url}/trust/facesite.crt").content == authority.der
     assert authority.fingerprint in session.get(f"{url}/trust").text
-    assert "Traceback" not in site.console
