@@ -1,4 +1,4 @@
-"""Many kiosks against a real `facesite serve` on loopback, each at 8 frames a second with an attempt every 5 s."""
+"""Kiosks against a real `facesite serve`, each at 8 frames a second with an attempt every 5 s."""
 
 import json
 import tempfile
@@ -93,7 +93,7 @@ class _Kiosk:
         self.secret, self.tally = secret, tally
 
     def run(self, head: int, room: list[Body], start: float) -> float:
-        """The frames a second that it kept up. A server that falls behind ends the run at the planned time."""
+        """The frames a second that it kept up. No visit starts after the planned time."""
         self.start, self.sent = start, 0
         with closing(self.connection):
             self.attempt = self._post("attempts")["id"]

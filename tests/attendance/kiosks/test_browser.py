@@ -177,7 +177,7 @@ def test_every_page_and_state_is_accessible_and_a_revoked_kiosk_stops(site, open
     still.goto(f"{site.url}/kiosk")
     for state in ("idle", "left", "in", "out", "repeated", "refused"):
         still.evaluate(
-            "state => import('/static/js/kiosk/screen.js').then(({show}) => show(state, 'Ada', 'At 9', ['undo']))",
+            "async s => (await import('/static/js/kiosk/screen.js')).show(s, 'Ada', 'At 9', ['undo'])",
             state,
         )
         assert_accessible(still)
