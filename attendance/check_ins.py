@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import signals
-from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
+from attendance.models import EARLIEST, AttendanceSettings, CheckIn, Direction, How, Mode
 from attendance.stays import gaps
 from enrollment.models import Person
 from facesite.accounts import audit
@@ -21,6 +22,14 @@ CLOCK_TOLERANCE = timedelta(minutes=5)  # another computer's "now" may be this f
 class Recorded(NamedTuple):
     check_in: CheckIn
     repeated: bool  # nothing new was stored: `check_in` is their entry of a moment ago
+
+
+def check_time(at: datetime) -> None:
+    """For a time that someone typed or sent."""
+    if at.date() < EARLIEST:
+        raise ValidationError(_("This time is too long ago."))
+    if at > timezone.now() + CLOCK_TOLERANCE:
+        raise ValidationError(_("This time is in the future."))
 
 
 @transaction.atomic

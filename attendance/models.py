@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from enrollment.models import Group, Person
 from facesite.models import Singleton
 
+EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
+PLAUSIBLE_DATES = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
 NEVER = timedelta(days=30)  # the largest gap that is stored; longer than any stay can be
 
 
@@ -59,9 +61,14 @@ class CheckInQuerySet(models.QuerySet["CheckIn"]):
     def valid(self) -> "CheckInQuerySet":
         return self.filter(voided_at=None)
 
-    def in_order(self) -> "CheckInQuerySet":
+    def incomplete(self, longest: timedelta) -> "CheckInQuerySet":
+        """Check-ins with no check-out in time, and check-outs with no check-in."""
+        still_open = models.Q(direction=Direction.IN, at__gte=timezone.now() - longest)
+        return self.valid().filter(gap__gt=longest).exclude(still_open)
+
+    def in_order(self, *first: str) -> "CheckInQuerySet":
         """At one instant, out comes before in, so that shifts can follow each other without a break."""
-        return self.order_by("at", "-direction", "id")
+        return self.order_by(*first, "at", "-direction", "id")
 
 
 class CheckIn(models.Model):
@@ -95,23 +102,34 @@ class CheckIn(models.Model):
 
 
 class Schedule(models.Model):
-    """When a group's people are expected."""
+    """When a group's people are expected, until a later schedule takes over. Past days keep theirs."""
 
-    group = models.OneToOneField(Group, models.CASCADE, related_name="schedule")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="schedules")
     weekdays = models.JSONField(default=list)  # Monday is 0
     start = models.TimeField(_("start time"), null=True, blank=True)
     grace_minutes = models.PositiveSmallIntegerField(
         _("grace period (minutes)"), default=5, validators=[MaxValueValidator(720)]
     )
-    since = models.DateField(_("expected from"), null=True, blank=True)
+    since = models.DateField(_("applies from"), validators=PLAUSIBLE_DATES)
 
     def __str__(self) -> str:
         return f"schedule of group {self.group_id}"
 
 
+class Joining(models.Model):
+    """When a person was put in a group. Without this row they were in it from the start."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="joinings")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="joinings")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"joining {self.pk}"
+
+
 class DaysOff(models.Model):
-    first = models.DateField(_("first day"))
-    last = models.DateField(_("last day"), blank=True)
+    first = models.DateField(_("first day"), validators=PLAUSIBLE_DATES)
+    last = models.DateField(_("last day"), blank=True, validators=PLAUSIBLE_DATES)
     note = models.CharField(_("note"), max_length=200, blank=True)
 
     class Meta:

@@ -10,7 +10,7 @@ Entry = tuple[datetime, str]  # time and direction, in the order of `CheckIn.obj
 
 
 class Stay(NamedTuple):
-    began: datetime
+    began: datetime | None  # None for a check-out with no check-in
     ended: datetime | None  # None while it is open, or if the check-out was forgotten
 
 
@@ -28,6 +28,8 @@ def stays(entries: Iterable[Entry], longest: timedelta) -> Iterator[Stay]:
                 yield Stay(began, at)
                 break
             yield Stay(began, None)
+        else:
+            yield Stay(None, at)
         arrivals = []
     for began in arrivals:
         yield Stay(began, None)

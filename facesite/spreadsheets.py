@@ -8,7 +8,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from html import escape
 from itertools import chain, islice
@@ -26,16 +26,18 @@ BATCH_ROWS = 500
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header; more rows go on further sheets
 OFFICE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
 # Text that a spreadsheet would run as a formula, or turn into a number, date, time or truth value.
 _REINTERPRETED = re.compile(
-    rf"\s*[=+\-@#'＝＋－＠]|(?:true|false)$|(?![1-9][0-9]{{0,10}}$)(?=.*\d)(?:[\d\W]|e|t|[ap]m?|{_MONTH})+$",  # noqa: RUF001
+    r"\s*[=+\-@#'＝＋－＠]|(?:true|false)$|"
+    r"(?![1-9][0-9]{0,10}$)(?=.*\d)"  # a short whole number is shown as it was typed
+    rf"(?:[\d\W]|(?<=[\d. ])(?:e|t|[ap]m?)|{_MONTH})+$",
     re.IGNORECASE,
 )
 # What XML cannot hold, and text that looks like the escape for it.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
-_EPOCH = datetime(1899, 12, 30)
+_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _DAY = timedelta(days=1)
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
@@ -136,7 +138,7 @@ def _xlsx_cell(value: Any) -> str:
     if isinstance(value, str):
         return _text_cell(value, _TEXT)
     if isinstance(value, datetime):
-        return f'<c s="{_DATETIME}"><v>{(value.replace(tzinfo=None, microsecond=0) - _EPOCH) / _DAY}</v></c>'
+        return f'<c s="{_DATETIME}"><v>{(value.replace(tzinfo=UTC, microsecond=0) - _EPOCH) / _DAY}</v></c>'
     if isinstance(value, date):
         return f'<c s="{_DATE}"><v>{(value - _EPOCH.date()).days}</v></c>'
     if isinstance(value, Decimal):

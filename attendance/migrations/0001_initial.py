@@ -30,8 +30,8 @@ class Migration(migrations.Migration):
             name='Closure',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('first', models.DateField(verbose_name='first day')),
-                ('last', models.DateField(blank=True, verbose_name='last day')),
+                ('first', models.DateField(validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1)), django.core.validators.MaxValueValidator(datetime.date(2999, 12, 31))], verbose_name='first day')),
+                ('last', models.DateField(blank=True, validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1)), django.core.validators.MaxValueValidator(datetime.date(2999, 12, 31))], verbose_name='last day')),
                 ('note', models.CharField(blank=True, max_length=200, verbose_name='note')),
                 ('group', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='closures', to='enrollment.group')),
             ],
@@ -43,8 +43,8 @@ class Migration(migrations.Migration):
             name='Excuse',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('first', models.DateField(verbose_name='first day')),
-                ('last', models.DateField(blank=True, verbose_name='last day')),
+                ('first', models.DateField(validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1)), django.core.validators.MaxValueValidator(datetime.date(2999, 12, 31))], verbose_name='first day')),
+                ('last', models.DateField(blank=True, validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1)), django.core.validators.MaxValueValidator(datetime.date(2999, 12, 31))], verbose_name='last day')),
                 ('note', models.CharField(blank=True, max_length=200, verbose_name='note')),
                 ('person', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='excuses', to='enrollment.person')),
             ],
@@ -62,14 +62,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Joining',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('group', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='joinings', to='enrollment.group')),
+                ('person', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='joinings', to='enrollment.person')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Schedule',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('weekdays', models.JSONField(default=list)),
                 ('start', models.TimeField(blank=True, null=True, verbose_name='start time')),
                 ('grace_minutes', models.PositiveSmallIntegerField(default=5, validators=[django.core.validators.MaxValueValidator(720)], verbose_name='grace period (minutes)')),
-                ('since', models.DateField(blank=True, null=True, verbose_name='expected from')),
-                ('group', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='schedule', to='enrollment.group')),
+                ('since', models.DateField(validators=[django.core.validators.MinValueValidator(datetime.date(1900, 1, 1)), django.core.validators.MaxValueValidator(datetime.date(2999, 12, 31))], verbose_name='applies from')),
+                ('group', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='schedules', to='enrollment.group')),
             ],
         ),
         migrations.CreateModel(

@@ -42,17 +42,17 @@ def test_xlsx_keeps_text_as_text_and_types_the_rest():
         3,
         None,
         7.5,
-        datetime(2026, 3, 1),
+        datetime.fromisoformat("2026-03-01"),
         moment.replace(tzinfo=None),
     ]
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 @settings(max_examples=100)
 @given(st.text(min_size=1) | st.just("_x0041_"))
 def test_any_text_survives_xlsx(text):
-    assert CalamineWorkbook.from_filelike(written("xlsx", [[text]])).get_sheet_by_index(0).to_python()[1] == [
-        text
-    ]
+    book = CalamineWorkbook.from_filelike(written("xlsx", [[text]]))
+    assert book.get_sheet_by_index(0).to_python()[1] == [text]
 
 
 @pytest.mark.parametrize(("rows", "sizes"), [(0, [1]), (3, [4]), (7, [4, 4, 2])])

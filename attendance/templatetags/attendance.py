@@ -1,0 +1,21 @@
+from django import template
+from django.utils import timezone
+
+from attendance.local_time import DAY
+from attendance.timesheets import Period, Sheet
+from enrollment.models import Person
+
+RECENT_DAYS = 30
+
+register = template.Library()
+
+
+@register.simple_tag
+def recent_attendance(person: Person) -> dict[str, Period | Sheet | object]:
+    today = timezone.localdate()
+    period = Period(today - DAY * (RECENT_DAYS - 1), today, timezone.get_current_timezone())
+    return {
+        "period": period,
+        "sheet": period.sheets([person])[0],
+        "last": person.check_ins.valid().in_order().last(),
+    }

@@ -1,0 +1,107 @@
+import pytest
+
+from attendance.models import Closure, Joining
+from enrollment import people
+from enrollment.models import Group, Person
+from tests.attendance.conftest import enter, local, sheet_of
+
+
+def join(person, name, start="09:00", at="2025-01-01"):
+    group = Group.objects.create(name=name)
+    group.schedules.create(weekdays=[0, 1, 2, 3, 4], start=start, grace_minutes=5, since="2025-01-01")
+    person.groups.add(group)
+    Joining.objects.filter(group=group).update(at=local(at))
+    return group
+
+
+def week(person, group=None):
+    """Monday 3 to Sunday 9 March: Present, Late, Absent, Excused, ? for not yet, - for nothing."""
+    days = {
+        when.day: day.mark for when, day in sheet_of(person, "2025-03-03", "2025-03-09", group).days.items()
+    }
+    return "".join(
+        "?" if days.get(day) == "expected" else days.get(day, "-")[0].upper() for day in range(3, 10)
+    )
+
+
+@pytest.fixture
+def group(person):
+    return join(person, "Team")
+
+
+def test_grace_late_absent_and_a_day_that_is_not_expected(person, group):
+    enter(
+        person, "in 2025-03-03 09:05:59", "in 2025-03-04 09:06", "out 2025-03-06 17:00", "in 2025-03-08 12:00"
+    )
+    assert week(person) == "PLAPAP-"
+    assert [day.minutes_late for day in sheet_of(person, "2025-03-04").days.values()] == [6]
+
+
+def test_nobody_is_absent_before_their_time(person, group, clock):
+    clock("2025-03-04 09:05")
+    assert week(person) == "A?-----"
+    clock("2025-03-04 09:06")
+    assert week(person) == "AA-----"
+    group.schedules.update(start=None)
+    assert week(person) == "A?-----"
+    enter(person, "in 2025-03-03 23:00")
+    assert week(person) == "P?-----"
+
+
+def test_closed_and_excused_days(person, group):
+    Closure.objects.create(first="2025-03-03", last="2025-03-03")
+    Closure.objects.create(first="2025-03-04", last="2025-03-04", group=group)
+    Closure.objects.create(first="2025-03-05", last="2025-03-05", group=Group.objects.create(name="Other"))
+    person.excuses.create(first="2025-03-06", last="2025-03-07")
+    enter(person, "in 2025-03-03 11:00", "in 2025-03-07 11:00")
+    assert week(person) == "P-AEP--"
+
+
+def test_before_joining_the_site_or_the_group(person, group):
+    Person.objects.update(created_at=local("2025-03-04 10:00"))
+    enter(person, "in 2025-03-03 11:00", "in 2025-03-04 10:05")
+    assert week(person) == "PPAAA--"
+    group.people.remove(person)
+    group.people.add(person)
+    assert week(person) == "PP-----"
+
+
+def test_deactivation_and_reactivation(person, group, clock):
+    clock("2025-03-04 11:00")
+    people.set_active(person, False, "tests")
+    clock("2025-03-06 10:00")
+    assert week(person) == "A------"
+    people.set_active(person, True, "tests")
+    clock("2025-03-10 10:00")
+    assert week(person) == "A---A--"
+
+
+def test_a_new_schedule_leaves_earlier_days_alone(person, group, operator):
+    enter(person, "in 2025-03-03 09:30", "in 2025-03-05 09:30")
+    new = {"weekdays": [0, 2, 5], "start": "10:00", "grace_minutes": 0, "since": "2025-03-05"}
+    assert operator.post(f"/people/groups/{group.pk}/expected-days", new).status_code == 302
+    assert week(person) == "LAP--A-"
+
+
+def test_the_earliest_start_counts_unless_one_group_is_asked_for(person, group):
+    afternoon = join(person, "Afternoon", "14:00")
+    enter(person, "in 2025-03-03 13:00")
+    assert (week(person)[0], week(person, afternoon)[0]) == ("L", "P")
+
+
+@pytest.mark.parametrize(
+    ("start", "arrival", "marks"),
+    [("22:00", "2025-03-04 00:30", "LAAAA--"), ("00:00", "2025-03-03 23:55", "APAAA--")],
+)
+def test_a_night_shift_is_judged_across_midnight(person, start, arrival, marks):
+    join(person, "Nights", start)
+    enter(person, f"in {arrival}")
+    assert week(person) == marks
+    assert [day.mark[0].upper() for day in sheet_of(person, "2025-03-03").days.values()] == [marks[0]]
+
+
+def test_merging_keeps_the_date_of_joining(person):
+    double = Person.objects.create(name="Double")
+    join(double, "Team", at="2025-03-05")
+    people.merge(double, person, "tests")
+    assert week(person) == "--AAA--"
