@@ -1,5 +1,6 @@
 from typing import Any
 
+import django_filters
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -12,7 +13,7 @@ from rest_framework.response import Response
 from enrollment import captures
 from enrollment.models import Capture, Person
 from facesite.accounts import audit
-from facesite.api.fields import ImageSerializer
+from facesite.api.fields import Filters, ImageSerializer
 from facesite.api.models import Scope
 from facesite.limits import image_slot, takes_image
 from facesite.uploads import uploaded_image
@@ -24,6 +25,10 @@ class CaptureSerializer(serializers.ModelSerializer):
     class Meta:
         model = Capture
         fields = read_only_fields = ["id", "status", "yaw", "pose", "reason", "problem", "created_at"]
+
+
+class CaptureFilter(Filters):
+    status = django_filters.ChoiceFilter(choices=Capture.Status.choices)
 
 
 class _OfPerson(generics.GenericAPIView):
@@ -42,7 +47,7 @@ class _OfPerson(generics.GenericAPIView):
 class Captures(_OfPerson, generics.ListAPIView):
     scopes = {"GET": Scope.READ_PEOPLE, "POST": Scope.WRITE_PEOPLE}
     parser_classes = [MultiPartParser]
-    filterset_fields = ["status"]
+    filterset_class = CaptureFilter
 
     @extend_schema(
         operation_id="add_capture",

@@ -16,17 +16,17 @@ from enrollment.api import serializers
 from enrollment.models import Consent, Invitation, Person
 from facesite.accounts import audit
 from facesite.api.errors import refusing_duplicates
-from facesite.api.fields import IdFilter, checked
+from facesite.api.fields import Filters, IdFilter, WordsFilter, checked
 from facesite.api.models import Scope
 from facesite.errors import Refusal
 from facesite.links import absolute_url
 
 
-class PeopleFilter(django_filters.FilterSet):
-    q = django_filters.CharFilter(
+class PeopleFilter(Filters):
+    q = WordsFilter(
         method=lambda found, name, text: found.search(text), label="Words of the name or reference."
     )
-    reference = django_filters.CharFilter(label="The exact reference.")
+    reference = WordsFilter(label="The exact reference.")
     group = IdFilter("groups")
     status = django_filters.ChoiceFilter(
         choices=Person.Status.choices, method=lambda found, name, status: found.with_status(status)

@@ -11,6 +11,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 MAX_ID = 2**63 - 1
+WORDS = {"type": "string", "minLength": 1, "pattern": r"^[^\x00]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"}
 
 JSON_TYPES: list[tuple[Any, type]] = [
     (serializers.BooleanField, bool),
@@ -46,7 +47,7 @@ def _fits(field: serializers.Field, value: Any) -> bool:
     return all(type(value) is wanted for kind, wanted in JSON_TYPES if isinstance(field, kind))
 
 
-@extend_schema_field({"type": "string", "minLength": 1, "pattern": r"\S"})
+@extend_schema_field(WORDS)
 class WordsField(serializers.CharField):
     """Text that is more than spaces."""
 
@@ -63,6 +64,22 @@ class _FileField(serializers.FileField):
 
 class ImageSerializer(serializers.Serializer):
     image = _FileField(help_text="JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.")
+
+
+class Filters(django_filters.FilterSet):
+    """Refuses an empty value. Ignored, `?reference=` would answer a look-up with everyone."""
+
+    def is_valid(self) -> bool:
+        super().is_valid()
+        for name in self.filters:
+            if not self.data.get(name, "given").strip():
+                self.form.add_error(name, _("Give a value, or leave this filter out."))
+        return super().is_valid()
+
+
+@extend_schema_field(WORDS)
+class WordsFilter(django_filters.CharFilter):
+    pass
 
 
 @extend_schema_field({"type": "integer", "minimum": 1, "maximum": MAX_ID})

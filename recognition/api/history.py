@@ -2,7 +2,7 @@ import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
-from facesite.api.fields import IdFilter, MomentFilter, NamedSerializer
+from facesite.api.fields import Filters, IdFilter, MomentFilter, NamedSerializer
 from facesite.api.models import Scope
 from facesite.api.paging import Pagination
 from recognition.models import Recognition
@@ -19,7 +19,7 @@ class RecognitionSerializer(serializers.ModelSerializer):
         ]
 
 
-class HistoryFilter(django_filters.FilterSet):
+class HistoryFilter(Filters):
     person = IdFilter()
     group = IdFilter("person__groups")
     since = MomentFilter("at", "gte", label="From this moment.")

@@ -10,3 +10,11 @@ const root = /** @type {HTMLElement} */ (document.getElementById("api-docs"));
   tryItOutEnabled: true,
   syntaxHighlight: false, // its colours are too faint
 });
+
+// It gives its controls no names that a screen reader could say.
+new MutationObserver(() => {
+  for (const control of root.querySelectorAll(":is(input, select, textarea):not([aria-label], [id])")) {
+    const row = control.closest("tr");
+    control.setAttribute("aria-label", row?.dataset.paramName ?? row?.dataset.propertyName ?? gettext("Request"));
+  }
+}).observe(root, { childList: true, subtree: true });

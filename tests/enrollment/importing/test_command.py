@@ -9,6 +9,7 @@ from enrollment.models import Consent, Person
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import folder, import_people, leftovers, snapshot, zipped
 from tests.faces import COLLINS, HOPPER
+from tests.running import wait_for
 
 pytestmark = pytest.mark.django_db
 
@@ -138,3 +139,30 @@ def test_what_cannot_be_read_is_named(tmp_path):
         with pytest.raises(CommandError, match=cause):
             import_people(tmp_path / name)
     assert not leftovers()
+
+
+@pytest.mark.long
+def test_a_killed_import_is_finished_by_running_it_again(site, tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("Name,Group\n" + "".join(f"Person {n},G{n % 7}\n" for n in range(4000)))
+    site.api("GET", "people")
+    importing = site.spawn(*site.program, "import_people", str(roster), "--consent", "on paper")
+    wait_for(lambda: site.api("GET", "people?limit=1").json()["results"], what="the first people")
+    for process in (importing, site.server):
+        process.kill()
+        process.wait()
+    assert "0 changed" in site.command("import_people", roster, "--consent", "on paper").stdout
+    site.start()
+    page, names = {"next": f"{site.url}/api/v1/people?limit=1000"}, []
+    while page["next"]:
+        page = site.session.get(page["next"]).json()
+        names += [person["name"] for person in page["results"] if len(person["groups"]) == 1]
+    assert sorted(names) == sorted(f"Person {n}" for n in range(4000))
+
+
+def test_the_command_leaves_no_byte_of_what_it_did_not_import(new_site, tmp_path):
+    site, marked = new_site(), HOPPER.read_bytes() + b"Unwanted metadata"
+    source = folder(tmp_path / "in", {"Grace Hopper.jpg": marked, "Unwanted.jpg": b"Unwanted words"})
+    assert "Unwanted.jpg" in site.command("import_people", source, "--consent", "on paper").stdout
+    stored = b"".join(path.read_bytes() for path in site.data_dir.rglob("*") if path.is_file())
+    assert b"nwanted" not in stored

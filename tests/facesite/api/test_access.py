@@ -67,6 +67,7 @@ def test_the_document_needs_a_login_or_a_key(logged_in):
         ("POST", "people", "[]", (400, "invalid")),
         ("POST", "identify", "{}", (415, "unsupported_media_type")),
         ("GET", "people?limit=0", "", (400, "invalid")),
+        ("GET", "people?reference=", "", (400, "invalid")),
         ("GET", "people?group=x", "", (400, "invalid")),
         ("GET", f"people?cursor={b64encode(b'p=x').decode()}", "", (404, "not_found")),
         ("GET", f"history?cursor={b64encode(b'p=x').decode()}", "", (404, "not_found")),
