@@ -55,7 +55,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def locked(self, person_id: int) -> "Person | None":
         """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
-        return self.select_for_update().filter(pk=person_id).first()
+        return next(iter(self.filter(pk=person_id).order_by().select_for_update()), None)
 
 
 class Person(models.Model):

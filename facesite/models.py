@@ -19,7 +19,9 @@ class Singleton(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        return cls._default_manager.get_or_create(pk=1)[0]
+        # Most requests read one of these, and the ORM takes longer to build the query than to run it.
+        found = cls._default_manager.raw(f"SELECT * FROM {cls._meta.db_table}")
+        return next(iter(found), None) or cls._default_manager.get_or_create(pk=1)[0]
 
     @classmethod
     def change(cls, **fields: Any) -> None:
@@ -44,7 +46,8 @@ class Secret(models.Model):
 
     @classmethod
     def find(cls, token: str) -> Self | None:
-        return next(iter(cls._default_manager.filter(token_hash=digest(token)).order_by()), None)
+        query = f"SELECT * FROM {cls._meta.db_table} WHERE token_hash = %s"  # raw for speed, as above
+        return next(iter(cls._default_manager.raw(query, [digest(token)])), None)
 
 
 class OneUseLink(Secret):
@@ -103,8 +106,8 @@ class Job(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["priority", "id"]),
-            models.Index(fields=["task", "argument"]),
-            models.Index(fields=["due_at"], condition=models.Q(running=True), name="job_running"),
+            models.Index(fields=["task", "argument", "running", "priority"]),
+            models.Index(fields=["task", "due_at"], condition=models.Q(running=True), name="job_running"),
         ]
 
     def __str__(self) -> str:

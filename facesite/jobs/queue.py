@@ -2,7 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from typing import Any
 
@@ -22,6 +24,7 @@ Declaration = Callable[[Callable[..., None]], Task]
 
 BROKER_REST_SECONDS = 5
 _broker_rests_until = 0.0
+_nudging = ContextVar("nudging", default=True)
 
 
 class NotYet(Exception):
@@ -66,7 +69,18 @@ def enqueue(
     """Store the job in the caller's transaction. Like jobs that wait at the same time run once."""
     due_at = timezone.now() + timedelta(seconds=delay)
     Job.objects.create(task=task.name, argument=argument, priority=priority, due_at=due_at)
-    transaction.on_commit(nudge)
+    if _nudging.get():
+        transaction.on_commit(nudge)
+
+
+@contextmanager
+def without_nudges() -> Iterator[None]:
+    """For a worker, which looks for the next job anyway."""
+    token = _nudging.set(False)
+    try:
+        yield
+    finally:
+        _nudging.reset(token)
 
 
 def nudge() -> None:

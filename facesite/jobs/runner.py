@@ -1,19 +1,21 @@
 """Claiming and running jobs, so that one that is interrupted, or delivered twice, is still done once."""
 
 import errno
+import itertools
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F
 from django.utils import timezone
 
 from facesite.celery import app
-from facesite.jobs.queue import NotYet, Priority, pending_jobs
+from facesite.jobs.queue import NotYet, Priority, pending_jobs, without_nudges
+from facesite.limits import CORES
 from facesite.models import Job
 
 logger = logging.getLogger(__name__)
@@ -23,14 +25,47 @@ MAX_TRIES = 5
 FIRST_RETRY_SECONDS = 0.25
 OUTAGE_RETRY_SECONDS = 2
 POLL_SECONDS = 0.03
+MAX_HELPERS = 3
+
+# The most urgent job that is due and has no like job running. All background work of one kind counts as like,
+# so that it holds one worker and never all. In SQL, since building it would cost more than running it.
+NEXT_JOB = f"""
+    SELECT * FROM facesite_job job
+    WHERE NOT failed AND due_at <= %(now)s AND priority <= %(lowest)s AND NOT EXISTS (
+        SELECT 1 FROM facesite_job other
+        WHERE other.running AND other.due_at > %(now)s AND other.task = job.task
+        AND (other.priority = {Priority.BACKGROUND:d}
+             OR coalesce(other.argument, 0) = coalesce(job.argument, 0))
+    )
+    ORDER BY priority, id LIMIT 1
+"""
 
 
-def run_pending(on_progress: Callable[[int], None] = lambda left: None) -> None:
+def run_pending(on_progress: Callable[[int], None] = lambda done: None) -> None:
     """Work in this process until everything accepted is searchable, beside any other worker."""
-    while left := pending_jobs().count():
-        on_progress(left)
-        if not run_next(lowest=Priority.BULK):
-            time.sleep(POLL_SECONDS)
+    # Other threads would not see what an open transaction has stored.
+    helpers = 0 if connection.in_atomic_block else min(CORES - 1, MAX_HELPERS)
+    finished = threading.Event()
+
+    def help_out() -> None:
+        with closing(connection):
+            while not finished.is_set():
+                if not run_next(lowest=Priority.BULK):
+                    finished.wait(POLL_SECONDS)
+
+    with ThreadPoolExecutor(MAX_HELPERS) as pool:
+        helping = [pool.submit(help_out) for _ in range(helpers)]
+        try:
+            for done in itertools.count():
+                on_progress(done)
+                if not run_next(lowest=Priority.BULK):
+                    if not pending_jobs().exists():
+                        break
+                    time.sleep(POLL_SECONDS)
+        finally:
+            finished.set()
+    for helper in helping:
+        helper.result()
 
 
 def run_next(lowest: int = Priority.BACKGROUND) -> bool:
@@ -42,7 +77,7 @@ def run_next(lowest: int = Priority.BACKGROUND) -> bool:
         _give_up(job, job.error or "The worker stopped each time that it ran this.")
         return True
     try:
-        with _keeping_lease(job):
+        with _keeping_lease(job), without_nudges():
             app.tasks[job.task].run(*(() if job.argument is None else (job.argument,)))
     except NotYet as wait:
         _release(job, wait.seconds, tries=0)
@@ -54,26 +89,19 @@ def run_next(lowest: int = Priority.BACKGROUND) -> bool:
 
 
 def _claim(lowest: int) -> Job | None:
-    now = timezone.now()
-    due = Job.objects.filter(failed=False, due_at__lte=now, priority__lte=lowest)
-    for task, argument, priority in Job.objects.filter(running=True, due_at__gt=now).values_list(
-        "task", "argument", "priority"
-    ):
-        # Slow background work of one kind may hold one worker, never all of them.
-        like = {"task": task} if priority == Priority.BACKGROUND else {"task": task, "argument": argument}
-        due = due.exclude(**like)
-    while job := due.order_by("priority", "id").first():
+    while True:
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        if not (job := next(iter(Job.objects.raw(NEXT_JOB, {"now": now, "lowest": lowest})), None)):
+            return None
         with transaction.atomic():
-            if due.filter(pk=job.pk, tries=job.tries).update(
-                running=True, due_at=_after(LEASE_SECONDS), tries=F("tries") + 1
-            ):
-                # This run starts after those were stored, so it does their work too.
+            unclaimed = Job.objects.filter(pk=job.pk, due_at=job.due_at)
+            job.tries += 1
+            if unclaimed.update(running=True, due_at=_after(LEASE_SECONDS), tries=job.tries):
+                # This run starts after the like jobs were stored, so it does their work too.
                 Job.objects.filter(
                     task=job.task, argument=job.argument, running=False, priority__gte=job.priority
                 ).delete()
-                job.tries += 1
                 return job
-    return None
 
 
 @contextmanager

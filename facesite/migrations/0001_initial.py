@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 ('error', models.CharField(blank=True, max_length=200)),
             ],
             options={
-                'indexes': [models.Index(fields=['priority', 'id'], name='facesite_jo_priorit_cad2eb_idx'), models.Index(fields=['task', 'argument'], name='facesite_jo_task_022da3_idx'), models.Index(condition=models.Q(('running', True)), fields=['due_at'], name='job_running')],
+                'indexes': [models.Index(fields=['priority', 'id'], name='facesite_jo_priorit_cad2eb_idx'), models.Index(fields=['task', 'argument', 'running', 'priority'], name='facesite_jo_task_c6936f_idx'), models.Index(condition=models.Q(('running', True)), fields=['task', 'due_at'], name='job_running')],
             },
         ),
     ]
