@@ -26,12 +26,12 @@ from vision.thresholds import ALWAYS_ANSWER, SIZES, Strictness, stranger_target
 
 OUTPUT = Path(__file__).parents[1] / "vision" / "thresholds.json"
 GALLERIES = 30  # for each case and size
-TRIALS = 12_000  # likewise
+TRIALS = 8000  # likewise; a quarter as many for galleries of hundreds, where each is slow
 MIN_TRIALS = 500  # fewer say too little about a tail
 TAIL = 0.1  # the share of the nearest distances that is fitted
 # One look-alike decides a small site's error rate, so every site is treated as this many people larger.
 SPARE_PEOPLE = 3
-MARGIN_IN_SPREADS = 0.5  # of one face's distances to other people
+MARGIN_SIZES = range(10, 50)  # the margin is the lead that chance gives half of the strangers at these sizes
 
 z_score = np.vectorize(NormalDist().inv_cdf)
 
@@ -94,33 +94,33 @@ def strangers_distances(method: Method, case: Case, size: int) -> Array:
         except CannotTrainError:
             continue
         strangers = [sample for person, sample in case.probes if person not in chosen]
-        picked = random.permutation(len(strangers))[: TRIALS // galleries]
+        picked = random.permutation(len(strangers))[: TRIALS // galleries // (1 if size < 300 else 4)]
         rows += [method.distances(gallery, strangers[index]) for index in picked]
     return np.array(rows).reshape(-1, size)
 
 
 def fit_case(method: Method, case: Case) -> tuple[dict[int, Tail], list[float]]:
-    """The tail at each size, and how far one face's distances spread. Beyond the data, the last tail holds."""
+    """The tail at each size, and the nearest person's usual lead. Beyond the data, the last tail holds."""
     tails: dict[int, Tail] = {}
-    spreads = []
+    leads = []
     most = len({*case.enrolled, *(person for person, _ in case.probes)}) - 1
     for size in sorted({min(size, most, len(case.enrolled)) for size in SIZES}):
         distances = strangers_distances(method, case, size)
         nearest = distances.min(axis=1)
         if np.isfinite(nearest).sum() >= max(MIN_TRIALS, 2 * TAIL * len(nearest)):
             tails |= dict.fromkeys([larger for larger in SIZES if larger >= size], Tail.fit(nearest, size))
-            if size >= 10:
-                spreads.append(float(np.ma.median(np.ma.masked_invalid(distances).std(axis=1))))
-    return tails, spreads
+            if size in MARGIN_SIZES:
+                leads.append(float(np.median(np.diff(np.sort(distances[np.isfinite(nearest)])[:, :2]))))
+    return tails, leads
 
 
 def fit_method(method: Method, faces: Path) -> dict[str, object]:
     limits = {level: np.full(len(SIZES), np.inf) for level in Strictness}
-    spreads = []
+    leads = []
     print(f"{method.name:24}", *(f"{size:>8}" for size in SIZES))
     for case in cases(method, faces):
-        tails, case_spreads = fit_case(method, case)
-        spreads += case_spreads
+        tails, case_leads = fit_case(method, case)
+        leads += case_leads
         for level in Strictness:
             share = stranger_target(method.name, level)
             asked = [tails[size].threshold(share, size) if size in tails else np.inf for size in SIZES]
@@ -132,7 +132,7 @@ def fit_method(method: Method, faces: Path) -> dict[str, object]:
         level: np.minimum(values, values[np.isfinite(values)].max()) for level, values in limits.items()
     }
     tables = {level.value: [rounded(value) for value in values] for level, values in fitted.items()}
-    return {**tables, "margin": rounded(MARGIN_IN_SPREADS * float(np.median(spreads)))}
+    return {**tables, "margin": rounded(float(np.median(leads)))}
 
 
 def rounded(value: float) -> float:

@@ -1,30 +1,69 @@
 """A clean gallery: all of a person's captures are one face, and no face has two names."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from vision.decisions import Candidate, Matcher
-from vision.methods import NEURAL_METHOD
-from vision.methods.base import Method, Sample
+from vision.methods.base import Array, Method, Sample
+from vision.methods.binary_patterns import MIRROR_ORDER
 
-SAME_PERSON = 0.68
+
+@dataclass(frozen=True)
+class Rule:
+    """The least cosine between a true capture and the person's other captures, pooled."""
+
+    gaps: tuple[float, float]  # degrees of yaw to the nearest of those; the limit falls from one to the other
+    limits: tuple[float, float]
+    pooling_gain: float = 0  # added as the others grow many, since their noise then averages out
+    sitting: tuple[int, float] = (1, -1)  # judge only by this many captures, each this like another
+    mirror_order: Array | None = None  # mirrors a feature, so that both sides of a turn can be compared
+
+
+# lbph can tell a stray only from a whole sitting. The pixel and histogram methods cannot at all:
+# two poses of one person are as far apart as two people.
+RULES = {
+    "sface": Rule(gaps=(20, 60), limits=(0.42, 0.35), pooling_gain=0.06),
+    "lbph": Rule(gaps=(20, 50), limits=(0.08, -0.1), sitting=(5, 0.22), mirror_order=MIRROR_ORDER),
+}
 
 
 def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) -> set[int]:
-    """The indexes in `new` of captures that show someone else. The `accepted` ones are trusted."""
-    if method.name != NEURAL_METHOD or not new:
+    """The indexes in `new` of captures that show someone else.
+
+    The person is whom the `accepted` captures show, or else the majority, or else the earliest capture.
+    """
+    rule, samples = RULES.get(method.name), [*new, *accepted]
+    if not rule or not new or len(samples) < 2:
         return set()
-    features = np.array([sample.feature for sample in (*new, *accepted)], np.float32)
-    linked = 1 - features @ features.T < SAME_PERSON
-    kept = np.arange(len(features)) >= len(new) if accepted else linked[linked.sum(axis=1).argmax()]
-    for _ in new:
-        kept = linked[kept].any(axis=0)
-    return {index for index in range(len(new)) if not kept[index]}
+    features = np.array([sample.feature for sample in samples], np.float32)
+    yaws = np.array([sample.yaw for sample in samples])
+    if rule.mirror_order is not None:
+        features[yaws < 0] = features[yaws < 0][:, rule.mirror_order]
+        yaws = np.abs(yaws)
+    cosines, gaps = features @ features.T, np.abs(yaws[:, None] - yaws)
+    kept = np.arange(len(samples)) >= len(new)
+    if not accepted:
+        kept[(cosines >= max(rule.limits[0], rule.sitting[1])).sum(axis=1).argmax()] = True
+    # The likeliest joins first, so that a full profile is judged with the poses that lead up to it.
+    while not kept.all():
+        pooled = cosines @ kept / np.sqrt(kept @ cosines @ kept)
+        limits = np.interp(gaps[:, kept].min(axis=1), rule.gaps, rule.limits)
+        room = np.where(kept, -np.inf, pooled - limits - rule.pooling_gain * (1 - 1 / kept.sum()))
+        if room.max() < 0:
+            break
+        kept[np.where(room >= 0, pooled, -np.inf).argmax()] = True
+    return set(np.flatnonzero(~kept).tolist()) if _can_judge(rule, cosines[kept][:, kept]) else set()
 
 
 def duplicate_of(matcher: Matcher, person: int, samples: Sequence[Sample]) -> Candidate | None:
     """Someone other than `person` who is already enrolled with this face."""
-    others = replace(matcher, hidden=matcher.hidden | {person}).nearest(samples, 1)
+    others = matcher.without(person).nearest(samples, 1)
     return others[0] if others and others[0].distance <= matcher.threshold else None
+
+
+def _can_judge(rule: Rule, cosines: Array) -> bool:
+    count, likeness = rule.sitting
+    nearest_other = (cosines - np.eye(len(cosines))).max(axis=1)
+    return len(cosines) >= count and bool(np.median(nearest_other) >= likeness)
