@@ -37,6 +37,7 @@ def each(door, names):
 TABLE = {
     # Without credentials. The logo and the catalog of translations are part of the login page.
     **each(Page(ANYONE), "healthz login logo javascript-catalog"),
+    **each(Page(ANYONE), "trust trust-certificate kiosk-pairing"),  # a new tablet has nothing yet
     # By link
     "setup": Page(link="spent"),  # there is an account, so no set-up link works
     "set-password": Page(link="password"),
@@ -47,6 +48,7 @@ TABLE = {
     ),
     "enroll-result-by-link": Page(link="withdrawal"),
     # Kiosks
+    "kiosk": Page(KIOSKS),
     **each(
         Page(KIOSKS, of="attempt"),
         "api-kiosk-attempts api-kiosk-frames api-kiosk-presence api-kiosk-pin api-kiosk-undo api-kiosk-swap "
@@ -73,6 +75,8 @@ TABLE = {
         "enroll-captures enroll-result import import-folder group-invitations recognise lab "
         "lab-evaluation jobs withdrawal-link withdraw-person export-person expiring-faces",
     ),
+    **each(Page(OPERATORS), "address person-pin"),
+    "kiosks": Page(get=OPERATORS, post=ADMINISTRATORS),
     "group": Page(OPERATORS, of="group"),
     **each(Page(OPERATORS, of="capture"), "capture-image delete-capture"),
     **each(Page(OPERATORS, of="recognition"), "history-entry history-image add-missed-face"),
@@ -83,6 +87,7 @@ TABLE = {
         "settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
         "audit erase-person",
     ),
+    **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
     "change-account": Page(ADMINISTRATORS, of="account"),
     "revoke-api-key": Page(ADMINISTRATORS, of="key"),
     **each(Page(ADMINISTRATORS, of="webhook"), "webhook act-on-webhook"),
