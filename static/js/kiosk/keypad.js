@@ -2,7 +2,7 @@
 
 import { explain, RequestError } from "../request.js";
 import { play } from "../sound.js";
-import { element, takePressed, write } from "./screen.js";
+import { element, pending, takePressed, write } from "./screen.js";
 import { call } from "./server.js";
 
 const ABANDONED_MS = 20_000;
@@ -22,10 +22,13 @@ dialog.addEventListener("click", (event) => {
   if (event.detail) /** @type {HTMLElement} */ (dialog.firstElementChild).focus();
 });
 addEventListener("keydown", ({ key, target }) => {
-  const offered = dialog.open || !element("use-pin").hidden;
-  const pressesButton = key === "Enter" && target instanceof HTMLButtonElement;
-  if (/^\d$/.test(key) ? offered : dialog.open && !pressesButton) keys.push(key);
+  const typing = () => dialog.open || pending() === "use-pin";
+  // On a keyboard, the first digit does what the button does.
+  if (/^\d$/.test(key) && !typing() && !element("use-pin").hidden) element("use-pin").click();
+  const pressesButton = key === "Enter" && target instanceof HTMLButtonElement && dialog.contains(target);
+  if (typing() && !pressesButton) keys.push(key);
 });
+element("use-pin").addEventListener("click", () => (keys.length = 0));
 
 /** Not a modal dialog: a page that goes full screen at the same touch would be drawn over it. @param {boolean} open */
 function cover(open) {

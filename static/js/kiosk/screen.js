@@ -19,11 +19,6 @@ let pressed = null;
 
 for (const action of ACTIONS) element(action).addEventListener("click", () => (pressed = action));
 
-// A keypad on the desk starts the PIN as the button does.
-addEventListener("keydown", (event) => {
-  if (/^\d$/.test(event.key) && !element("use-pin").hidden) pressed = "use-pin";
-});
-
 /** The button that was pressed and has not been acted on yet. */
 export const pending = () => pressed;
 
