@@ -47,7 +47,7 @@ def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Moveme
         and now.width <= WIDENED * before.width
         and abs(face.yaw) <= MAX_END_YAW
     )
-    # A sheet is caught as soon as it narrows, before it is so steep, curled or covered that the fit could fail.
+    # Catch a sheet as soon as it narrows, before it is too steep, curled or covered to be fitted.
     narrowed = now.width < NARROWED * before.width
     if turned or narrowed:
         flat = flatness(first, later)

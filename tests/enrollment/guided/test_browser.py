@@ -66,6 +66,7 @@ def test_a_person_enrolls_by_link_with_one_turn_of_the_head(site, open_browser, 
     assert page.goto(link).status == 404
 
 
+@pytest.mark.long
 def test_camera_troubles_each_have_a_way_on_and_fewer_poses_will_do(site, open_browser, tmp_path):
     page = open_browser(camera=film(tmp_path / "still.mjpeg", [HOPPER], size=(480, 640)))
     open_desk(site, page, "Grace")
