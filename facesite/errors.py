@@ -1,8 +1,18 @@
 """One shape for every error: `{"code", "detail"}` for programs, a page for people."""
 
+import logging
+import sys
+
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+
+from facesite.problems import explain
+from vision.model_files import ModelFilesError
+from vision.problems import UnusableImageError
+
+logger = logging.getLogger(__name__)
 
 
 class Refusal(Exception):
@@ -41,6 +51,21 @@ class LinkSpent(Refusal):
         super().__init__("link_spent", _("This link has been used or has expired."), 404)
 
 
+def refusal_for(error: BaseException | None) -> Refusal | None:
+    """The answer to an error whose cause is known."""
+    if isinstance(error, UnusableImageError):
+        return Refusal(error.problem, explain(error.problem))
+    if isinstance(error, OverflowError | DataError):
+        return Refusal("out_of_range", _("A number, date or text in the request is out of range."))
+    if isinstance(error, ModelFilesError):
+        logger.error("%s", error)
+        return Unavailable("models_unavailable", _("The model files are missing or damaged."))
+    if isinstance(error, OperationalError | InterfaceError):
+        logger.error("The database cannot be used: %s", error)
+        return Unavailable("storage_unavailable", _("The database cannot be reached, or its disk is full."))
+    return error if isinstance(error, Refusal) else None
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     detail = _("The request is malformed, or this site does not answer to that address (see FACESITE_URL).")
     return Refusal("bad_request", detail).response(request)
@@ -60,4 +85,6 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return Refusal("server_error", _("Something went wrong on the server."), 500).response(request)
+    """An error in a middleware, such as reading the session, comes straight here."""
+    unknown = Refusal("server_error", _("Something went wrong on the server."), 500)
+    return (refusal_for(sys.exception()) or unknown).response(request)

@@ -1,22 +1,15 @@
-import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from facesite import bodies
-from facesite.errors import Refusal, Unavailable
+from facesite.errors import Refusal, refusal_for
 from facesite.limits import caller_slot, memory_for
 from facesite.models import Site
-from facesite.problems import explain
-from vision.model_files import ModelFilesError
-from vision.problems import UnusableImageError
-
-logger = logging.getLogger(__name__)
 
 HELD = "facesite.held"  # what a request gives back when it has been answered
 
@@ -53,17 +46,8 @@ class GuardMiddleware(Middleware):
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, UnusableImageError):
-            error = Refusal(error.problem, explain(error.problem))
-        elif isinstance(error, ModelFilesError):
-            logger.error("%s", error)
-            error = Unavailable("models_unavailable", _("The model files are missing or damaged."))
-        elif isinstance(error, OperationalError | InterfaceError):
-            logger.error("The database cannot be used: %s", error)
-            error = Unavailable(
-                "storage_unavailable", _("The database cannot be reached, or its disk is full.")
-            )
-        return error.response(request) if isinstance(error, Refusal) else None
+        refusal = refusal_for(error)
+        return refusal.response(request) if refusal else None
 
 
 class TimeZoneMiddleware(Middleware):

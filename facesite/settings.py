@@ -14,7 +14,7 @@ DATA_DIR = environment.data_dir()
 MODELS_DIR = environment.folder("FACESITE_MODELS_DIR")
 FIXED_TIME_ZONE = environment.time_zone()
 REDIS_URL = redis.geturl() if (redis := environment.url("FACESITE_REDIS_URL", "redis", "rediss")) else ""
-RATE_LIMIT = environment.env.int("FACESITE_RATE_LIMIT", 0)  # requests a minute for each API key
+RATE_LIMIT = environment.count("FACESITE_RATE_LIMIT")  # requests a minute for each API key
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
 
@@ -162,6 +162,7 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "facesite.api.errors.handle",
     "UNAUTHENTICATED_USER": None,
 }
+SPECTACULAR_SETTINGS = {"ENABLE_DJANGO_DEPLOY_CHECK": False}  # it would not check the document that we serve
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

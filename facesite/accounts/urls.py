@@ -3,10 +3,14 @@ from django.urls import path
 
 from facesite.accounts import views
 from facesite.accounts.setup import setup
+from facesite.models import Site
+
+# Django's view would put the host's name in `site`.
+login = LoginView.as_view(template_name="accounts/login.html", extra_context={"site": Site.load})
 
 urlpatterns = [
     path("setup/<token>", setup, name="setup"),
-    path("login", LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("login", login, name="login"),
     path("logout", LogoutView.as_view(), name="logout"),
     path("password", views.change_password, name="change-password"),
     path("password/<token>", views.set_password, name="set-password"),

@@ -66,7 +66,11 @@ TABLE = {
     "api-group": Call({"GET": READ, "PATCH": WRITE, "DELETE": WRITE}, of="group"),
     **each(Call({"POST": "identify"}), "api-identify api-verify"),
     "api-history": Call({"GET": "history:read"}),
+    "api-check-ins": Call({"GET": "attendance:read", "POST": "attendance:write"}),
+    "api-timesheet": Call({"GET": "attendance:read"}),
     # Viewers
+    **each(Page(VIEWERS), "today timesheet register entries incomplete-entries"),
+    **each(Page(VIEWERS), "export-timesheet export-totals export-register export-entries export-history"),
     **each(Page(VIEWERS), "home logout change-password api-docs people person history"),
     # Operators
     **each(
@@ -77,7 +81,8 @@ TABLE = {
     ),
     **each(Page(OPERATORS), "address person-pin"),
     "kiosks": Page(get=OPERATORS, post=ADMINISTRATORS),
-    "group": Page(OPERATORS, of="group"),
+    **each(Page(OPERATORS), "add-entries change-entries complete-entries closed-dates excused-days"),
+    **each(Page(OPERATORS, of="group"), "group group-schedule"),
     **each(Page(OPERATORS, of="capture"), "capture-image delete-capture"),
     **each(Page(OPERATORS, of="recognition"), "history-entry history-image add-missed-face"),
     **each(Page(OPERATORS, of="import"), "one-import import-photo"),
@@ -85,7 +90,7 @@ TABLE = {
     **each(
         Page(ADMINISTRATORS),
         "settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
-        "audit erase-person",
+        "attendance-settings audit erase-person",
     ),
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
     "change-account": Page(ADMINISTRATORS, of="account"),

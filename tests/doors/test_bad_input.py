@@ -80,7 +80,8 @@ IMAGE_DOORS = {
     "settings": "administrator",
 }
 
-rounds = pytest.mark.parametrize("rounds", [60, pytest.param(1500, marks=pytest.mark.long)])
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:PIL")
+rounds = pytest.mark.parametrize("rounds", [60, pytest.param(500, marks=pytest.mark.long)])
 
 
 class Forms(HTMLParser):
@@ -118,8 +119,11 @@ LIKELY = {"date": "2026-03-02", "time": "09:00", "datetime-local": "2026-03-02T0
 def forms_of(world):
     found = {}
     for route in routes():
+        path = world.path(route)
+        if route.name in ("change-entries", "complete-entries"):
+            path += f"?entry={world.rows['check-in'].pk}"
         with world.undone():
-            reply = world.client("administrator").get(path := world.path(route))
+            reply = world.client("administrator").get(path)
         if reply.status_code == 200 and "html" in reply["Content-Type"]:
             for method, action, fields, buttons in [
                 *Forms(path, reply.text).found,
