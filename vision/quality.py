@@ -1,5 +1,6 @@
 """Whether a face is large, sharp and lit enough to judge. The limits sit where `sface` starts to miss."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,8 @@ from vision.problems import Problem, UnusableImageError
 PATCH_SIDE = 48  # every face is judged at this size, so that an enlarged close-up is not "blurred"
 MIN_SIZE, MIN_ENROLLED_SIZE, GOOD_SIZE = 32, 44, 120  # pixels, on the longer side of the box
 MIN_LIGHT, GOOD_LIGHT = 35, 70  # of 255; low enough that dark skin in room light gets full marks
-MIN_FOCUS = 0.47
+MIN_FOCUS = 0.49
+NOISE_IN_FINE_BAND = 0.15  # white noise's energy there, over its squared median in the finest band
 MIN_STEADINESS, GOOD_STEADINESS = 0.68, 1.3
 PROMINENT_SHARE = 0.3  # of the largest face's area
 
@@ -52,23 +54,29 @@ def main_face(faces: Sequence[Face]) -> Face:
     return largest
 
 
-def _light(patch: Pixels) -> int:
+def _light(patch: Pixels) -> float:
     """The highlights in the strongest colour channel, which depend less on skin tone than the mean does."""
-    strongest = np.maximum(np.maximum(patch[..., 0], patch[..., 1]), patch[..., 2]).ravel()
-    rank = strongest.size * 9 // 10
-    return int(np.partition(strongest, rank)[rank])
+    return _quantile(np.maximum(np.maximum(patch[..., 0], patch[..., 1]), patch[..., 2]), 0.9)
 
 
 def _sharpness(patch: Pixels) -> tuple[float, float]:
     """Fine detail over coarse detail: in all directions, and along the worse axis, which shows motion.
 
-    As ratios they ignore contrast, and so skin tone. The finest band is left out, being mostly noise.
+    As ratios they ignore contrast, and so skin tone. The very finest band only measures the camera's noise.
     """
     grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).astype(np.float32)
     blurs = np.array([cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.8, 1.6, 3.2)])
     bands = blurs[:2] - blurs[1:]
-    return _fine_over_coarse(bands), min(_fine_over_coarse(np.diff(bands, axis=axis)) for axis in (1, 2))
+    noise = NOISE_IN_FINE_BAND * _quantile(np.abs(grey - blurs[0]), 0.5) ** 2 * grey.size
+    steadiness = min(_fine_over_coarse(np.diff(bands, axis=axis)) for axis in (1, 2))
+    return _fine_over_coarse(bands, noise), steadiness
 
 
-def _fine_over_coarse(bands: NDArray[np.float32]) -> float:
-    return cv2.norm(bands[0]) / (cv2.norm(bands[1]) + 1)
+def _fine_over_coarse(bands: NDArray[np.float32], noise: float = 0) -> float:
+    return math.sqrt(max(cv2.norm(bands[0]) ** 2 - noise, 0)) / (cv2.norm(bands[1]) + 1)
+
+
+def _quantile(values: NDArray[np.generic], share: float) -> float:
+    """Many times faster than `np.quantile` on so few values."""
+    rank = int(values.size * share)
+    return float(np.partition(values, rank, axis=None)[rank])

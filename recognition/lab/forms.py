@@ -36,6 +36,10 @@ class ThresholdForm(forms.Form):
         number = self.cleaned_data.get("number")
         if self.cleaned_data.get("level") != NUMBER:
             self.errors.pop("number", None)
+        elif not self.live_method:
+            self.add_error(
+                "number", _("Enroll someone first. A number belongs to the method that is trained.")
+            )
         elif self.cleaned_data.get("method") != self.live_method:
             self.add_error("number", _("The method has changed, and its distances have another scale."))
         elif "number" not in self.errors and (number is None or (number <= 0 and number != ALWAYS_ANSWER)):

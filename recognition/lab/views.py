@@ -70,7 +70,7 @@ def threshold_settings(request: AccountRequest) -> HttpResponse:
     custom = state.custom_threshold
     initial = {"level": state.strictness if custom is None else NUMBER, "number": custom}
     form = ThresholdForm(
-        request.POST if request.method == "POST" else None, initial=initial, live_method=name
+        request.POST if request.method == "POST" else None, initial=initial, live_method=state.method
     )
     if form.is_valid():
         return _save_threshold(request, form.cleaned_data["level"], form.cleaned_data.get("number"))
