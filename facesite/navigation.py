@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext_lazy as _
 
@@ -52,13 +52,8 @@ def context(request: HttpRequest) -> dict[str, Any]:
 
 
 def _links(request: HttpRequest, menu: Menu) -> list[dict[str, Any]]:
-    links = []
-    for name, label, role in menu:
-        try:
-            if getattr(request.user, "role", 0) >= role:
-                links.append({"url": reverse(name), "label": label})
-        except NoReverseMatch:
-            continue
+    own_role = getattr(request.user, "role", 0)
+    links = [{"url": reverse(name), "label": label} for name, label, role in menu if own_role >= role]
     inside = [link for link in links if request.path.startswith(link["url"])]
     if inside:
         max(inside, key=lambda link: len(link["url"]))["current"] = True

@@ -61,7 +61,7 @@ class SiteForm(forms.Form):
 
 @for_viewers
 def home(request: HttpRequest) -> HttpResponse:
-    return redirect("people")
+    return redirect("today")
 
 
 @public

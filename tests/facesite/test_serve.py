@@ -63,3 +63,12 @@ def test_a_setting_that_makes_no_sense_is_named(new_site):
 
     [line] = done.stderr.splitlines()
     assert "FACESITE_TIME_ZONE" in line
+
+
+def test_loading_the_site_needs_no_database(new_site):
+    """A Celery worker may start, and run these checks, before the web server has migrated."""
+    site = new_site()
+
+    site.command("check")
+
+    assert not site.data_dir.exists()
