@@ -1,7 +1,6 @@
 """Kiosks against a real `facesite serve`, each at 8 frames a second with an attempt every 5 s."""
 
 import json
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
 from http.client import HTTPConnection
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -19,12 +17,14 @@ from urllib3 import encode_multipart_formdata
 
 from benchmarks.frames import JPEG_QUALITY, VGA, frames
 from benchmarks.harness import Row
+from benchmarks.sites import new_site
 from tests.faces import HEADPOSE, head_pose
 from tests.running import RunningSite
 from vision.images import encode_jpeg
 from vision.liveness import Turn
 
 KIOSKS = (16, 32)
+PEOPLE = 1000  # synthetic, beside the heads that visit
 HEADS = (1, 2, 3, 4)
 FRAME_SECONDS = 1 / 8
 FRAMES_PER_VISIT = 40
@@ -53,7 +53,7 @@ def run() -> Iterator[Row]:
     if not HEADPOSE.is_dir():
         yield Row("Kiosks", "not run: it needs turning heads from the Head Pose set")
         return
-    with tempfile.TemporaryDirectory() as scratch, closing(RunningSite(Path(scratch))) as site:
+    with new_site(PEOPLE) as site:
         site.start()
         for head in HEADS:
             site.enroll(f"Person {head}", *(head_pose(head, 1, pan) for pan in range(-45, 46, 15)))

@@ -1,11 +1,13 @@
 """Kiosk attempts, frame by frame. All that one remembers is in its row, so any process can take a frame."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,6 +15,7 @@ from django.utils.translation import gettext as _
 from attendance import check_ins
 from attendance.kiosks import drafts
 from attendance.kiosks.models import Kiosk, OpenAttempt
+from attendance.kiosks.scratch import without_waiting_for_disk
 from attendance.models import How
 from enrollment.models import Person
 from facesite.errors import Refusal
@@ -27,6 +30,11 @@ from vision.liveness import Attempt, State, Step, advance
 
 LIFETIME = timedelta(seconds=30)
 TRIES_PER_FRAME = 4
+# Every frame runs this, and the ORM would take longer to build it than the database takes to answer.
+READ_ATTEMPT = f"""
+    SELECT attempt.*, person.turn_exempt FROM {OpenAttempt._meta.db_table} attempt
+    LEFT JOIN {Person._meta.db_table} person ON person.id = attempt.person_id WHERE attempt.id = %s
+"""
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,7 @@ class _Overtaken(Exception):
     """Another frame, or a change to the person, came between reading the attempt and storing it."""
 
 
+@without_waiting_for_disk()
 def start(kiosk: Kiosk) -> OpenAttempt:
     kiosk.mark_seen()
     return OpenAttempt.objects.create(
@@ -82,7 +91,8 @@ def forget(person_id: int) -> None:
 
 
 def _open_attempt(kiosk: Kiosk, attempt_id: UUID) -> OpenAttempt:
-    for row in OpenAttempt.objects.filter(pk=attempt_id):
+    key = OpenAttempt._meta.pk.get_db_prep_value(attempt_id, connection)
+    for row in OpenAttempt.objects.raw(READ_ATTEMPT, [key]):
         if row.kiosk_id == kiosk.pk and row.expires_at > timezone.now():
             return row
     raise Refusal("attempt_over", _("This attempt has ended or expired. Start another."), 404)
@@ -94,25 +104,26 @@ def _take_frame(kiosk: Kiosk, row: OpenAttempt, file: bytes) -> Answer:
     before = Attempt.from_json(row.progress)
     with image_slot():
         photo = decode(file)
-        step = advance(matcher, before, photo, _is_exempt)
+        step = advance(matcher, before, photo, partial(_is_exempt, row))
         if step.face is None and before.box is None:
             return Answer(step)
         entry = drafts.revise(row.draft, kiosk, matcher, photo, before, step, state.keep_unknown_faces)
     if step.finished:
         assert entry
         return _finish(kiosk, row, step, entry)
-    changes: dict[str, Any] = {"progress": step.attempt.to_json(), "version": row.version + 1}
-    if entry:
-        with transaction.atomic():
-            _store(row, changes | {"draft": drafts.dump(entry), "person": _lock_subject(entry)})
-    else:
-        _store(row, changes)
+    _store(row, step, entry)
     return Answer(step)
 
 
-def _store(row: OpenAttempt, changes: dict[str, Any]) -> None:
-    if not _unchanged(row).update(**changes):
-        raise _Overtaken
+@without_waiting_for_disk()
+def _store(row: OpenAttempt, step: Step, entry: Recognition | None) -> None:
+    changes: dict[str, Any] = {"progress": step.attempt.to_json(), "version": row.version + 1}
+    # A lone statement holds SQLite's lock for the shortest time, so most frames open no transaction.
+    with transaction.atomic() if entry else nullcontext():
+        if entry:
+            changes |= {"draft": drafts.dump(entry), "person": _lock_subject(entry)}
+        if not _unchanged(row).update(**changes):
+            raise _Overtaken
 
 
 @transaction.atomic
@@ -143,5 +154,7 @@ def _unchanged(row: OpenAttempt) -> QuerySet[OpenAttempt]:
     return OpenAttempt.objects.filter(pk=row.pk, version=row.version)
 
 
-def _is_exempt(person_id: int) -> bool:
+def _is_exempt(row: OpenAttempt, person_id: int) -> bool:
+    if person_id == row.person_id:
+        return bool(row.turn_exempt)
     return Person.objects.filter(pk=person_id, turn_exempt=True).exists()

@@ -174,3 +174,20 @@ def test_frames_at_once_accept_once(door, eileen):
         answers = sorted(pool.map(send, range(6)))
     assert answers == ["accepted", *["attempt_over"] * 4, "searching"]
     assert (len(history()), CheckIn.objects.count()) == (1, 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_check_in_waits_for_the_disk_although_frames_do_not(door, eileen):
+    def note_setting(**kwargs):
+        query = "PRAGMA synchronous" if connection.vendor == "sqlite" else "SHOW synchronous_commit"
+        with connection.cursor() as cursor:
+            cursor.execute(query)
+            settings.extend(cursor.fetchone())
+
+    settings = []
+    signals.stored.connect(note_setting)
+    try:
+        door.visit(COLLINS)
+    finally:
+        signals.stored.disconnect(note_setting)
+    assert settings in ([2], ["on"])  # 2 is FULL

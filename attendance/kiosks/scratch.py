@@ -1,0 +1,24 @@
+"""Writes that are worth nothing after a power cut, and so need not wait for the disk."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+
+@contextmanager
+def without_waiting_for_disk() -> Iterator[None]:
+    """SQLite has one writer at a time, so on a slow disk every kiosk would queue behind each frame's sync.
+
+    The file stays consistent, and the next ordinary commit makes these writes durable too.
+    """
+    if connection.vendor != "sqlite" or connection.in_atomic_block:  # SQLite refuses it in a transaction
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA synchronous").fetchone()
+        cursor.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA synchronous = {usual}")
