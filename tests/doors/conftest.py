@@ -53,7 +53,7 @@ class World:
         enroll(HOSTILE, HOPPER)  # held, since it is the same face
         group = Group.objects.create(name=HOSTILE)
         group.people.add(person)
-        Schedule.objects.create(group=group, weekdays=list(range(7)))
+        Schedule.objects.create(group=group, weekdays=list(range(7)), since=timezone.localdate())
         people.record_consent(person, Consent.Route.API, HOSTILE)
         identify(HOPPER.read_bytes(), Origin(Recognition.Source.API, HOSTILE))
         pins.reset(person, HOSTILE)

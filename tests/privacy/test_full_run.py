@@ -131,6 +131,9 @@ def test_a_full_run_contacts_nobody_else_and_keeps_nothing_of_the_erased(new_sit
     assert len(search(site.data_dir, traces)) > 30
     assert len(secrets) == 5 and search(site.data_dir, [secret.encode() for secret in secrets]) == []
 
+    with closing(sqlite3.connect(site.data_dir / "facesite.sqlite3")) as database:
+        database.execute("CREATE TABLE filler AS SELECT zeroblob(5000000)")  # too much to rewrite in memory
+
     admin.submit(f"/people/{pk}/erase")
     assert site.names_in(COLLINS) == [None]
     site.wait_until_idle()
