@@ -6,6 +6,7 @@ from django.db.models import Max, Q, QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from enrollment import people
@@ -31,7 +32,7 @@ class GroupChoice(forms.Form):
 def group_invitations(request: AccountRequest) -> HttpResponseBase:
     form = GroupChoice(request.GET)
     if not form.is_valid():
-        raise Refusal("not_found", _("This group no longer exists."), 404)
+        raise Refusal("not_found", gettext("This group no longer exists."), 404)
     members = Person.objects.active()
     if group := form.cleaned_data["group"]:
         members = members.filter(groups=group)
@@ -63,11 +64,11 @@ def _hand_out(request: AccountRequest, invited: QuerySet[Person]) -> HttpRespons
     with transaction.atomic():
         chosen = list(invited[: MAX_DOWNLOADED if downloading else MAX_PRINTED])
         if not chosen:
-            raise Refusal("nobody", _("Everyone here has enrolled or has a link already."), 409)
+            raise Refusal("nobody", gettext("Everyone here has enrolled or has a link already."), 409)
         links = [(person, absolute_url(request, people.invite(person, request.user))) for person in chosen]
         audit.record(request.user, audit.Action.EXPORTED, detail=f"{len(links)} enrollment links")
     if downloading:
-        header = [str(word) for word in (_("Name"), _("Reference"), _("Link"), _("Expires"))]
+        header = [_("Name"), _("Reference"), _("Link"), _("Expires")]
         rows = [(person.name, person.reference, url, expires) for person, url in links]
         return spreadsheets.download(file_format, "enrollment-links", header, rows)
     cards = [(person, url, qr_code(url)) for person, url in links]

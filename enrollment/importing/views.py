@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -66,7 +67,7 @@ def list_folder(request: HttpRequest) -> HttpResponse:
     try:
         files = [(str(path), int(size)) for path, size in json.load(request.FILES["listing"])]  # type: ignore[arg-type]
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise Refusal("bad_request", _("The list of files is malformed.")) from error
+        raise Refusal("bad_request", gettext("The list of files is malformed.")) from error
     listed = staging.list_files(files)
     wanted = [
         {"index": index, "url": reverse("import-photo", args=[listed.batch.pk, photo])}

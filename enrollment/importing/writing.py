@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 from django.db.models import Model
@@ -117,11 +116,12 @@ def _submit_photos(entry: Entry) -> None:
 
 
 def _join_groups(entries: list[Entry]) -> None:
-    named, membership = cache(Group.named), Person.groups.through
-    membership.objects.bulk_create(
-        (membership(person_id=e.person_id, group=named(group)) for e in entries for group in e.groups),
-        ignore_conflicts=True,
-    )
+    joining: dict[str, list[Any]] = defaultdict(list)
+    for entry in entries:
+        for group in entry.groups:
+            joining[group].append(entry.person_id)
+    for group, person_ids in joining.items():
+        Group.named(group).people.add(*person_ids)
 
 
 def _save(model: type[Model], rows: Iterable[Model], *fields: str) -> None:

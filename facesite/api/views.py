@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -54,7 +55,7 @@ def docs(request: HttpRequest) -> HttpResponse:
 def openapi(request: HttpRequest) -> HttpResponse:
     """For any account or any key."""
     if not (request.user.is_authenticated or ApiKey.find(bearer_secret(request))):
-        raise Refusal("not_authenticated", _("Log in, or send an API key."), 401)
+        raise Refusal("not_authenticated", gettext("Log in, or send an API key."), 401)
     from facesite.api.schema import document  # the generator is slow to import
 
     return JsonResponse(document())

@@ -9,7 +9,7 @@ from facesite.api.schema import document
 from tests.browser import assert_accessible
 from tests.faces import HOPPER
 
-# A schema cannot say "an image with a face" or "a cursor from `next`", so a valid request may get a 400.
+# A schema cannot say "an image" or "the right PIN", so a request that fits it may still get a 400.
 CONFIGURATION = """
 [checks.positive_data_acceptance]
 expected-statuses = ["2xx", "400", "401", "403", "404", "409"]
