@@ -9,6 +9,8 @@ from vision.decisions import Candidate, Matcher
 from vision.methods.base import Array, Method, Sample
 from vision.methods.binary_patterns import MIRROR_ORDER
 
+DUPLICATE_CAPTURES = 3  # the most frontal: profiles would hide a match with someone's one portrait
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -59,7 +61,8 @@ def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) ->
 
 def duplicate_of(matcher: Matcher, person: int, samples: Sequence[Sample]) -> Candidate | None:
     """Someone other than `person` who is already enrolled with this face."""
-    others = matcher.without(person).nearest(samples, 1)
+    frontal = sorted(samples, key=lambda sample: abs(sample.yaw))[:DUPLICATE_CAPTURES]
+    others = matcher.without(person).nearest(frontal, 1)
     return others[0] if others and others[0].distance <= matcher.threshold else None
 
 

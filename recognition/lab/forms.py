@@ -25,6 +25,7 @@ class ThresholdForm(forms.Form):
     number = forms.FloatField(
         label=_("Threshold"),
         required=False,
+        max_value=100_000,  # far beyond any method's distances
         help_text=_("A face this near or nearer is named. -1 always names the nearest person."),
     )
 

@@ -40,7 +40,8 @@ class OwnDistances:
     def chart(self, presets: list[float], threshold: float) -> Chart | None:
         if not self.same and not self.other:
             return None
-        x_ticks = round_ticks([*self.same, *self.other, *presets])
+        marks = [(preset, False) for preset in presets] + ([(threshold, True)] if threshold > 0 else [])
+        x_ticks = round_ticks([*self.same, *self.other, *(x for x, _chosen in marks)])
         edges = np.linspace(x_ticks[0], x_ticks[-1], BINS + 1)
         kinds = (
             (_("Same person"), self.same, "same area"),
@@ -48,7 +49,6 @@ class OwnDistances:
         )
         lines = [Line(label, _steps(values, edges), style) for label, values, style in kinds if values]
         y_ticks = round_ticks([0, 4, *(y for line in lines for _x, y in line.points)], 4)
-        marks = [(preset, False) for preset in presets] + ([(threshold, True)] if threshold > 0 else [])
         return Chart(_("Captures at each distance"), _("Distance"), x_ticks, y_ticks, lines, marks)
 
 

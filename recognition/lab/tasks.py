@@ -102,10 +102,11 @@ def _find_confusions(evaluation: Evaluation, people: list[int]) -> None:
             return
         for (person, other), distance in pairs.items():
             if still_enrolled >= {person, other}:
-                pair = {"evaluation": evaluation, "person_id": person, "other_id": other}
-                if not Confusion.objects.filter(**pair, distance__lte=distance).exists():
-                    Confusion.objects.update_or_create(
-                        **pair, defaults={"distance": distance, "threshold": matcher.threshold}
+                pair = evaluation.confusions.filter(person=person, other=other)
+                pair.filter(distance__gt=distance).delete()
+                if not pair.exists():
+                    evaluation.confusions.create(
+                        person_id=person, other_id=other, distance=distance, threshold=matcher.threshold
                     )
         kept = list(evaluation.confusions.values_list("pk", flat=True)[:CONFUSIONS_KEPT])
         evaluation.confusions.exclude(pk__in=kept).delete()

@@ -46,7 +46,7 @@ async function study(image) {
     while (!(reply = await post(location.pathname, { image }, { signal })).html) {
       report(`${gettext("Preparing the captures for every method:")} ${reply.done} / ${reply.total}`);
     }
-    part("stages").innerHTML = reply.html;
+    part("stages").replaceChildren(...new DOMParser().parseFromString(reply.html, "text/html").body.children);
     report(gettext("Done. The frame was not stored."));
   } catch (error) {
     if (!signal.aborted) report("", explain(error));

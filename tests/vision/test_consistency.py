@@ -6,6 +6,7 @@ from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.vision.samples import blend, made_up_gallery, method, sample_of
 from vision.consistency import duplicate_of, strays
 from vision.decisions import Matcher
+from vision.evaluation.trials import default_matcher
 from vision.faces import POSES
 from vision.methods import METHOD_NAMES
 
@@ -54,6 +55,14 @@ def test_lbph_rejects_a_stray_beside_a_whole_sweep():
 @pytest.mark.parametrize("name", METHOD_NAMES[1:])
 def test_a_haar_method_does_not_judge_by_one_photo(name):
     assert strays(method(name), [sample_of(HOPPER, name)], [sample_of(COLLINS, name)]) == set()
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["sface", "lbph"])
+def test_a_sweep_is_a_duplicate_of_one_portrait(name):
+    matcher = default_matcher(method(name), {1: [sample_of(head_pose(1, 2), name)]})
+    assert duplicate_of(matcher, 2, sweep(1, name)).person == 1
+    assert duplicate_of(matcher, 2, sweep(4, name)) is None
 
 
 def test_a_duplicate_is_someone_else_with_this_face():

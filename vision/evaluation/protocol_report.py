@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from vision.decisions import Matcher
 from vision.evaluation.rates import Rate
 from vision.evaluation.results import Plot, Report, Section, Series, Table, percent
@@ -46,7 +44,8 @@ def protocol_report(
         _yaw_section(yaws),
         *(Section(extra.title, extra.text, _table(extra.key.capitalize(), extra.groups)) for extra in extras),
     ]
-    breakdowns = {"strictness": levels, "yaw": yaws} | {extra.key: extra.groups for extra in extras}
+    breakdowns: dict[str, dict[Any, Scores]] = {"strictness": levels, "yaw": yaws}
+    breakdowns |= {extra.key: extra.groups for extra in extras}
     data = {"experiment": experiment, "method": name, "people": people, "threshold": matcher.threshold}
     data |= scores.data()
     for key, groups in breakdowns.items():
@@ -85,7 +84,7 @@ def _yaw_section(groups: dict[int, Scores]) -> Section:
 
 def _trade_off_section(scores: Scores, method_name: str, levels: dict[Strictness, Scores]) -> Section:
     nearest = sorted(t.decision.distance for t in scores.strangers if t.decision.distance is not None)
-    ranks = np.unique(np.geomspace(1, len(nearest), CURVE_POINTS).astype(int)) if nearest else []
+    ranks = sorted({round(len(nearest) ** (step / CURVE_POINTS)) for step in range(CURVE_POINTS + 1)})
     floor = 50 / max(len(scores.strangers), 1)  # half a stranger, since a logarithmic axis has no zero
 
     def series(label: str, points: list[Scores], marked: bool) -> Series:
@@ -95,7 +94,9 @@ def _trade_off_section(scores: Scores, method_name: str, levels: dict[Strictness
             label, named, [_hundredths(rate["missed"]) for rate in rates], "points" if marked else "curve"
         )
 
-    curve = series("Every threshold", [scores.at(method_name, nearest[rank - 1]) for rank in ranks], False)
+    curve = series(
+        "Every threshold", [scores.at(method_name, nearest[rank - 1]) for rank in ranks if nearest], False
+    )
     marks = [series(level.capitalize(), [point], True) for level, point in levels.items()]
     plot = Plot("Error trade-off", "Strangers named (%)", "Missed (%)", [curve, *marks], log_x=True)
     text = (

@@ -54,13 +54,13 @@ class SFace(Method):
         return np.maximum((1 - cosines) * scale, 0)
 
 
-def pool(samples: Sequence[Sample]) -> Array:
-    return _unit(np.sum([sample.feature for sample in samples], axis=0, dtype=np.float32))
+def _pooled(samples: Sequence[Sample]) -> Array:
+    return _unit(np.array([sample.feature for sample in samples], np.float32).sum(axis=0))
 
 
 def _templates(samples: SamplesByPerson) -> tuple[Array, Array]:
     people = [person for person in samples if samples[person]]
-    templates = np.array([pool(samples[person]) for person in people], np.float32)
+    templates = np.array([_pooled(samples[person]) for person in people], np.float32)
     return np.array(people, np.int64), templates.reshape(-1, DIMENSIONS)
 
 
