@@ -41,10 +41,10 @@ def measured(method, person, series, pan):
     return look(decode(head_pose(person, series, pan).read_bytes()).pixels(), method).yaw
 
 
-def full_sweeps(method, route, people=range(1, 16)):
+def full_sweeps(method, route):
     """How many sweeps fill all eleven poses, each with the picture that was taken for it."""
     count = 0
-    for person, series in product(people, (1, 2)):
+    for person, series in product(range(1, 16), (1, 2)):
         pans = [pan for pan in route if measured(method, person, series, pan) is not None]
         poses = replay([measured(method, person, series, pan) for pan in pans])[-1].poses
         count += [pans[reading.frame] for reading in poses.values()] == list(POSES)
@@ -55,6 +55,15 @@ def full_sweeps(method, route, people=range(1, 16)):
 @pytest.mark.parametrize("route", ROUTES)
 def test_head_pose_sweeps_fill_all_eleven_poses_in_order(route):
     assert full_sweeps("sface", ROUTES[route]) >= 27
+
+
+@needs_shared
+@pytest.mark.long
+@pytest.mark.parametrize(("method", "at_least"), [("sface", 27), ("lbph", 12)])
+def test_the_figures_of_the_manual(method, at_least):
+    counts = {name: full_sweeps(method, route) for name, route in ROUTES.items()}
+    print(f"{method}, sweeps of 30 with all eleven poses in order: {counts}")
+    assert min(counts.values()) >= at_least
 
 
 def test_one_smooth_turn_is_guided_out_back_and_to_the_end():

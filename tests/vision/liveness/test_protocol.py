@@ -5,31 +5,36 @@ from itertools import permutations
 import pytest
 
 from tests.faces import needs_shared
-from tests.vision.liveness.kiosk import EVERYONE, flat_attempts, head, play, site, turning
+from tests.vision.liveness.kiosk import EVERYONE, SIZES, flat_attempts, head, play, site, turning
 from vision.liveness import Turn
 
 pytestmark = [needs_shared, pytest.mark.long, pytest.mark.parametrize("method", ["sface", "lbph"])]
-MUST_PASS = {"sface": 14, "lbph": 9}
+# Of 15 people, by where the turn starts: facing away from the side asked, facing the camera, facing that side.
+MUST_PASS = {"sface": {-15: 14, 0: 14, 15: 12}, "lbph": {-15: 11, 0: 11, 15: 8}}
+FRAME_SIZES = {"sface": SIZES, "lbph": SIZES[:2]}  # fewer for the slower detector
 
 
+@pytest.mark.parametrize("start", [-15, 0, 15])
 @pytest.mark.parametrize("turn", Turn)
-def test_people_get_through_within_twenty_frames(method, turn):
-    results = {
-        person: play(site(method), turn, turning(person, turn.sign, repeats=5))[-1] for person in EVERYONE
-    }
-    assert all(step.person in (person, None) for person, step in results.items())
-    passed = sum(step.person == person for person, step in results.items())
-    print(f"{method}, turning {turn}: {passed} of 15 pass")
-    assert passed >= MUST_PASS[method]
+def test_people_get_through_within_twenty_frames(method, turn, start):
+    names = [
+        play(site(method), turn, turning(person, turn.sign, start * turn.sign, repeats=4))[-1].person
+        for person in EVERYONE
+    ]
+    assert all(name in (person, None) for person, name in zip(EVERYONE, names, strict=True))
+    passed = len(names) - names.count(None)
+    print(f"{method}, turning {turn} from {start}: {passed} of 15 pass")
+    assert passed >= MUST_PASS[method][start]
 
 
 def test_no_flat_picture_gets_through(method):
     played = {
-        name: play(site(method), turn, frames) for name, turn, frames in flat_attempts(EVERYONE, seed=0)
+        name: play(site(method), turn, frames)
+        for name, turn, frames in flat_attempts(EVERYONE, 0, FRAME_SIZES[method])
     }
     challenged = sum(any(step.turn for step in steps) for steps in played.values())
     print(f"{method}: {len(played)} flat pictures, of which {challenged} were challenged")
-    assert challenged >= 100
+    assert challenged >= 300
     assert [name for name, steps in played.items() if steps[-1].person] == []
 
 
