@@ -22,8 +22,8 @@ from vision.evaluation.datasets import Shot
 from vision.evaluation.progress import tracked
 
 DISGUISES = 5  # of each image
-RIDGE = 250.0
-SIDE_OVERLAP = 8  # degrees that the front and side regressions share, so that they agree where they meet
+RIDGE, TURN_RIDGE = 250.0, 1000.0
+SIDE_OVERLAP = 15  # degrees that the front and side regressions share, so that they agree where they meet
 FOUND, LOST = 0.3, 0.8  # a shape's distance from the truth, in units
 
 
@@ -60,9 +60,18 @@ def fit_round(tracks: list[Track], span: float, side: int) -> Floats:
             patch, mirror = track.reading(span, side, turn)
             patches.append(patch)
             answers.append(track.shape.encode(track.example.truth, mirror))
-    features = np.array(patches)
-    penalty = np.diag([RIDGE] * (features.shape[1] - 1) + [0])
-    return np.linalg.solve(features.T @ features + penalty, features.T @ np.array(answers)).T
+    return ridge(np.array(patches), np.array(answers), RIDGE)
+
+
+def fit_turn(tracks: list[Track]) -> Floats:
+    found = [(track, truth) for track in tracks if (truth := track.example.truth) and track.error < FOUND]
+    patches = np.array([track.shape.asymmetry(track.example.pyramid) for track, _ in found])
+    return ridge(patches, np.array([truth.yaw / 90 for _, truth in found], np.float32), TURN_RIDGE)
+
+
+def ridge(patches: Floats, answers: Floats, strength: float) -> Floats:
+    penalty = np.diag([strength] * (patches.shape[1] - 1) + [1e-3])  # next to none on the intercept
+    return np.linalg.solve(patches.T @ patches + penalty, patches.T @ answers).T
 
 
 def fit_likeness(tracks: list[Track], side: int) -> Floats:
@@ -76,13 +85,14 @@ def fit_likeness(tracks: list[Track], side: int) -> Floats:
 def fit(examples: list[Example]) -> ShapeModel:
     tracks = [Track(example, start) for example in examples for start in example.starts]
     size = len(tracks[0].reading(SPANS[0], 0, 0)[0])
-    model = ShapeModel(np.zeros((len(SPANS), 2, 11, size), np.float32), np.zeros((2, size), np.float32))
+    model = ShapeModel(*(np.zeros((*shape, size), np.float32) for shape in [(len(SPANS), 2, 11), (2,), ()]))
     for number, span in tracked(list(enumerate(SPANS)), "Fitting the rounds"):
         if number:
             for track in tracks:
                 track.shape, _ = model.step(track.example.pyramid, track.shape, number - 1)
         model.rounds[number] = [fit_round(tracks, span, side) for side in (0, 1)]
     model.likeness[:] = [fit_likeness(tracks, side) for side in (0, 1)]
+    model.turn[:] = fit_turn(tracks)
     return model
 
 
@@ -115,7 +125,9 @@ def main() -> None:
         cross_validate(examples, shots, options.folds)
     else:
         model = fit(examples)
-        np.savez(COEFFICIENTS, rounds=model.rounds.astype(np.float16), likeness=model.likeness)
+        np.savez(
+            COEFFICIENTS, rounds=model.rounds.astype(np.float16), likeness=model.likeness, turn=model.turn
+        )
 
 
 if __name__ == "__main__":

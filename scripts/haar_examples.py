@@ -89,7 +89,9 @@ def disguised(face: LabelledFace, random: Generator, covers: int = 2) -> Example
     layers = cv2.remap(face.layers, maps, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     grey, wall = layers[..., 0].astype(np.float32), layers[..., 1] / np.float32(255)
     if random.random() < 0.8:
-        grey += wall * (_scenery(random) * random.uniform(0.1, 1) - grey)
+        backdrop = _scenery(random)
+        backdrop = (backdrop - backdrop.mean()) * random.uniform(0.1, 1) + random.uniform(20, 220)
+        grey += wall * (backdrop - grey)
     hits = random.permutation(len(face.hits))[:2]
     starts = [shaken(face.hits[index]) for index in hits]
     if random.random() < 0.4:

@@ -72,7 +72,7 @@ class HaarDetector:
             if HOPELESS_SCORE < merged.score < SURE_SCORE:
                 merged = _looked_at_again(pyramid, merged)
             if merged.score > MIN_SCORE:
-                found.append(merged)
+                found.append(merged._replace(shape=self._model.with_even_yaw(pyramid, merged.shape)))
                 waiting = [other for other in waiting if not _collide(merged.shape, other.shape)]
         # Beside a sure face a doubtful one is nearly always a tie or a hand.
         found.sort(key=lambda finding: -finding.score)

@@ -36,6 +36,7 @@ UNITS_PER_HIT = 2.5
 FIRST_YAW = {View.FRONT: 0.0, View.LEFT: -50.0, View.RIGHT: 50.0}
 SIDE_YAW = 35  # faces turned further than this have regressions of their own
 SPANS = (3.4, 3.0, 2.6, 2.6)  # what each round sees, in units
+TURN_WEIGHT = 0.45
 PATCH = 64
 _gradients = cv2.HOGDescriptor((PATCH, PATCH), (16, 16), (8, 8), (8, 8), 12, 1, -1, 0, 0.2, True, 64, True)
 
@@ -78,6 +79,9 @@ class Shape:
         histograms = _gradients.compute(pyramid.cut(self.frame, span, PATCH, mirror))
         return np.append(histograms, np.float32(1))
 
+    def asymmetry(self, pyramid: Pyramid) -> Floats:
+        return self.describe(pyramid, SPANS[0], False) - self.describe(pyramid, SPANS[0], True)
+
     def encode(self, truth: "Shape", mirror: bool) -> Floats:
         """What a regression on this shape's patch should answer."""
         points = (truth.points - self.frame.centre) / self.frame.unit
@@ -103,11 +107,12 @@ def mean_shape(shapes: list[Shape]) -> Shape:
 class ShapeModel:
     rounds: Floats  # round, front or side, answer, feature
     likeness: Floats  # front or side, feature: the log-odds that the last patch shows a face
+    turn: Floats  # feature: the yaw, from what differs between a wide patch and its mirror image
 
     @classmethod
     def load(cls) -> "ShapeModel":
         with np.load(COEFFICIENTS) as stored:
-            return cls(stored["rounds"].astype(np.float32), stored["likeness"].astype(np.float32))
+            return cls(**{name: array.astype(np.float32) for name, array in stored.items()})
 
     def step(self, pyramid: Pyramid, shape: Shape, number: int) -> tuple[Shape, float]:
         """One round: the better shape, and the likeness to a face, which means something after the last."""
@@ -121,3 +126,8 @@ class ShapeModel:
         for number in range(len(SPANS)):
             shape, likeness = self.step(pyramid, shape, number)
         return shape, likeness
+
+    def with_even_yaw(self, pyramid: Pyramid, shape: Shape) -> Shape:
+        """The rounds' yaw stalls where front hands over to side. One regression for all poses does not."""
+        second = float(self.turn @ shape.asymmetry(pyramid)) * 90
+        return Shape(shape.points, float(np.clip(shape.yaw + TURN_WEIGHT * (second - shape.yaw), -90, 90)))
