@@ -32,7 +32,7 @@ class ScheduleForm(forms.ModelForm):
         widgets = {"start": TimeInput, "since": DateInput}
         help_texts = {
             "start": _("Without one, people can be absent but never late."),
-            "since": _("Earlier days keep the rules that they had."),
+            "since": _("Earlier days keep the rules that they had. Later rules are replaced."),
         }
 
 

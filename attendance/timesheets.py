@@ -126,31 +126,27 @@ class Period:
                 day.incomplete = True
             if began:
                 arrivals.setdefault(_shift_date(person, local, expectations), began)
-        self._mark(person, days, arrivals, expectations)
-        inside = {when: days[when] for when in sorted(days) if self.first <= when <= self.last}
-        return Sheet(person, inside, own[-1] if own else None)
-
-    def _mark(
-        self,
-        person: Person,
-        days: dict[date, Day],
-        arrivals: dict[date, datetime],
-        expectations: Expectations,
-    ) -> None:
         joined, today = (at.astimezone(self.zone).date() for at in (person.created_at, self.now))
         for when in dates(max(self.first, joined), min(self.last, today)):
             if not (due := expectations.due(person, when)):
                 continue
-            if arrived := arrivals.get(when):
-                day = days[when]
-                if due.timed and arrived >= due.late_from and not expectations.excused(person, when):
-                    day.mark, day.minutes_late = Mark.LATE, (arrived - due.start) // MINUTE
-            elif when in days and not days[when].first_in:
-                continue  # a lone check-out: they came, but nobody knows when
-            elif expectations.excused(person, when):
-                days[when].mark = Mark.EXCUSED
-            else:
-                days[when].mark = Mark.ABSENT if self.now >= due.late_from else Mark.EXPECTED
+            # A lone check-out shows that they came, though not when.
+            unseen = when not in arrivals and (when not in days or days[when].first_in is not None)
+            day, excused = days[when], expectations.excused(person, when)
+            if unseen and not (due.timed and self._inside_at(due.start, own)):
+                day.mark = (
+                    Mark.EXCUSED if excused else Mark.ABSENT if self.now >= due.late_from else Mark.EXPECTED
+                )
+            elif due.timed and not excused and arrivals.get(when, due.start) >= due.late_from:
+                day.mark, day.minutes_late = Mark.LATE, (arrivals[when] - due.start) // MINUTE
+        inside = {when: days[when] for when in sorted(days) if self.first <= when <= self.last}
+        return Sheet(person, inside, own[-1] if own else None)
+
+    def _inside_at(self, at: datetime, own: list[Stay]) -> bool:
+        return any(
+            stay.began and stay.began <= at < (stay.ended or (self.now if self.is_open(stay) else stay.began))
+            for stay in own
+        )
 
 
 def _shift_date(person: Person, arrived: datetime, expectations: Expectations) -> date:

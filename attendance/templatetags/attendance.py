@@ -2,7 +2,7 @@ from django import template
 from django.utils import timezone
 
 from attendance.local_time import DAY
-from attendance.timesheets import Period, Sheet
+from attendance.timesheets import Period
 from enrollment.models import Person
 
 RECENT_DAYS = 30
@@ -11,7 +11,7 @@ register = template.Library()
 
 
 @register.simple_tag
-def recent_attendance(person: Person) -> dict[str, Period | Sheet | object]:
+def recent_attendance(person: Person) -> dict[str, object]:
     today = timezone.localdate()
     period = Period(today - DAY * (RECENT_DAYS - 1), today, timezone.get_current_timezone())
     return {

@@ -3,7 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import F, QuerySet, prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -22,7 +22,7 @@ from facesite.paging import Page, paginate
 @for_viewers
 def entries(request: HttpRequest) -> HttpResponse:
     form = EntryFilter(request.GET)
-    page = _page(request, form.entries().order_by("-at", "-id"))
+    page = _page(request, form.entries())
     context = {"form": form, "page": page, "person": form.cleaned_data.get("person")}
     return render(request, "attendance/entries.html", context)
 
@@ -30,11 +30,9 @@ def entries(request: HttpRequest) -> HttpResponse:
 @for_viewers
 def incomplete(request: HttpRequest) -> HttpResponse:
     form, settings = EntryFilter(request.GET), AttendanceSettings.load()
-    found = form.entries().incomplete(settings.longest_stay)
-    # Sorted by an expression, or the database walks through every entry in order of time.
-    page = _page(
-        request, found.order_by(F("at").desc(), F("id").desc()) if settings.people_check_out else found.none()
-    )
+    # A subquery, or with dates the database walks through every entry between them.
+    found = form.entries().filter(pk__in=CheckIn.objects.incomplete(settings.longest_stay))
+    page = _page(request, found if settings.people_check_out else found.none())
     context = {"form": form, "page": page, "settings": settings, "person": form.cleaned_data.get("person")}
     return render(request, "attendance/incomplete.html", context)
 
@@ -94,7 +92,7 @@ def complete(request: AccountRequest) -> HttpResponse:
 
 
 def _page(request: HttpRequest, found: QuerySet[CheckIn]) -> Page:
-    page = paginate(request, found)
+    page = paginate(request, found.order_by("-at", "-id"))
     prefetch_related_objects(page.rows, "person", "replaces")
     return page
 

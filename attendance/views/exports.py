@@ -160,11 +160,12 @@ def _timed_table(
 
 def _newest_first(found: QuerySet[Any], *columns: str) -> Iterator[tuple[Any, ...]]:
     """In short queries: an open cursor would keep erased rows in SQLite's log for as long as a download."""
-    ordered = rest = found.order_by("-at", "-id").values_list("id", "at", *columns)
-    while batch := list(rest[:ROWS_PER_QUERY]):
+    rest = found
+    while batch := list(rest.order_by("-at", "-id").values_list("id", "at", *columns)[:ROWS_PER_QUERY]):
         yield from batch
         pk, at = batch[-1][:2]
-        rest = ordered.filter(at__lte=at).exclude(at=at, id__gte=pk)
+        # This bound comes first, since of two upper bounds SQLite seeks only to the first.
+        rest = found.model.objects.filter(at__lte=at).exclude(at=at, id__gte=pk) & found
 
 
 def _sheets(form: PeriodFilter) -> tuple[Period, Iterator[Sheet]]:

@@ -33,10 +33,10 @@ def settings(request: AccountRequest) -> HttpResponse:
 def group_schedule(request: AccountRequest, pk: int) -> HttpResponse:
     group = get_object_or_404(Group, pk=pk)
     versions = list(group.schedules.order_by("-since"))
-    initial: dict[str, Any] = {"since": timezone.localdate(), "weekdays": range(5)}
+    initial: dict[str, Any] = {"since": timezone.localdate(), "weekdays": [0, 1, 2, 3, 4]}
     if versions:
         initial |= {name: getattr(versions[0], name) for name in ("weekdays", "start", "grace_minutes")}
-    form = ScheduleForm(request.POST or None, initial=initial | {"weekdays": list(initial["weekdays"])})
+    form = ScheduleForm(request.POST or None, initial=initial)
     if form.is_valid():
         with transaction.atomic():
             group.schedules.filter(since__gte=form.cleaned_data["since"]).delete()

@@ -1,12 +1,13 @@
 """Who is in, who has left and who has not come."""
 
 from datetime import datetime
-from typing import NamedTuple
+from html import escape
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from attendance.filters import PeopleChoice
@@ -15,16 +16,7 @@ from attendance.timesheets import Mark, Period, Sheet
 from facesite.access import for_viewers
 
 IN, LEFT, NOT_COME = range(3)
-
-
-class Line(NamedTuple):
-    """All text, ready to print: formatting thousands of values in a template is slow."""
-
-    id: str
-    name: str
-    time: str
-    mark: str
-    note: str
+NO_CHECK_OUT = "incomplete"
 
 
 @for_viewers
@@ -32,26 +24,36 @@ def today(request: HttpRequest) -> HttpResponse:
     form, day = PeopleChoice(request.GET), timezone.localdate()
     people = form.people().only("name", "created_at", "deactivated_at")
     period = Period(day, day, timezone.get_current_timezone(), form.cleaned_data.get("group"))
-    notes = {mark.value: str(mark.label) for mark in Mark if mark != Mark.PRESENT}
-    notes["incomplete"] = _("No check-out")
-    lists: list[list[Line]] = [[], [], []]
+    titles, badges = (_("In"), _("Left"), _("Not come")), _badges()
+    person_path = reverse("person", args=[0]).removesuffix("0")
+    lists: list[list[str]] = [[], [], []]
     for sheet in period.sheets(list(people)):
         where, since = _whereabouts(period, sheet)
         if where == NOT_COME and not sheet.person.is_active:
             continue
-        mark = "incomplete" if where == LEFT and not since else sheet.days[day].mark if sheet.days else ""
-        line = Line(str(sheet.person.pk), sheet.person.name, _clock(period, since), mark, notes.get(mark, ""))
-        lists[where].append(line)
+        mark = NO_CHECK_OUT if where == LEFT and not since else sheet.days[day].mark if sheet.days else ""
+        # Not in the template, which would take longer over thousands of lines than all the rest.
+        lists[where].append(
+            f'<li><a href="{person_path}{sheet.person.pk}"><bdi>{escape(sheet.person.name)}</bdi></a>'
+            f'{badges.get(mark, "")}<span class="time">{escape(_clock(period, since))}</span></li>'
+        )
     context = {
         "form": form,
         "day": day,
-        "columns": list(zip((_("In"), _("Left"), _("Not come")), lists, strict=True)),
+        "columns": [
+            (title, len(own), mark_safe("".join(own))) for title, own in zip(titles, lists, strict=True)
+        ],
         "anybody": any(lists),
-        "person_path": reverse("person", args=[0]).removesuffix("0"),
         "to_correct": period.settings.people_check_out
         and CheckIn.objects.incomplete(period.longest).exists(),
     }
     return render(request, "attendance/today.html", context)
+
+
+def _badges() -> dict[str, str]:
+    notes = {mark.value: str(mark.label) for mark in Mark if mark != Mark.PRESENT}
+    notes[NO_CHECK_OUT] = _("No check-out")
+    return {mark: f'<span class="badge {mark}">{escape(note)}</span>' for mark, note in notes.items()}
 
 
 def _whereabouts(period: Period, sheet: Sheet) -> tuple[int, datetime | None]:
@@ -68,12 +70,8 @@ def _whereabouts(period: Period, sheet: Sheet) -> tuple[int, datetime | None]:
 def _clock(period: Period, at: datetime | None) -> str:
     if not at:
         return ""
-    clock = at.astimezone(period.zone).time().isoformat("minutes")
-    days = (period.first - at.astimezone(period.zone).date()).days
-    return (
-        clock
-        if days < 1
-        else _("%s yesterday") % clock
-        if days == 1
-        else f"{at.astimezone(period.zone):%F %R}"
-    )
+    local = at.astimezone(period.zone)
+    clock, days_ago = local.time().isoformat("minutes"), (period.first - local.date()).days
+    if days_ago < 1:
+        return clock
+    return _("%s yesterday") % clock if days_ago == 1 else f"{local.date()} {clock}"

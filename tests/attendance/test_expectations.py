@@ -105,3 +105,8 @@ def test_merging_keeps_the_date_of_joining(person):
     join(double, "Team", at="2025-03-05")
     people.merge(double, person, "tests")
     assert week(person) == "--AAA--"
+
+
+def test_someone_who_is_still_there_from_the_day_before_is_not_absent(person, group):
+    enter(person, "in 2025-03-02 20:00", "out 2025-03-03 11:00")
+    assert week(person) == "PAAAA--"

@@ -4,6 +4,7 @@ import io
 import openpyxl
 import pytest
 
+from attendance import filters
 from attendance.views import exports
 from enrollment.models import Person
 from facesite.accounts.models import AuditEntry
@@ -53,6 +54,8 @@ def test_entries_cross_batches_without_loss(operator, worked, monkeypatch):
         enter(Person.objects.create(name=name), "in 2025-03-05 09:00")
     rows = table(operator, f"/timesheets/entries/export?{WEEK}")
     assert len({row["Number"] for row in rows}) == len(rows) == 8
+    monkeypatch.setattr(filters, "FEW_PEOPLE", 0)
+    assert len(table(operator, "/timesheets/entries/export?q=first")) == 4
     assert (rows[0]["Time"], rows[0]["Hours ahead of UTC"]) == ("2025-03-05 09:20:00", "1.0")
 
 

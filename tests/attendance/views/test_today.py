@@ -1,3 +1,5 @@
+import re
+
 from attendance.models import AttendanceSettings
 from enrollment import people
 from enrollment.models import Group, Person
@@ -6,8 +8,9 @@ from tests.attendance.conftest import enter
 
 def roll_call(client, query=""):
     columns = client.get(f"/today{query}").context["columns"]
+    lines = {title: re.findall("<li>(.*?)</li>", items) for title, _, items in columns}
     return {
-        title: [f"{line.name} {line.time}{line.note}".strip() for line in lines] for title, lines in columns
+        title: [" ".join(re.sub("<.*?>", " ", line).split()) for line in own] for title, own in lines.items()
     }
 
 
@@ -37,3 +40,8 @@ def test_who_is_in_who_has_left_and_who_has_not_come(clock, operator):
     assert roll_call(operator)["Left"] == ["Early No check-out", "Gone 08:00"]
     AttendanceSettings.change(people_check_out=False)
     assert roll_call(operator)["In"] == ["Early 07:00"]
+
+
+def test_a_name_stays_text(operator):
+    Person.objects.create(name='<img src="x">')
+    assert "<bdi>&lt;img src=&quot;x&quot;&gt;</bdi>" in operator.get("/today").text

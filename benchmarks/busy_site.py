@@ -1,0 +1,87 @@
+"""Fills a new site with a year of attendance. Run inside `facesite shell`."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from functools import cache, partial
+from typing import Any
+
+from django.db import connection, models, transaction
+from django.test import Client
+from django.utils import timezone
+
+from attendance.local_time import DAY, moment
+from attendance.models import NEVER, CheckIn
+from enrollment.models import Group, Person
+from facesite import data_folder
+from facesite.accounts.models import Account, Role
+from facesite.models import Site
+from privacy.models import Retention
+from recognition.models import Recognition
+
+GROUP_SIZE = 50
+FORGOTTEN = 0.005
+ABSENT = 0.03
+
+
+def fill(people: int, entries: int) -> None:
+    """Prints an administrator's session. Everyone works every day, and today's stays are whole too."""
+    data_folder.prepare()
+    days = -(-entries // int(people * (1 - ABSENT) * (2 - FORGOTTEN))) + 1
+    first = timezone.localdate(timezone=Site.load().zone) - DAY * (days - 1)
+    with transaction.atomic():
+        Retention.change(history_days=3650)
+        rows = list(_entries(_people(people, first), first, days))[-entries:]
+        door = CheckIn(how="face", made_by="Door")
+        _insert(door, ["person", "direction", "at", "gap"], rows)
+        seen = Recognition(source="kiosk", method="sface", result="recognised", distance=0.3, threshold=0.5)
+        _insert(seen, ["person", "at", "last_seen_at"], ((who, at, at) for who, _, at, _ in rows))
+    client = Client()
+    account = Account.objects.create(username="admin", role=Role.ADMINISTRATOR)
+    client.force_login(account, "django.contrib.auth.backends.ModelBackend")
+    print(client.session.session_key)
+
+
+def _people(count: int, since: date) -> list[int]:
+    joined = moment(since, time.min, Site.load().zone)
+    people = [Person(name=f"Person {n:04}", reference=f"{n:06}", created_at=joined) for n in range(count)]
+    for person in people:
+        person.refresh_search_text()
+    Person.objects.bulk_create(people)
+    for start in range(0, count, GROUP_SIZE):
+        group = Group.objects.create(name=f"Group {start // GROUP_SIZE + 1}")
+        group.schedules.create(weekdays=list(range(7)), start=time(9), since=since)
+        group.people.add(*people[start : start + GROUP_SIZE])
+        group.joinings.update(at=joined)
+    return [person.pk for person in people]
+
+
+def _entries(people: Sequence[int], first: date, days: int) -> Iterator[tuple[int, str, datetime, timedelta]]:
+    """Day by day, as a real site's rows are stored."""
+    chance, zone = random.Random(0), Site.load().zone
+    for day in range(days):
+        morning = moment(first + DAY * day, time(8), zone)
+        for person in people:
+            if chance.random() < ABSENT:
+                continue
+            came = morning + timedelta(minutes=chance.randrange(72))
+            if chance.random() < FORGOTTEN:
+                yield person, "in", came, NEVER
+                continue
+            stay = timedelta(minutes=chance.randrange(420, 540))
+            yield person, "in", came, stay
+            yield person, "out", came + stay, stay
+
+
+def _insert(pattern: models.Model, varying: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Copies of `pattern` with other values in some fields; `bulk_create` would take minutes."""
+    fields = {field.name: field for field in pattern._meta.concrete_fields if not field.primary_key}
+    changing = [fields.pop(name) for name in varying]
+    fixed = [field.get_db_prep_save(getattr(pattern, field.attname), connection) for field in fields.values()]
+    prepare = [cache(partial(field.get_db_prep_save, connection=connection)) for field in changing]
+    columns = [connection.ops.quote_name(str(field.column)) for field in (*changing, *fields.values())]
+    sql = f"INSERT INTO {pattern._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            sql, ([*(f(value) for f, value in zip(prepare, row, strict=True)), *fixed] for row in rows)
+        )
