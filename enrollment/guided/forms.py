@@ -6,12 +6,12 @@ from django.core import signing
 from vision.faces import POSES
 from vision.sweep import Reading, Sweep
 
-_signer = signing.Signer(salt="enrollment.guided.sweep")
+SALT = "enrollment.guided.sweep"
 
 
 def seal(sweep: Sweep) -> str:
     """The browser carries the sweep between frames. Signed, it needs no other check when it comes back."""
-    return _signer.sign_object(astuple(sweep), compress=True)
+    return signing.Signer(salt=SALT).sign_object(astuple(sweep), compress=True)
 
 
 class GuidanceForm(forms.Form):
@@ -22,7 +22,7 @@ class GuidanceForm(forms.Form):
         if not self.cleaned_data["sweep"]:
             return Sweep()
         try:
-            readings, *head = _signer.unsign_object(self.cleaned_data["sweep"])
+            readings, *head = signing.Signer(salt=SALT).unsign_object(self.cleaned_data["sweep"])
         except signing.BadSignature as error:
             raise forms.ValidationError(self.fields["sweep"].error_messages["required"]) from error
         return Sweep(tuple(Reading(*reading) for reading in readings), *head)
