@@ -70,6 +70,8 @@ def _roster(scratch: Path, size: int) -> Path:
 
 
 def _folder(scratch: Path, size: int) -> Path:
-    for person in sorted((LFW / "enrolled").iterdir())[:size]:
+    """An even sample, so that each size has as many photos a person."""
+    people = sorted((LFW / "enrolled").iterdir(), key=lambda person: (len(list(person.iterdir())), person))
+    for person in people[:: len(people) // size][:size]:
         shutil.copytree(person, scratch / str(size) / person.name, copy_function=shutil.copyfile)
     return scratch / str(size)
