@@ -2,7 +2,7 @@
 
     python -m scripts.compare_pooling FACES MODELS
 
-FACES is as for `fit_thresholds`. Each figure is the share missed at the threshold that names 0.1% of strangers.
+FACES is as for `fit_thresholds`. A figure is the share missed at the threshold that names 0.1% of strangers.
 """
 
 import sys

@@ -14,7 +14,7 @@ from facesite.jobs import NotYet, Priority, enqueue, job
 from facesite.methods import get_method
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import Cohort, latest, recognisable, usable_methods
-from recognition.lab.models import Confusion, Evaluation
+from recognition.lab.models import Evaluation
 from vision.decisions import Matcher
 from vision.evaluation.held_out import POSE_COUNTS, Faces, Tally, leave_pose_out, train_on_poses
 from vision.faces import POSES

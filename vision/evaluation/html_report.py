@@ -21,7 +21,9 @@ def render_html(report: Report) -> str:
 def _data_url(plot: Plot) -> str:
     figure = Figure(figsize=(7, 3.8), layout="constrained")
     axes = figure.subplots()
-    axes.set(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label, ylim=plot.y_limits, axisbelow=True)
+    axes.set(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label, axisbelow=True)
+    if plot.y_limits:
+        axes.set_ylim(plot.y_limits)
     if plot.log_x:
         axes.set_xscale("log")
     _draw_bars(axes, [series for series in plot.series if series.style == "bars"])

@@ -68,8 +68,11 @@ def _overall_section(scores: Scores) -> Section:
 
 
 def _table(heading: str, groups: dict[Any, Scores]) -> Table:
-    rows = [(label, *scores.rates().values()) for label, scores in groups.items()]
-    return Table([heading, *MEASURES.values()], rows)
+    rows = [
+        (label, len(scores.members), *(percent(rate.rate) for rate in scores.rates().values()))
+        for label, scores in groups.items()
+    ]
+    return Table([heading, "Probes", *MEASURES.values()], rows)
 
 
 def _yaw_section(groups: dict[int, Scores]) -> Section:
