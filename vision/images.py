@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.image_files import MAX_BYTES, MAX_PIXELS, ImageFile, Pixels
+from vision.memory import limit_kept_memory
 
 __all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg"]
 
 cv2.setNumThreads(1)  # simultaneous requests fill the cores; a pool for each only adds waiting
+limit_kept_memory()
 
 
 class Photo:

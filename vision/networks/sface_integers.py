@@ -45,7 +45,7 @@ def _in_steps(exact: Iterator[Layer], ranges: Floats) -> Iterator[tuple[Layer, F
         weights = old.weights * (steps[:, None, None, None] if old.depthwise else steps[:, None, None])
         factors = np.where(steep, -TOP / reach, TOP / reach)
         slopes = np.divide(1, layer.slopes, out=layer.slopes.copy(), where=steep)
-        steps = np.where(steep, layer.slopes, 1) / factors
+        steps = (np.where(steep, layer.slopes, 1) / factors).astype(np.float32)
         yield Layer(Convolution(weights, old.bias, old.stride).scaled(factors), slopes), steps
 
 
