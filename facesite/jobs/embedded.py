@@ -31,4 +31,4 @@ def start_worker() -> None:
 
 
 def start_beat() -> None:
-    beat.EmbeddedService(app, thread=True).start()
+    beat.EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
