@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 import django_filters
-from django.db.models import QuerySet
 from django.urls import path
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -129,7 +128,7 @@ class CheckIns(generics.ListAPIView):
     serializer_class = CheckInSerializer
     filterset_class = CheckInFilter
 
-    def filter_queryset(self, queryset: Any) -> QuerySet[CheckIn]:
+    def filter_queryset(self, queryset: Any) -> Any:
         asked, zone = CheckInQuery.asked_by(self.request), Site.load().zone
         if "from" in asked:
             queryset = queryset.filter(at__gte=midnight(asked["from"], zone))

@@ -1,4 +1,4 @@
-"""Operator pages and exports of a real `facesite serve`: 2,000 people, a million check-ins and history rows."""
+"""Operator pages and exports on a real server: 2,000 people, a million check-ins and history rows."""
 
 import tempfile
 import time
@@ -20,20 +20,18 @@ ZONE = "Europe/Berlin"
 WITHIN_MS = 300
 
 PAGES = """
-    /today /today?group=1
-    /timesheets /timesheets?{month} /timesheets?{quarter} /timesheets?{year} /timesheets?{month}&group=1
-    /timesheets?{year}&person=1 /timesheets/register?{month} /timesheets/register?{two_months}
-    /timesheets/entries /timesheets/entries?page=200 /timesheets/entries?person=1 /timesheets/entries?group=1
-    /timesheets/entries?q=person /timesheets/entries/add /timesheets/entries/change?entry=1
-    /timesheets/to-correct /timesheets/to-correct?group=1 /timesheets/to-correct?{year} /timesheets/closed-dates
-    /people /people?q=person+19 /people?page=40 /people/add /people/1 /people/1/edit /people/1/excused-days
-    /people/1/enroll /people/1/erase /people/groups /people/groups/1/expected-days /people/import /people/links
-    /people/expiring
-    /history /history?page=200 /history?person=1 /history?q=person /history?q=0001 /history?result=unknown
-    /history?result=wrong /history?source=api /history/1
-    /recognise /kiosks /lab /settings /settings/method /settings/threshold /settings/attendance
-    /settings/privacy /settings/accounts /settings/keys /settings/webhooks /settings/backups /settings/jobs
-    /settings/audit
+    /today /today?group=1 /timesheets /timesheets?{month} /timesheets?{quarter} /timesheets?{year}
+    /timesheets?{month}&group=1 /timesheets?{year}&person=1 /timesheets/register?{month}
+    /timesheets/register?{two_months} /timesheets/entries /timesheets/entries?page=200
+    /timesheets/entries?person=1 /timesheets/entries?group=1 /timesheets/entries?q=person
+    /timesheets/entries/add /timesheets/entries/change?entry=1 /timesheets/to-correct
+    /timesheets/to-correct?group=1 /timesheets/to-correct?{year} /timesheets/closed-dates /people
+    /people?q=person+19 /people?page=40 /people/add /people/1 /people/1/edit /people/1/excused-days
+    /people/1/enroll /people/1/erase /people/groups /people/groups/1/expected-days /people/import
+    /people/links /people/expiring /history /history?page=200 /history?person=1 /history?q=person
+    /history?q=0001 /history?result=unknown /history?result=wrong /history?source=api /history/1 /recognise
+    /kiosks /lab /settings /settings/method /settings/threshold /settings/attendance /settings/privacy
+    /settings/accounts /settings/keys /settings/webhooks /settings/backups /settings/jobs /settings/audit
 """
 EXPORTS = """
     /timesheets/totals/export?{month}&format=xlsx /timesheets/export?{month}&format=csv

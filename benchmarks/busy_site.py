@@ -80,8 +80,9 @@ def _insert(pattern: models.Model, varying: list[str], rows: Iterable[Sequence[A
     fixed = [field.get_db_prep_save(getattr(pattern, field.attname), connection) for field in fields.values()]
     prepare = [cache(partial(field.get_db_prep_save, connection=connection)) for field in changing]
     columns = [connection.ops.quote_name(str(field.column)) for field in (*changing, *fields.values())]
-    sql = f"INSERT INTO {pattern._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+    places = ", ".join(["%s"] * len(columns))
+    values: Any = ([*(f(value) for f, value in zip(prepare, row, strict=True)), *fixed] for row in rows)
     with connection.cursor() as cursor:
         cursor.executemany(
-            sql, ([*(f(value) for f, value in zip(prepare, row, strict=True)), *fixed] for row in rows)
+            f"INSERT INTO {pattern._meta.db_table} ({', '.join(columns)}) VALUES ({places})", values
         )
