@@ -20,7 +20,7 @@ from benchmarks.harness import Row
 from benchmarks.sites import new_site
 from tests.faces import HEADPOSE, head_pose
 from tests.running import RunningSite
-from vision.images import encode_jpeg
+from vision.images import decode, encode_jpeg
 from vision.liveness import Turn
 
 KIOSKS = (16, 32)
@@ -129,7 +129,7 @@ class _Kiosk:
 
 @cache
 def _head(head: int, pan: int) -> Body:
-    pixels = np.asarray(cv2.resize(np.asarray(cv2.imread(str(head_pose(head, 2, pan)))), VGA))
+    pixels = np.asarray(cv2.resize(decode(head_pose(head, 2, pan).read_bytes()).pixels(), VGA), np.uint8)
     return _body(encode_jpeg(pixels, JPEG_QUALITY))
 
 

@@ -4,6 +4,7 @@ import io
 import logging
 import ssl
 from functools import partial
+from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
 import segno
@@ -28,7 +29,10 @@ class Network:
     def __init__(self, host: str | None) -> None:
         if settings.PUBLIC_URL.startswith("http:"):
             raise CommandError("--lan serves HTTPS. Unset FACESITE_URL, or start it with https://.")
-        self.host = host or EVERYWHERE
+        try:
+            self.host = str(IPv4Address(host or EVERYWHERE))
+        except ValueError as error:
+            raise CommandError("With --lan, --host must be an IPv4 address of this computer.") from error
         self.fixed_url = settings.PUBLIC_URL
         self.fixed_hosts = list(settings.ALLOWED_HOSTS)
         settings.MIDDLEWARE = ["facesite.lan.tls.https_only", *settings.MIDDLEWARE]
@@ -39,8 +43,12 @@ class Network:
 
     def attach(self, web: Server) -> None:
         self.port = web.bind_addr[1]
-        self.refresh()
-        web.ConnectionClass = partial(Connection, lambda: self.context)  # type: ignore[assignment, arg-type, return-value]
+        try:
+            self.refresh()
+        except OSError as error:
+            web.stop()
+            raise CommandError(f"The certificate cannot be stored in {state.folder()}: {error}") from error
+        web.ConnectionClass = partial(Connection, lambda: self.context)  # type: ignore[arg-type, return-value]
 
     def refresh(self) -> None:
         """Follow the interfaces and the calendar. Connections that are open carry on."""

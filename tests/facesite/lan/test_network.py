@@ -84,6 +84,11 @@ def test_a_plain_public_address_is_refused(start, settings):
         start()
 
 
+def test_a_host_that_is_no_ipv4_address_is_refused():
+    with pytest.raises(CommandError, match="IPv4"):
+        Network("::")
+
+
 @pytest.mark.parametrize("path", ["/trust", "/trust/facesite.crt", "/address"])
 def test_without_lan_its_pages_do_not_exist(operator, path):
     assert operator.get(path).status_code == 404
