@@ -40,6 +40,7 @@ def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) ->
     if not rule or not new or len(samples) < 2:
         return set()
     features = np.array([sample.feature for sample in samples], np.float32)
+    features /= np.linalg.norm(features, axis=1, keepdims=True).clip(1e-6)
     yaws = np.array([sample.yaw for sample in samples])
     if rule.mirror_order is not None:
         features[yaws < 0] = features[yaws < 0][:, rule.mirror_order]
@@ -50,7 +51,7 @@ def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) ->
         kept[(cosines >= max(rule.limits[0], rule.sitting[1])).sum(axis=1).argmax()] = True
     # The likeliest joins first, so that a full profile is judged with the poses that lead up to it.
     while not kept.all():
-        pooled = cosines @ kept / np.sqrt(kept @ cosines @ kept)
+        pooled = cosines @ kept / np.sqrt(max(kept @ cosines @ kept, 1e-6))
         limits = np.interp(gaps[:, kept].min(axis=1), rule.gaps, rule.limits)
         room = np.where(kept, -np.inf, pooled - limits - rule.pooling_gain * (1 - 1 / kept.sum()))
         if room.max() < 0:

@@ -1,11 +1,12 @@
 """From a photo to samples and decisions. The site and the experiments both go through here."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from vision.crops import cut_crop
 from vision.decisions import Decision, Matcher, Outcome, one_face_per_name
 from vision.faces import Box, Detector, Face, Search
-from vision.images import Photo, decode
+from vision.images import Photo, Pixels, decode
 from vision.methods.base import Method, Sample
 from vision.problems import Problem, UnusableImageError
 from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
@@ -29,8 +30,7 @@ class Sighting:
 
 def sample_face(method: Method, photo: Photo, face: Face, quality: Quality | None = None) -> Sample:
     """Align and extract. Pass `quality` when the face has been assessed already."""
-    feature = method.extract(method.detector.align(photo, face))
-    return Sample(feature, face.yaw, face.view, (quality or assess(photo, face)).score)
+    return _sample(method, method.detector.align(photo, face), face, quality or assess(photo, face))
 
 
 def enroll_photo(method: Method, photo: Photo) -> Enrolled:
@@ -60,15 +60,23 @@ def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> lis
     faces = matcher.method.detector.detect(photo, search)
     if len(faces) > MAX_FACES:
         raise UnusableImageError(Problem.TOO_MANY_FACES)
-    sightings = [sight(matcher, photo, face) for face in faces]
-    decisions = one_face_per_name([sighting.decision for sighting in sightings])
-    return [replace(s, decision=decision) for s, decision in zip(sightings, decisions, strict=True)]
+    return sight(matcher, photo, faces)
 
 
-def sight(matcher: Matcher, photo: Photo, face: Face) -> Sighting:
-    """The decision on one face."""
-    quality = assess(photo, face)
-    if quality.problem:
-        return Sighting(face, quality.problem, None, Decision(Outcome.UNUSABLE))
-    sample = sample_face(matcher.method, photo, face, quality)
-    return Sighting(face, None, sample, matcher.decide([sample]))
+def sight(matcher: Matcher, photo: Photo, faces: Sequence[Face]) -> list[Sighting]:
+    """Decide on these faces, stage by stage, since each extraction empties the processor's cache."""
+    method = matcher.method
+    qualities = {face: assess(photo, face) for face in faces}
+    aligned = {face: method.detector.align(photo, face) for face in faces if not qualities[face].problem}
+    samples = {face: _sample(method, pixels, face, qualities[face]) for face, pixels in aligned.items()}
+    decisions = [
+        matcher.decide([samples[face]]) if face in samples else Decision(Outcome.UNUSABLE) for face in faces
+    ]
+    return [
+        Sighting(face, qualities[face].problem, samples.get(face), decision)
+        for face, decision in zip(faces, one_face_per_name(decisions), strict=True)
+    ]
+
+
+def _sample(method: Method, aligned: Pixels, face: Face, quality: Quality) -> Sample:
+    return Sample(method.extract(aligned), face.yaw, face.view, quality.score)

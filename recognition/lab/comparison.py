@@ -47,7 +47,7 @@ def compare(photo: Photo, methods: Sequence[Method], live: Matcher, cohort: Coho
         is_live = method.name == live.method.name
         matcher = live if is_live else _trained(method, cohort)
         started = time.perf_counter()
-        sighting = sight(matcher, photo, faces[0]) if matcher and faces else None
+        sighting = sight(matcher, photo, faces[:1])[0] if matcher and faces else None
         seconds = detecting + time.perf_counter() - started
         answers.append(Answer(method, is_live, matcher, sighting, 1000 * seconds))
     nearest = [answer.sighting.decision.nearest if answer.sighting else None for answer in answers]
