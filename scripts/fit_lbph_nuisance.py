@@ -34,7 +34,7 @@ def disguised_features(faces: list[LabelledFace], model: ShapeModel) -> ByPerson
     random = np.random.default_rng(0)
     features = defaultdict(list)
     for face in tracked(faces, "Reading Head Pose"):
-        example = disguised(face, random, covers=0)
+        example = disguised(face, random, hide=False)
         assert example.truth is not None
         shape, _ = model.refine(example.pyramid, example.truth)
         features[face.person].append(histograms(example.pyramid.cut(shape.frame, CROP_SPAN, CROP_SIZE)))

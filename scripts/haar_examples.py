@@ -63,7 +63,7 @@ def labelled_faces(shots: list[Shot], models: Path) -> list[LabelledFace]:
     return labelled
 
 
-def disguised(face: LabelledFace, random: Generator, covers: int = 2) -> Example:
+def disguised(face: LabelledFace, random: Generator, hide: bool = True) -> Example:
     """The face with another build, backdrop, light and camera, and a few of its hits, shaken."""
     centre, unit = face.truth.frame
     zoom = abs(unit) / UNIT
@@ -96,9 +96,10 @@ def disguised(face: LabelledFace, random: Generator, covers: int = 2) -> Example
     starts = [shaken(face.hits[index]) for index in hits]
     if random.random() < 0.4:
         starts.append(_beside_the_middle(random))
-    for _ in range(random.integers(covers + 1)):
+    for _ in range(random.integers(3) if hide else 0):
         grey = _covered(grey, random)
-    return Example(_photographed(grey, random), starts, moved(face.truth), face.person)
+    cropped = hide and random.random() < 0.25
+    return Example(_photographed(grey, random, cropped), starts, moved(face.truth), face.person)
 
 
 def false_faces(random: Generator) -> list[Example]:
@@ -124,12 +125,16 @@ def _covered(grey: Floats, random: Generator) -> Floats:
     return grey + cover * random.uniform(0.5, 1) * (_scenery(random) * random.random() - grey)
 
 
-def _photographed(grey: Floats, random: Generator) -> Pyramid:
+def _photographed(grey: Floats, random: Generator, cropped: bool = False) -> Pyramid:
     light = np.exp(_waves(random, 3) * 0.3 + _waves(random, 12) * random.uniform(0, 0.15))
     lit = 255 * (grey.clip(0) / 255) ** np.exp(random.normal(0, 0.3))
     lit = lit * light * random.uniform(0.5, 1.4)
     seen = cv2.GaussianBlur(lit.astype(np.float32), (0, 0), 0.3 + random.exponential(0.5))
     seen = seen + random.standard_normal(grey.shape, np.float32) * random.exponential(1.5)
+    if cropped:  # to the face, and padded as the detector would
+        edges = (SIDE / 2 - UNIT * random.uniform(0.75, 1.4, (2, 2))).astype(int)
+        (top, bottom), (left, right) = edges
+        seen = np.pad(seen[top:-bottom, left:-right], edges, "edge")
     return Pyramid(Photo(np.dstack([seen.clip(0, 255).astype(np.uint8)] * 3)), 1)
 
 
