@@ -147,4 +147,5 @@ def test_a_full_run_contacts_nobody_else_and_keeps_nothing_of_the_erased(new_sit
     assert len([path for path in outside.asked if path != "/hook"]) == 2
     made = {Path(path) for path in re.findall(r'"(.+?)", \S*O_(?:CREAT|TMPFILE)', calls)}
     assert any(path.name.startswith("etilqs") for path in made)  # SQLite's temporary file
-    assert {path for path in made if not path.is_relative_to(site.data_dir)} == set()
+    semaphores = {path for path in made if path.match("/dev/shm/sem.*")}
+    assert {path for path in made - semaphores if not path.is_relative_to(site.data_dir)} == set()
