@@ -29,7 +29,7 @@ MANGLED = "#VALUE!"  # stands for a cell that was typed as text and stored as so
 def readings_of_csv(data: bytes) -> list[Table]:
     """The file as each delimiter would split it. The header shows which is right."""
     # A list of names is not prose, so how tidy each reading looks is no guide: the first that fits wins.
-    encodings = ["utf_16", "utf_16_le"] if b"\0" in data[:200] else ["utf_8", "cp1252"]
+    encodings = ["utf_16", "utf_16_le"] if data[:1000].count(0) > 3 else ["utf_8", "cp1252"]
     fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     decoded = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)
     if decoded is None:

@@ -59,6 +59,7 @@ def test_every_way_of_saving_gives_the_same_people(data):
     ("data", "person"),
     [
         ("Name;ID\nИван Lee;1", ("Иван Lee", "1", [])),
+        ("Name\nGra\0ce", ("Grace", "", [])),
         ("Name\nHopper, Grace", ("Hopper, Grace", "", [])),
         ("Name,Surname\nGrace,Hopper", ("Grace Hopper", "", [])),
         ("Vorname;Name\nGrace;Hopper", ("Grace Hopper", "", [])),
