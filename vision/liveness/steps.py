@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from vision.decisions import Decision, Matcher, Outcome
+from vision.decisions import Decision, Matcher, Outcome, judge
 from vision.faces import Box, Face, Search
 from vision.hints import REMEDIES, Hint, is_near
 from vision.images import Photo
@@ -13,6 +12,7 @@ from vision.liveness.attempt import Attempt, Baseline, Reason, State, Step
 from vision.liveness.turning import MAX_START_YAW, Movement, baseline_of, movement
 from vision.pipeline import sample_face
 from vision.quality import Quality, assess
+from vision.thresholds import default_threshold
 
 MAX_FRAMES = 60
 MAX_ABSENT = 5
@@ -36,6 +36,12 @@ class _Frame:
     @cached_property
     def decision(self) -> Decision:
         return self.matcher.decide([sample_face(self.matcher.method, self.photo, self.face, self.quality)])
+
+    def still_shows(self, person: int) -> bool:
+        """Only one name is in question now, so the threshold need not allow for the size of the gallery."""
+        name, people = self.matcher.method.name, len(self.matcher.gallery.people)
+        allowance = default_threshold(name, 1) - default_threshold(name, people)
+        return judge(name, self.decision.candidates, self.matcher.threshold + allowance).person == person
 
     @property
     def hint(self) -> Hint | None:
@@ -100,7 +106,7 @@ def _search(attempt: Attempt, frame: _Frame) -> Step:
         return _carry_on(replace(attempt, baseline=baseline, misses=0, missed_yaw=None), frame)
     if attempt.misses + 1 >= MAX_MISSES:
         reason = Reason.NOT_SURE if decision.outcome is Outcome.NOT_SURE else Reason.UNKNOWN
-        return _finish(State.REJECTED, attempt, frame, reason=reason)
+        return _reject(attempt, frame, reason)
     return _carry_on(replace(attempt, misses=attempt.misses + 1, missed_yaw=yaw), frame)
 
 
@@ -109,7 +115,7 @@ def _challenge(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
     if moved is Movement.NONE:
         return _carry_on(attempt, frame)
     if moved is Movement.FLAT:
-        return _finish(State.REJECTED, attempt, frame, reason=Reason.FLAT_PICTURE)
+        return _reject(attempt, frame, Reason.FLAT_PICTURE)
     if moved is Movement.AS_ASKED:
         return _confirm(attempt, baseline, frame)
     if frame.hint:
@@ -119,15 +125,25 @@ def _challenge(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
         return _search(attempt, frame) if same else _start_again(attempt, frame)
     if frame.decision.person is not None and not same:
         return _start_again(attempt, frame)
-    return _finish(State.REJECTED, attempt, frame, reason=Reason.WRONG_WAY)
+    return _reject(attempt, frame, Reason.WRONG_WAY)
 
 
 def _confirm(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
     """Accept if this is still the person who was recognised."""
     if frame.hint:
         return _carry_on(attempt, frame, frame.hint)
-    if frame.decision.person == baseline.person:
-        return _finish(State.ACCEPTED, attempt, frame, person=baseline.person, distance=baseline.distance)
+    if frame.still_shows(baseline.person):
+        named = replace(
+            frame.decision, outcome=Outcome.RECOGNISED, person=baseline.person, distance=baseline.distance
+        )
+        return Step(
+            State.ACCEPTED,
+            Attempt(attempt.turn),
+            frame.face,
+            person=named.person,
+            distance=named.distance,
+            decision=named,
+        )
     if frame.decision.person is not None or attempt.misses + 1 >= MAX_MISSES:
         return _start_again(attempt, frame)
     return _carry_on(replace(attempt, misses=attempt.misses + 1), frame)
@@ -135,7 +151,7 @@ def _confirm(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
 
 def _start_again(attempt: Attempt, frame: _Frame) -> Step:
     if attempt.changes + 1 >= MAX_CHANGES:
-        return _finish(State.REJECTED, attempt, frame, reason=Reason.FACE_CHANGED)
+        return _reject(attempt, frame, Reason.FACE_CHANGED)
     return _search(Attempt(attempt.turn, box=attempt.box, changes=attempt.changes + 1), frame)
 
 
@@ -143,5 +159,5 @@ def _carry_on(attempt: Attempt, frame: _Frame, hint: Hint | None = None) -> Step
     return Step(State.SEARCHING, attempt, frame.face, hint)
 
 
-def _finish(state: State, attempt: Attempt, frame: _Frame, **result: Any) -> Step:
-    return Step(state, Attempt(attempt.turn), frame.face, decision=frame.decision, **result)
+def _reject(attempt: Attempt, frame: _Frame, reason: Reason) -> Step:
+    return Step(State.REJECTED, Attempt(attempt.turn), frame.face, reason=reason, decision=frame.decision)

@@ -15,7 +15,7 @@ MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a
 MAX_END_YAW = 62  # a face that is half hidden reads as a profile
 # The nose's shift, in heights from eyes to mouth, which a picture that gets narrower can only shrink.
 # It grows as the sine of yaw, so less is asked of someone who starts already turned that way.
-START_YAWS, MIN_NOSE_SHIFTS = (0, 15), (0.15, 0.11)
+START_YAWS, MIN_NOSE_SHIFTS = (0, 15, 30), (0.15, 0.11, 0.08)
 MIN_PARALLAX = 0.18  # the same shift in face widths, which a picture that gets wider leaves alone
 NARROWED, WIDENED = 0.82, 1.25
 MAX_FLATNESS = 0.92

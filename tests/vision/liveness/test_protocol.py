@@ -10,7 +10,7 @@ from vision.liveness import Turn
 
 pytestmark = [needs_shared, pytest.mark.long, pytest.mark.parametrize("method", ["sface", "lbph"])]
 # Of 15 people, by the angle at which they start, counted towards the side that is asked.
-MUST_PASS = {"sface": {-15: 14, 0: 14, 15: 12}, "lbph": {-15: 11, 0: 11, 15: 8}}
+MUST_PASS = {"sface": {-15: 14, 0: 14, 15: 12}, "lbph": {-15: 13, 0: 13, 15: 8}}
 FRAME_SIZES = {"sface": SIZES, "lbph": SIZES[:2]}  # fewer for the slower detector
 
 
