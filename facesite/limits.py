@@ -82,8 +82,8 @@ def image_slot() -> Iterator[None]:
 
 
 def memory_for(body_bytes: int) -> AbstractContextManager[None]:
-    """Uploads are held in memory, so there is room for only so many large ones. Frames are always let in."""
-    return _uploads.take("all", body_bytes, _busy) if body_bytes > DEFAULT_BODY_BYTES else nullcontext()
+    """Uploads are held in memory, so there is room for only so many large ones."""
+    return _uploads.take("all", body_bytes, _busy)
 
 
 def caller_slot(request: HttpRequest) -> AbstractContextManager[None]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from facesite import bodies
 from facesite.errors import Refusal, refusal_for
-from facesite.limits import caller_slot, memory_for
+from facesite.limits import caller_slot
 from facesite.models import Site
 
 HELD = "facesite.held"  # what a request gives back when it has been answered
@@ -38,7 +38,7 @@ class GuardMiddleware(Middleware):
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
         try:
-            request.META[HELD].enter_context(memory_for(bodies.measure(request, view)))
+            bodies.admit(request, view, request.META[HELD])
         except Refusal as refusal:
             return refusal.response(request)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):

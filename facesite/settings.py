@@ -82,6 +82,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _pub
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "facesite.errors.csrf_failure"
+SESSION_ENGINE = "facesite.accounts.sessions"
 SESSION_COOKIE_NAME = "facesite_session"
 CSRF_COOKIE_NAME = "facesite_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS

@@ -10,11 +10,14 @@ from facesite.access import AccountRequest
 from facesite.signals import Notice, collect_notices
 from privacy.models import FaceUse
 from privacy.scrubbing import request_scrub
+from recognition.models import Recognition
 
 
 @receiver(signals.face_removed)
 def clear_traces(person_id: int, **kwargs: Any) -> None:
     FaceUse.objects.filter(pk=person_id).delete()
+    # Any unknown face may be theirs, on a day when they were missed.
+    Recognition.objects.filter(person=None, crop__isnull=False).update(crop=None)
     request_scrub()
 
 

@@ -31,6 +31,7 @@ def withdraw_by_link(request: HttpRequest, token: str) -> HttpResponse:
 def withdrawal_link(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     person.withdrawal_links.all().delete()
+    audit.record(request.user, audit.Action.CHANGED_PERSON, pk, "made a withdrawal link")
     url = absolute_url(request, people.withdrawal_path(person))
     return render(request, "privacy/withdrawal_link.html", {"person": person, "url": url, "qr": qr_code(url)})
 

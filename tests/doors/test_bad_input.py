@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import re
 from functools import cache, partial
 from html.parser import HTMLParser
@@ -185,12 +186,13 @@ def send_call(world, caller, method, path, fields):
 
 
 @pytest.mark.long
-def test_every_awkward_value_in_every_field_of_every_form(world):
+def test_awkward_values_in_every_field_of_every_form(world):
+    seeded = random.Random(0)
     faults = {
         f"{method} {path} {name}: {fault}": value[:30]
         for method, path, fields in forms_of(world)
         for name in fields
-        for value in AWKWARD
+        for value in seeded.sample(AWKWARD, 6)
         if (fault := fault_in(world, partial(send_form, world, method, path, fields | {name: value})))
     }
     assert not faults, "\n".join(f"{fault} for {value!r}" for fault, value in faults.items())

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import assert_accessible
@@ -7,6 +8,7 @@ from tests.running import PASSWORD
 NAME = '<img src=x onerror=fail()> "O\'Hara"'
 
 
+@pytest.mark.long
 def test_an_administrator_invites_withdraws_and_erases(site, open_browser):
     page = open_browser()
 

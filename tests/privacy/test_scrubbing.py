@@ -1,6 +1,7 @@
 import random
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from recognition.tasks import request_retraining
 from recognition.training import Retraining, stored_gallery
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.privacy.traces import NAME, REFERENCE, WORDS, on_sqlite, pieces, search
+from vision.images import decode
 from vision.methods import METHOD_NAMES
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -143,6 +145,19 @@ def test_an_upload_leaves_the_disk_once_its_crop_is_cut(enroll):
     assert search(settings.DATA_DIR, traces) == []
 
 
+def test_a_frame_is_never_stored(enroll):
+    enroll("Grace Hopper", HOPPER)
+    before = stored_blobs()
+
+    identify(COLLINS)
+    assert stored_blobs() == before
+    identify(HOPPER)
+
+    [thumbnail] = stored_blobs() - before
+    assert decode(thumbnail).width == 112
+    assert search(settings.DATA_DIR, pieces([HOPPER.read_bytes(), COLLINS.read_bytes()], before)) == []
+
+
 def test_a_retraining_that_was_running_cannot_bring_them_back(enroll):
     other, person = enroll("Grace Hopper", HOPPER), enroll(NAME, COLLINS)
     request_retraining()
@@ -180,6 +195,14 @@ def test_the_scrub_fails_visibly_while_the_gallery_cannot_be_retrained(enroll):
     Job.objects.exclude(task=scrubbing.scrub.name).update(failed=True)
 
     with pytest.raises(scrubbing.RetrainingFailed):
+        scrubbing.scrub()
+
+
+@on_sqlite
+def test_a_rewrite_never_fills_the_disk(monkeypatch):
+    monkeypatch.setattr(scrubbing.shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
+
+    with pytest.raises(scrubbing.TooLittleDiskSpace):
         scrubbing.scrub()
 
 

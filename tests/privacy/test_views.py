@@ -142,6 +142,15 @@ def test_unknown_faces_are_kept_only_while_the_switch_is_on(person, administrato
     assert person.recognitions.get().crop
 
 
+def test_removing_a_face_removes_the_unknown_ones_that_may_be_theirs(person, administrator):
+    save_settings(administrator, keep_unknown_faces=True)
+    identify(HOPPER)
+
+    administrator.post(f"/people/{person.pk}/erase")
+
+    assert Recognition.objects.get().crop is None
+
+
 @pytest.mark.parametrize("period", [{"history_days": 0}, {"crop_days": ""}, {"unused_face_days": 30}])
 def test_a_period_that_would_remove_everything_is_refused(administrator, period):
     assert list(save_settings(administrator, **period).context["form"].errors) == list(period)

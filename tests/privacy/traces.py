@@ -5,11 +5,7 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 from tests.running import POSTGRES_URL
-
-on_sqlite = pytest.mark.skipif(bool(POSTGRES_URL), reason="on PostgreSQL the data folder holds no database")
 
 NAME, REFERENCE = "Zsófia Quillfeather", "REF-80412-Q"
 WORDS = {b"Quillfeather", b"quillfeather", "Zsófia".encode(), b"zsofia", b"80412-Q", b"80412-q"}
@@ -21,6 +17,12 @@ pieces = [bytes.fromhex(piece) for piece in json.load(sys.stdin)]
 files = {path.name: path.read_bytes() for path in pathlib.Path(sys.argv[1]).rglob("*") if path.is_file()}
 print(json.dumps([[name, piece.hex()] for name, data in files.items() for piece in pieces if piece in data]))
 """
+
+
+def on_sqlite(test):
+    """For a test of SQLite's own files, which means nothing on PostgreSQL."""
+    test.__test__ = not POSTGRES_URL
+    return test
 
 
 def pieces(blobs, but_not=(), most=12):

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from axes.models import AccessAttempt
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
@@ -48,6 +49,16 @@ def test_a_password_typed_into_either_field_is_not_stored(log_in):
     log_in("first-secret", "second-secret")
 
     assert "secret" not in str(AccessAttempt.objects.values().get())
+
+
+def test_the_stored_session_is_no_use_as_a_cookie_and_ends_with_logging_out(root, log_in, client):
+    own = log_in("root").client
+    client.cookies["facesite_session"] = Session.objects.get().session_key
+    assert (own.get("/people").status_code, client.get("/people").status_code) == (200, 302)
+
+    own.post("/logout")
+
+    assert not Session.objects.exists()
 
 
 def test_a_login_never_leads_to_another_site(root, client):
