@@ -13,13 +13,21 @@ from rest_framework.views import APIView
 
 from attendance import check_ins
 from attendance.filters import check_order
-from attendance.local_time import DAY, midnight
-from attendance.models import PLAUSIBLE_DATES, CheckIn, Direction, How
+from attendance.models import CheckIn, Direction, How
 from attendance.timesheets import Period
 from enrollment.models import Group, Person
-from facesite.api.fields import MAX_ID, IdFilter, NamedSerializer, StrictSerializer, WordsField
+from facesite.api.fields import (
+    MAX_ID,
+    Filters,
+    IdFilter,
+    NamedSerializer,
+    StrictSerializer,
+    WordsField,
+    checked,
+)
 from facesite.api.models import Scope
 from facesite.errors import Refusal
+from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 from facesite.models import Site
 
 MAX_TIMESHEET_ROWS = 100_000
@@ -54,7 +62,7 @@ class CheckInSerializer(serializers.ModelSerializer):
         ]
 
 
-class CheckInFilter(django_filters.FilterSet):
+class CheckInFilter(Filters):
     person = IdFilter()
     group = IdFilter("person__groups")
     direction = django_filters.ChoiceFilter(choices=Direction.choices)
@@ -144,9 +152,7 @@ class CheckIns(generics.ListAPIView):
         responses={201: CheckInSerializer},
     )
     def post(self, request: Request) -> Response:
-        body = NewCheckInSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        entry = dict(body.validated_data)
+        entry = checked(NewCheckInSerializer, request)
         if not (person := Person.objects.filter(pk=entry.pop("person")).first()):
             raise Refusal("not_found", _("There is no person with this id."), 404)
         return Response(

@@ -6,8 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from attendance.local_time import DAY, dates
 from attendance.timesheets import Period, Sheet, decimal_hours
+from facesite.local_time import DAY, dates
 
 MOST_DAILY_BARS = 62
 MOST_LABELS = 7

@@ -10,11 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import signals
-from attendance.models import EARLIEST, AttendanceSettings, CheckIn, Direction, How, Mode
+from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
 from attendance.stays import gaps
 from enrollment.models import Person
 from facesite.accounts import audit
 from facesite.errors import Refusal
+from facesite.local_time import EARLIEST
 
 CLOCK_TOLERANCE = timedelta(minutes=5)  # another computer's "now" may be this far ahead
 

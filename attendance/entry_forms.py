@@ -10,10 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.check_ins import check_time
-from attendance.local_time import DAY, occurrences
-from attendance.models import PLAUSIBLE_DATES, CheckIn, Direction
+from attendance.models import CheckIn, Direction
 from enrollment.models import Person
 from facesite.forms import DateInput
+from facesite.local_time import DAY, PLAUSIBLE_DATES, occurrences
 
 
 class TimeInput(forms.TimeInput):

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta, tzinfo
 from functools import cache
 from typing import Any, NamedTuple
 
-from attendance.local_time import DAY, midnight, moment
 from attendance.models import Closure, Excuse, InactiveStretch, Joining, Schedule
 from enrollment.models import Group, Person
+from facesite.local_time import DAY, midnight, moment
 
 MINUTE = timedelta(minutes=1)
 

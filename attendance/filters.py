@@ -9,11 +9,11 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from attendance.local_time import DAY, midnight
-from attendance.models import PLAUSIBLE_DATES, CheckIn, CheckInQuerySet
+from attendance.models import CheckIn, CheckInQuerySet
 from attendance.timesheets import Period
 from enrollment.models import Group, Person
 from facesite.forms import DateInput
+from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 
 FEW_PEOPLE = 100
 

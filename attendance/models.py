@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import timedelta
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -6,10 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from enrollment.models import Group, Person
+from facesite.local_time import PLAUSIBLE_DATES
 from facesite.models import Singleton
 
-EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
-PLAUSIBLE_DATES = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
 NEVER = timedelta(days=30)  # the largest gap that is stored; longer than any stay can be
 
 

@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.expectations import MINUTE, Expectations, by_person
-from attendance.local_time import DAY, dates, midnight
 from attendance.models import AttendanceSettings, CheckIn
 from attendance.stays import Stay, stays
 from enrollment.models import Group, Person
+from facesite.local_time import DAY, dates, midnight
 
 # An arrival this near to a start time answers it, even from the other side of midnight.
 SHIFT_REACH = timedelta(hours=6)

@@ -10,11 +10,11 @@ from django.db import connection, models, transaction
 from django.test import Client
 from django.utils import timezone
 
-from attendance.local_time import DAY, moment
 from attendance.models import NEVER, CheckIn
 from enrollment.models import Group, Person
 from facesite import data_folder
 from facesite.accounts.models import Account, Role
+from facesite.local_time import DAY, moment
 from facesite.models import Site
 from privacy.models import Retention
 from recognition.models import Recognition

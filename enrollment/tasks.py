@@ -1,5 +1,7 @@
 """From an upload to an accepted or rejected capture."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,7 +16,7 @@ from facesite.problems import PROCESSING_FAILED
 from vision.consistency import strays
 from vision.faces import POSES
 from vision.images import decode
-from vision.pipeline import enroll_photo
+from vision.pipeline import Enrolled, enroll_photo
 from vision.problems import Problem, UnusableImageError
 
 PENDING, ACCEPTED, REJECTED = Capture.Status
@@ -35,26 +37,29 @@ def process_capture(capture_id: int) -> None:
     if not (capture := row.defer(None).first()):
         return
     method = chosen_method()
+    face: Enrolled | None = None
     try:
         face = enroll_photo(method, decode(bytes(capture.upload or b"")))
+        result = _measurements(face, capture.pose)
     except UnusableImageError as error:
-        face, result = None, {"status": REJECTED, "problem": error.problem}
-    else:
-        yaw = face.sample.yaw
-        nearest_pose = min(POSES, key=lambda pose: abs(pose - yaw))
-        result = {
-            "status": PENDING,
-            "problem": "",
-            "crop": face.crop,
-            "yaw": round(yaw, 1),
-            "quality": face.sample.quality,
-            "pose": nearest_pose if capture.pose is None else capture.pose,
-        }
+        result = {"status": REJECTED, "problem": error.problem}
     with transaction.atomic():
         if Person.objects.locked(capture.person_id) and row.update(upload=None, **result):
             if face:
                 features.store(method, capture, face.sample)
             _review_when_all_are_cut(capture)
+
+
+def _measurements(face: Enrolled, guided_pose: int | None) -> dict[str, Any]:
+    yaw = face.sample.yaw
+    return {
+        "status": PENDING,
+        "problem": "",
+        "crop": face.crop,
+        "yaw": round(yaw, 1),
+        "quality": face.sample.quality,
+        "pose": min(POSES, key=lambda pose: abs(pose - yaw)) if guided_pose is None else guided_pose,
+    }
 
 
 def _review_when_all_are_cut(capture: Capture) -> None:

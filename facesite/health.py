@@ -1,6 +1,7 @@
 """Whether the site is doing its work, for monitors and for operators."""
 
 from datetime import timedelta
+from typing import Any, cast
 
 import redis
 from django.conf import settings
@@ -26,7 +27,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         pending = pending_jobs().count()
         site = Site.load()
         parts = {"database": "ok", "broker": _word(broker_is_up()), "worker": _word(worker_is_up(site))}
-        report = {
+        report: dict[str, Any] = {
             "status": "degraded" if "down" in parts.values() else "ok",
             "method": site.method,
             "pending_jobs": pending,
@@ -34,7 +35,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
             **parts,
         }
         for _, more in collect_health.send(None):
-            report |= more
+            report.update(cast(dict[str, Any], more))
     except Error:
         return JsonResponse({"status": "down", "database": "down"}, status=503, headers={"Retry-After": "2"})
     return JsonResponse(report)

@@ -35,8 +35,8 @@ class SiteForm(forms.Form):
     logo = forms.FileField(label=_("Logo"), required=False, widget=forms.FileInput({"accept": "image/*"}))
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 
-    def __init__(self, site: Site, *args: Any) -> None:
-        super().__init__(*args, initial={"name": site.name, "time_zone": site.zone.key})
+    def __init__(self, site: Site, data: Any, files: Any) -> None:
+        super().__init__(data, files, initial={"name": site.name, "time_zone": site.zone.key})
         if not site.logo:
             del self.fields["remove_logo"]
         if settings.FIXED_TIME_ZONE:

@@ -1,18 +1,15 @@
-from datetime import date, datetime, time, timedelta
-
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from enrollment.models import Person
 from facesite.forms import DateInput
+from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 from recognition.models import Recognition
 from vision.methods import METHOD_NAMES
 
 MARKED_WRONG = "wrong"
-PLAUSIBLE_DATES = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 1, 1))]
 
 
 class HistoryFilter(forms.Form):
@@ -34,12 +31,12 @@ class HistoryFilter(forms.Form):
         rows = Recognition.objects.defer("crop").order_by("-at")
         if not self.is_valid():
             return rows.none()
-        asked = self.cleaned_data
+        asked, zone = self.cleaned_data, timezone.get_current_timezone()
         conditions = {
             "person": asked["person"],
             "person__in": Person.objects.search(asked["q"]) if asked["q"] else None,
-            "at__gte": asked["since"] and _midnight(asked["since"]),
-            "at__lt": asked["until"] and _midnight(asked["until"] + timedelta(days=1)),
+            "at__gte": asked["since"] and midnight(asked["since"], zone),
+            "at__lt": asked["until"] and midnight(asked["until"] + DAY, zone),
             "source": asked["source"] or None,
         }
         if asked["result"] == MARKED_WRONG:
@@ -55,7 +52,3 @@ class MethodForm(forms.Form):
 
 class PersonChoice(forms.Form):
     person = forms.ModelChoiceField(Person.objects.active())
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, timezone.get_current_timezone())

@@ -1,9 +1,9 @@
 from django import template
 from django.utils import timezone
 
-from attendance.local_time import DAY
 from attendance.timesheets import Period
 from enrollment.models import Person
+from facesite.local_time import DAY
 
 RECENT_DAYS = 30
 

@@ -11,13 +11,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.filters import EntryFilter, PeriodFilter
-from attendance.local_time import dates
 from attendance.models import Direction, How
 from attendance.timesheets import Mark, Period, Sheet
 from facesite import spreadsheets
 from facesite.access import AccountRequest, for_viewers
 from facesite.accounts import audit
 from facesite.errors import Refusal
+from facesite.local_time import dates
 from facesite.problems import explain
 from recognition.forms import HistoryFilter
 from recognition.models import Recognition

@@ -31,4 +31,5 @@ def start_worker() -> None:
 
 
 def start_beat() -> None:
-    beat.EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
+    service = beat.Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
+    threading.Thread(target=service.start, name="beat", daemon=True).start()

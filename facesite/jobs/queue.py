@@ -47,7 +47,7 @@ def every(interval: timedelta, title: Any) -> Declaration:
 
     def declare(function: Callable[..., None]) -> Task:
         task = job(title)(function)
-        app.add_periodic_task(interval, schedule.s(task.name), name=task.name)
+        app.add_periodic_task(interval.total_seconds(), schedule.s(task.name), name=task.name)
         PERIODIC.append(task)
         return task
 

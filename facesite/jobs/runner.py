@@ -1,7 +1,6 @@
 """Claiming and running jobs, so that one that is interrupted, or delivered twice, is still done once."""
 
 import errno
-import itertools
 import logging
 import threading
 import time
@@ -41,7 +40,7 @@ NEXT_JOB = f"""
 """
 
 
-def run_pending(on_progress: Callable[[int], None] = lambda done: None) -> None:
+def run_pending(on_progress: Callable[[], None] = lambda: None) -> None:
     """Work in this process until everything accepted is searchable, beside any other worker."""
     # Other threads would not see what an open transaction has stored.
     helpers = 0 if connection.in_atomic_block else min(CORES - 1, MAX_HELPERS)
@@ -56,8 +55,8 @@ def run_pending(on_progress: Callable[[int], None] = lambda done: None) -> None:
     with ThreadPoolExecutor(MAX_HELPERS) as pool:
         helping = [pool.submit(help_out) for _ in range(helpers)]
         try:
-            for done in itertools.count():
-                on_progress(done)
+            while True:
+                on_progress()
                 if not run_next(lowest=Priority.BULK):
                     if not pending_jobs().exists():
                         break

@@ -71,7 +71,7 @@ class Command(SiteCommand):
         tasks.confirm(batch, consent, "command line")
         task, drawn_at = self.bar.add_task("Importing", total=None), 0.0
 
-        def draw(_jobs: int) -> None:
+        def draw() -> None:
             nonlocal drawn_at
             if not self.bar.disable and self.bar.get_time() > drawn_at + REDRAW_SECONDS:
                 done, total = reports.progress(batch)

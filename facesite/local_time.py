@@ -2,7 +2,11 @@
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from django.core.validators import MaxValueValidator, MinValueValidator
+
 DAY = timedelta(days=1)
+EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
+PLAUSIBLE_DATES = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
 
 
 def moment(day: date, clock: time, zone: tzinfo) -> datetime:
