@@ -57,8 +57,8 @@ def labelled_faces(shots: list[Shot], models: Path) -> list[LabelledFace]:
             grey = cv2.cvtColor(photo.pixels(), cv2.COLOR_BGR2GRAY)
             blue, _, red = cv2.split(cv2.blur(photo.pixels(), (5, 5)).astype(np.int16))
             wall = ((red - blue < 12) & (blue > 105)).astype(np.uint8) * 255
-            wall = cv2.morphologyEx(wall, cv2.MORPH_OPEN, np.ones((13, 13), np.uint8))
-            layers = cv2.GaussianBlur(np.dstack([grey, wall]), (0, 0), 0.7)
+            opened = cv2.morphologyEx(wall, cv2.MORPH_OPEN, np.ones((13, 13), np.uint8))
+            layers = cv2.GaussianBlur(np.dstack([grey, opened]), (0, 0), 0.7)
             labelled.append(LabelledFace(shot.person, np.asarray(layers), truth, hits))
     return labelled
 
@@ -148,7 +148,7 @@ def _scenery(random: Generator) -> Floats:
     picture = _pictures()[random.integers(len(_pictures()))]
     centre = random.uniform(0.2, 0.8, 2) * picture.shape[::-1]
     matrix = cv2.getRotationMatrix2D(tuple(centre), random.uniform(0, 360), np.exp(random.uniform(-0.8, 0.7)))
-    matrix[:, 2] += SIDE / 2 - centre
+    matrix[:, 2] = matrix[:, 2] + SIDE / 2 - centre
     return cv2.warpAffine(picture, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT).astype(np.float32)
 
 

@@ -46,7 +46,7 @@ class Eigenfaces(Method):
     def fit(self, samples: SamplesByPerson) -> Gallery:
         people = enrolled(samples)
         rows = [(owner, sample) for owner, person in enumerate(people) for sample in samples[person]]
-        arrays = {}
+        arrays: Arrays = {}
         for view in View:
             if own := [(owner, sample.feature) for owner, sample in rows if self._view_of(sample) is view]:
                 owners, images = map(np.array, zip(*own, strict=True))

@@ -23,7 +23,7 @@ class Pyramid:
         """`scale` is the finest detail wanted. It is rounded up to a power of two, which resizes fastest."""
         self.scale = 2.0 ** min(0, math.ceil(math.log2(scale)))
         self.width, self.height = photo.width, photo.height
-        self._levels = [np.asarray(cv2.cvtColor(photo.pixels(self.scale), cv2.COLOR_BGR2GRAY))]
+        self._levels: list[Pixels] = [np.asarray(cv2.cvtColor(photo.pixels(self.scale), cv2.COLOR_BGR2GRAY))]
 
     def resized(self, scale: float) -> Pixels:
         """The whole image at `scale` times the photo's size."""
