@@ -1,6 +1,6 @@
-"""How the web server ends a request whose body was refused unread.
+"""Between cheroot and Django: what must be dealt with before a request exists, or after its answer.
 
-Left alone, cheroot either reads all of it into memory, or closes at once, which resets the connection
+Left alone, cheroot either reads a refused body into memory, or closes at once, which resets the connection
 and loses the answer.
 """
 
@@ -9,11 +9,21 @@ from contextlib import suppress
 from typing import Any
 
 from cheroot import server, wsgi
+from django.utils.http import parse_header_parameters
 
 from facesite.limits import DEFAULT_BODY_BYTES, IMAGE_BODY_BYTES
 
 LINGER_SECONDS = 30
 SILENCE_SECONDS = 2
+
+
+def _is_readable(content_type: str) -> bool:
+    """Django takes any codec's name for a charset, and then fails where no error handler can answer."""
+    try:
+        b"a".decode(parse_header_parameters(content_type)[1].get("charset", "utf-8"), "replace")
+    except (LookupError, ValueError):
+        return False
+    return True
 
 
 class Gateway(wsgi.Gateway_10):
@@ -24,7 +34,10 @@ class Gateway(wsgi.Gateway_10):
             # cheroot reads each chunk, and the line before it, whole.
             bounded = server.SizeCheckWrapper(self.req.conn.rfile, 2 * IMAGE_BODY_BYTES)
             self.req.rfile = server.ChunkedRFile(bounded, 2 * IMAGE_BODY_BYTES)
-        return super().get_environ()
+        environ = super().get_environ()
+        if not _is_readable(environ.get("CONTENT_TYPE", "")):
+            environ["CONTENT_TYPE"] = "application/octet-stream"
+        return environ
 
     def start_response(self, status: str, *args: Any) -> Any:
         unread = getattr(self.req.rfile, "remaining", 0)

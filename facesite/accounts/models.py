@@ -36,7 +36,7 @@ class Account(AbstractBaseUser):
     USERNAME_FIELD = "username"
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+    def normalize_username(cls, username: str) -> str:
         return super().normalize_username(username).strip().casefold()
 
     @property

@@ -53,6 +53,10 @@ def test_the_real_server_answers_what_it_refuses(site):
         with begin_post(site, "/api/v1/identify", length, secret) as unsent:
             assert unsent.recv(12).endswith(status)
 
+    for parameter in ("charset=zlib", "charset=idna", "a*=nonsense'x'%ff"):
+        odd = {"Content-Type": f"application/json; {parameter}"}
+        assert site.api("POST", "people?q=%ff", data="{}", headers=odd).status_code == 415
+
     chunks = iter([b'{"name": "Chunked",', b' "consent": "yes"}'])
     assert (
         site.api("POST", "people", data=chunks, headers={"Content-Type": "application/json"}).status_code
