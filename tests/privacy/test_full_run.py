@@ -116,7 +116,7 @@ def test_a_full_run_contacts_nobody_else_and_keeps_nothing_of_the_erased(new_sit
     log = tmp_path / "calls"
     site.program = [
         "strace",
-        "-fqA",
+        "-ffqA",
         "--seccomp-bpf",
         "-s0",
         "-e",
@@ -141,7 +141,7 @@ def test_a_full_run_contacts_nobody_else_and_keeps_nothing_of_the_erased(new_sit
     assert search(site.data_dir, traces) == []
     assert not [private for private in ["Quillfeather", "Traceback", *secrets] if private in site.console]
     assert not [path for path in site.data_dir.rglob("*") if path.stat().st_mode & 0o077]
-    calls = log.read_text()
+    calls = "".join(each.read_text() for each in tmp_path.glob("calls.*"))
     contacted = set(re.findall(r'sin6?_port=htons\((\d+)\).*?"(.+?)"', calls))
     assert contacted == {(str(outside.server_port), "127.0.0.1")}
     assert len([path for path in outside.asked if path != "/hook"]) == 2
