@@ -116,6 +116,19 @@ def test_every_shared_way_of_saving_gives_the_reference_face():
 
 
 @needs_shared
+@pytest.mark.parametrize("pan", [-90, -60, 0, 45, 75])
+def test_a_grey_crop_with_nothing_round_the_face_is_found(pan):
+    found = 0
+    for person in range(1, 16):
+        path = head_pose(person, 2, pan)
+        x, y, width, height = map(int, path.with_suffix(".txt").read_text().split()[-4:])
+        grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+        crop = grey[max(y - height // 2, 0) : y + height // 2, max(x - width // 2, 0) : x + width // 2]
+        found += len(detect(Photo(cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR)))) == 1
+    assert found >= 12
+
+
+@needs_shared
 def test_tight_orl_crops_each_have_one_face():
     assert {len(detect(read(path))) for path in sorted(ORL.glob("s*/*.pgm"))[::3]} == {1}
 

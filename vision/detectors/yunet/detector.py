@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.detectors.yunet.look import Look, look_closely
+from vision.detectors.yunet.look import Look, look_closely, take_as_found
 from vision.detectors.yunet.search import Place, search_photo
 from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw
 from vision.faces import Box, Face, Search, View
@@ -14,6 +14,7 @@ from vision.networks.sface_layers import SIDE
 from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork
 
 CONVINCING_LOOK, CONVINCING_MEAN = 0.8, 0.73
+TIGHT_CROP = 0.75  # the share of the image that the face's box covers
 PROFILE_ZOOM = 1 / 3
 # Where SFace expects the eyes, nose tip and mouth corners, as x + yj.
 TEMPLATE = np.array(
@@ -35,11 +36,20 @@ class YuNetDetector:
         for place in sorted(places, key=lambda place: -place.shape[SIZE].prod()):
             if not _is_new(_box(place.shape, photo), faces):
                 continue
-            look = look_closely(self._network, photo, place.shape)
-            if look and _convincing(place, look) and _is_new(box := _box(look.shape, photo), faces):
+            look = self._confirm(photo, place)
+            if look and _is_new(box := _box(look.shape, photo), faces):
                 yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
                 faces.append(Face(box, yaw, View.at(yaw), look.score, look.shape[LANDMARKS]))
         return sorted(faces, key=lambda face: -face.box.area)
+
+    def _confirm(self, photo: Photo, place: Place) -> Look | None:
+        look = look_closely(self._network, photo, place.shape)
+        if look and _convincing(place, look):
+            return look
+        fills = _box(place.shape, photo).area >= TIGHT_CROP * photo.width * photo.height
+        if fills and place.score >= CONVINCING_MEAN:
+            return take_as_found(self._network, photo, place.shape, place.score)
+        return None
 
     def align(self, photo: Photo, face: Face) -> Pixels:
         """Turn, scale and shift the landmarks onto the template: least squares, in complex numbers."""

@@ -41,6 +41,14 @@ def look_closely(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | N
     return look
 
 
+def take_as_found(network: YuNetNetwork, photo: Photo, rough: Floats, score: float) -> Look:
+    """For a face that fills its image. With nothing round it, the search sees it better than a look does."""
+    matrix = _frame(rough, _roll(rough))
+    pixels, shape = photo.warp(matrix, (SIDE, SIDE)), moved(rough, matrix)
+    views = (pixels, shape), (np.asarray(cv2.flip(pixels, 1)), moved(shape, MIRROR)[MIRRORED_ROWS])
+    return Look(score, rough, np.stack([_describe(at, network.find(view, 1).features) for view, at in views]))
+
+
 def _settled_look(network: YuNetNetwork, photo: Photo, rough: Floats, roll: float) -> Look | None:
     """Looks once more if the face was not where, or as large as, it seemed."""
     look = _look(network, photo, _frame(rough, roll))
