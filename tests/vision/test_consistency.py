@@ -1,3 +1,6 @@
+from itertools import permutations
+from statistics import fmean
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -63,6 +66,22 @@ def test_a_sweep_is_a_duplicate_of_one_portrait(name):
     matcher = default_matcher(method(name), {1: [sample_of(head_pose(1, 2), name)]})
     assert duplicate_of(matcher, 2, sweep(1, name)).person == 1
     assert duplicate_of(matcher, 2, sweep(4, name)) is None
+
+
+@needs_shared
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("name", "strays_caught", "swaps_caught"), [("sface", 0.99, 0.99), ("lbph", 0.7, 0.5)]
+)
+def test_rates_over_every_pair_of_people(name, strays_caught, swaps_caught):
+    sweeps = [sweep(person, name) for person in range(1, 16)]
+    pairs = list(permutations(sweeps, 2))
+    caught = [strays(method(name), [stray], own) == {0} for own, other in pairs for stray in other]
+    swaps = [strays(method(name), own[:7] + other[7:], []) == {7, 8, 9, 10} for own, other in pairs]
+    print(f"{name}: {sum(caught)} of {len(caught)} strays, {sum(swaps)} of {len(swaps)} swaps")
+    assert not any(strays(method(name), own, []) for own in sweeps)
+    assert fmean(caught) >= strays_caught
+    assert fmean(swaps) >= swaps_caught
 
 
 def test_a_duplicate_is_someone_else_with_this_face():

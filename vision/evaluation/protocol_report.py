@@ -1,6 +1,7 @@
 """The report that the pose and crowd protocols share."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from vision.decisions import Matcher
@@ -37,7 +38,9 @@ def protocol_report(
     *extras: Comparison,
 ) -> Report:
     name, people = matcher.method.name, len(matcher.gallery.people)
-    levels = {level: scores.at(name, default_threshold(name, people, level)) for level in Strictness}
+    levels = {
+        level: scores.at(name, partial(default_threshold, name, strictness=level)) for level in Strictness
+    }
     sections = [
         _overall_section(scores),
         _trade_off_section(scores, name, levels),
@@ -90,6 +93,9 @@ def _trade_off_section(scores: Scores, method_name: str, levels: dict[Strictness
     ranks = sorted({round(len(nearest) ** (step / CURVE_POINTS)) for step in range(CURVE_POINTS + 1)})
     floor = 50 / max(len(scores.strangers), 1)  # half a stranger, since a logarithmic axis has no zero
 
+    def at(threshold: float) -> Scores:
+        return scores.at(method_name, lambda people: threshold)
+
     def series(label: str, points: list[Scores], marked: bool) -> Series:
         rates = [point.rates() for point in points]
         named = [max(_hundredths(rate["strangers_named"]), floor) for rate in rates]
@@ -97,9 +103,7 @@ def _trade_off_section(scores: Scores, method_name: str, levels: dict[Strictness
             label, named, [_hundredths(rate["missed"]) for rate in rates], "points" if marked else "curve"
         )
 
-    curve = series(
-        "Every threshold", [scores.at(method_name, nearest[rank - 1]) for rank in ranks if nearest], False
-    )
+    curve = series("Every threshold", [at(nearest[rank - 1]) for rank in ranks if nearest], False)
     marks = [series(level.capitalize(), [point], True) for level, point in levels.items()]
     plot = Plot("Error trade-off", "Strangers named (%)", "Missed (%)", [curve, *marks], log_x=True)
     text = (

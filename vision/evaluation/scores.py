@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from vision.decisions import judge
@@ -28,10 +28,13 @@ class Scores:
     def data(self) -> dict[str, Any]:
         return {key: asdict(rate) for key, rate in self.rates().items()}
 
-    def at(self, method_name: str, threshold: float) -> "Scores":
-        """The same trials, judged at another threshold."""
+    def at(self, method_name: str, threshold: Callable[[int], float]) -> "Scores":
+        """The same trials, judged at another threshold, which may follow the number of people."""
         members, strangers = (
-            [Trial(t.shot, t.sample, judge(method_name, t.decision.candidates, threshold)) for t in trials]
+            [
+                replace(t, decision=judge(method_name, t.decision.candidates, threshold(t.people)))
+                for t in trials
+            ]
             for trials in (self.members, self.strangers)
         )
         return Scores(members, strangers)

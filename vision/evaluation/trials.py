@@ -22,10 +22,13 @@ class Trial:
     shot: Shot
     sample: Sample | None  # None when the image had no usable face
     decision: Decision
+    people: int = 0  # in the gallery that decided
 
     def against(self, matcher: Matcher) -> "Trial":
         """The same face, shown to another gallery."""
-        return Trial(self.shot, self.sample, matcher.decide([self.sample])) if self.sample else self
+        if not self.sample:
+            return self
+        return Trial(self.shot, self.sample, matcher.decide([self.sample]), len(matcher.gallery.people))
 
 
 def enroll_shots(method: Method, shots: Sequence[Shot]) -> dict[int, list[Sample]]:
@@ -70,4 +73,4 @@ def _probe(matcher: Matcher, shot: Shot) -> Trial:
         sightings = []
     if not sightings:
         return Trial(shot, None, Decision(Outcome.UNUSABLE))
-    return Trial(shot, sightings[0].sample, sightings[0].decision)
+    return Trial(shot, sightings[0].sample, sightings[0].decision, len(matcher.gallery.people))
