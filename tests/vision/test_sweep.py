@@ -59,7 +59,7 @@ def test_head_pose_sweeps_fill_all_eleven_poses_in_order(route):
 
 @needs_shared
 @pytest.mark.long
-@pytest.mark.parametrize(("method", "at_least"), [("sface", 27), ("lbph", 12)])
+@pytest.mark.parametrize(("method", "at_least"), [("sface", 27), ("lbph", 20)])
 def test_the_figures_of_the_manual(method, at_least):
     counts = {name: full_sweeps(method, route) for name, route in ROUTES.items()}
     print(f"{method}, sweeps of 30 with all eleven poses in order: {counts}")
