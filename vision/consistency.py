@@ -51,7 +51,7 @@ def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) ->
         kept[(cosines >= max(rule.limits[0], rule.sitting[1])).sum(axis=1).argmax()] = True
     # The likeliest joins first, so that a full profile is judged with the poses that lead up to it.
     while not kept.all():
-        pooled = cosines @ kept / np.sqrt(max(kept @ cosines @ kept, 1e-6))
+        pooled = cosines @ kept / np.sqrt(np.maximum(kept @ cosines @ kept, 1e-6))
         limits = np.interp(gaps[:, kept].min(axis=1), rule.gaps, rule.limits)
         room = np.where(kept, -np.inf, pooled - limits - rule.pooling_gain * (1 - 1 / kept.sum()))
         if room.max() < 0:

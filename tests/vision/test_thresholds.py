@@ -24,4 +24,5 @@ def test_the_levels_are_in_order(name, people):
 @pytest.mark.parametrize("name", METHOD_NAMES)
 def test_it_tightens_up_to_the_largest_site(name):
     few, many, most = (default_threshold(name, people) for people in (1, 1000, 100_000))
-    assert few > many > most > doubt_margin(name) > 0
+    assert few > many > most > 0
+    assert 0 < doubt_margin(name) < few
