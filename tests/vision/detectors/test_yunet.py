@@ -116,16 +116,14 @@ def test_every_shared_way_of_saving_gives_the_reference_face():
 
 
 @needs_shared
-@pytest.mark.parametrize("pan", [-90, -60, 0, 45, 75])
-def test_a_grey_crop_with_nothing_round_the_face_is_found(pan):
-    found = 0
-    for person in range(1, 16):
-        path = head_pose(person, 2, pan)
+def test_nine_in_ten_grey_crops_with_nothing_round_the_face_are_found():
+    found, paths = 0, [head_pose(person, 2, pan) for person in range(1, 16) for pan in range(-90, 91, 15)]
+    for path in paths:
         x, y, width, height = map(int, path.with_suffix(".txt").read_text().split()[-4:])
         grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
         crop = grey[max(y - height // 2, 0) : y + height // 2, max(x - width // 2, 0) : x + width // 2]
         found += len(detect(Photo(cv2.cvtColor(crop, cv2.COLOR_GRAY2BGR)))) == 1
-    assert found >= 12
+    assert found >= 0.9 * len(paths)
 
 
 @needs_shared
