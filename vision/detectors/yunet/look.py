@@ -45,8 +45,11 @@ def take_as_found(network: YuNetNetwork, photo: Photo, rough: Floats, score: flo
     """For a face that fills its image. With nothing round it, the search sees it better than a look does."""
     matrix = _frame(rough, _roll(rough))
     pixels, shape = photo.warp(matrix, (SIDE, SIDE)), moved(rough, matrix)
-    views = (pixels, shape), (np.asarray(cv2.flip(pixels, 1)), moved(shape, MIRROR)[MIRRORED_ROWS])
-    return Look(score, rough, np.stack([_describe(at, network.find(view, 1).features) for view, at in views]))
+    straight = _describe(shape, network.find(pixels, 1).features)
+    mirrored = _describe(
+        moved(shape, MIRROR)[MIRRORED_ROWS], network.find(pixels[:, ::-1].copy(), 1).features
+    )
+    return Look(score, rough, np.stack([straight, mirrored]))
 
 
 def _settled_look(network: YuNetNetwork, photo: Photo, rough: Floats, roll: float) -> Look | None:
