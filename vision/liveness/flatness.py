@@ -2,10 +2,11 @@
 
 However a picture is shifted, zoomed, turned or bent, its pixels move by one smooth warp. A head's do not:
 the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains. Each
-half of the face is fitted alone, because a picture with one side covered looks turned to a detector.
+side of the face is fitted alone, because a picture with one side covered looks turned to a detector.
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -18,15 +19,14 @@ Floats = NDArray[np.float32]
 
 SIDE = 36  # of the first view
 MARGIN = 14  # around the later view, in which to search
-HALF = 20  # columns; both halves take in the nose
+WIDTHS = (20, 15)  # of a side: with the nose, which fits more surely, and without, in case that is covered
 SQUEEZES = (0.3, 0.4, 0.55, 0.75, 1.0, 1.3, 1.7)  # the width of the sheet, against what it was
 SHEARS = (-0.25, 0.25)
 BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
 STEPS = 4
 STIFFNESS = 0.02
 
-# The left half, in coordinates that run from -1 to 1 over the whole face.
-_y, _x = (np.mgrid[:SIDE, :HALF].reshape(2, -1) * 2 / (SIDE - 1) - 1).astype(np.float32)
+_y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].astype(np.float32)
 TERMS = np.stack([np.ones_like(_x), _x, _y, _x * _x, _x * _y, _y * _y, _x**3])
 OVAL = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1)  # leaves out the background in the corners
 
@@ -38,10 +38,11 @@ class _Start(NamedTuple):
 
 
 def flatness(first: Pixels, later: Pixels) -> float:
-    """The correlation, at most 1, of the two grey views under the best warp of either half."""
+    """The correlation, at most 1, of the two grey views under the best warp of either side."""
     return max(
-        _fit_half(first[:, ::way][:, :HALF].astype(np.float32), later[:, ::way].astype(np.float32))
+        _fit_side(first[:, ::way][:, :width].astype(np.float32), later[:, ::way].astype(np.float32))
         for way in (1, -1)
+        for width in WIDTHS
     )
 
 
@@ -51,7 +52,7 @@ def likeness(first: Pixels, later: Pixels) -> float:
     return float(cv2.matchTemplate(source, target, cv2.TM_CCOEFF_NORMED).max())
 
 
-def _fit_half(target: Floats, source: Floats) -> float:
+def _fit_side(target: Floats, source: Floats) -> float:
     coarse = _detail(np.asarray(cv2.pyrDown(target), np.float32), 0.5)
     smooth = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.7), np.float32)
     level = _best_two(_start(coarse, smooth, squeeze, 0) for squeeze in SQUEEZES)
@@ -88,26 +89,34 @@ def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> _Sta
     return _Start(score, squeeze, warp)
 
 
+@cache
+def _side(width: int) -> tuple[Floats, Floats]:
+    return TERMS[..., :width].reshape(len(TERMS), -1), OVAL[:, :width].ravel()
+
+
 def _refine(target: Floats, source: Floats, warps: list[Floats], blur: float) -> tuple[float, Floats]:
     """The best warp after Gauss-Newton steps, with the target's gradients standing in for the source's."""
     wanted = _detail(target, blur)
-    weights = OVAL / (np.linalg.norm(wanted.ravel() * OVAL) + 1e-6)
+    terms, oval = _side(target.shape[1])
+    weights = oval / (np.linalg.norm(wanted.ravel() * oval) + 1e-6)
     goal = wanted.ravel() * weights
     down, across = (gradient.ravel() * weights for gradient in np.gradient(wanted))
-    jacobian = np.concatenate([across * TERMS, down * TERMS])
+    jacobian = np.concatenate([across * terms, down * terms])
     normal = jacobian @ jacobian.T
     inverse = np.linalg.inv(normal + (STIFFNESS * normal.diagonal().mean() + 1e-9) * np.eye(len(normal)))
     fits = []
     for warp in warps:
         for _ in range(STEPS):
-            step = (inverse @ (jacobian @ (goal - _warped(source, warp, blur)))).reshape(warp.shape)
+            step = (inverse @ (jacobian @ (goal - _warped(source, warp, blur, terms, oval)))).reshape(
+                warp.shape
+            )
             warp = (warp + warp[:, 1:3] @ step * (2 / (SIDE - 1))).astype(np.float32)
-        fits.append((float(goal @ _warped(source, warp, blur)), warp))
+        fits.append((float(goal @ _warped(source, warp, blur, terms, oval)), warp))
     return max(fits, key=lambda fit: fit[0])
 
 
-def _warped(source: Floats, warp: Floats, blur: float) -> Floats:
-    x, y = (warp @ TERMS).reshape(2, SIDE, HALF)
+def _warped(source: Floats, warp: Floats, blur: float, terms: Floats, oval: Floats) -> Floats:
+    x, y = (warp @ terms).reshape(2, SIDE, -1)
     view = np.asarray(cv2.remap(source, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)
-    seen = _detail(view, blur).ravel() * OVAL
+    seen = _detail(view, blur).ravel() * oval
     return seen / (np.linalg.norm(seen) + 1e-6)

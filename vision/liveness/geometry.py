@@ -43,3 +43,13 @@ def view_of(photo: Photo, face: Face, side: int) -> Pixels:
     matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
     grey = cv2.cvtColor(photo.warp(matrix, (2 * side, 2 * side)), cv2.COLOR_BGR2GRAY)
     return np.asarray(cv2.resize(grey, (side, side), interpolation=cv2.INTER_AREA))
+
+
+def eye_balance(view: Pixels, shape: Shape) -> float:
+    """The contrast of the fainter eye over that of the other. Landmarks are given for a hidden eye too."""
+    middle = len(view) // 2
+    rows = np.log(view[middle - PIXELS_PER_HEIGHT * 3 // 4 : middle - PIXELS_PER_HEIGHT // 4] + 16.0)
+    lids = np.abs(np.diff(rows, axis=0)).mean(axis=0)  # an eye is level lines; the edge of a card is upright
+    out = round(min(shape.width, 1.5) * PIXELS_PER_HEIGHT / 2)
+    eyes = lids[middle - out - 3 : middle - out + 1].mean(), lids[middle + out - 1 : middle + out + 3].mean()
+    return float(min(eyes) / (max(eyes) + 1e-6))

@@ -8,7 +8,7 @@ from vision.faces import Face
 from vision.images import Photo
 from vision.liveness.attempt import Baseline, Turn
 from vision.liveness.flatness import MARGIN, SIDE, flatness, likeness
-from vision.liveness.geometry import shape_of, view_of
+from vision.liveness.geometry import eye_balance, shape_of, view_of
 
 MAX_START_YAW = 40  # as measured, for someone who counts as facing the camera
 MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a wrong one
@@ -18,6 +18,7 @@ MAX_END_YAW = 62  # a face that is half hidden reads as a profile
 START_YAWS, MIN_NOSE_SHIFTS = (0, 15, 30), (0.15, 0.11, 0.08)
 MIN_PARALLAX = 0.18  # the same shift in face widths, which a picture that gets wider leaves alone
 NARROWED, WIDENED = 0.82, 1.25
+MIN_EYE_BALANCE = 0.3  # of what it was: a turn of this size leaves both eyes in view
 MAX_FLATNESS = 0.92
 SURELY_FLAT = 0.975
 MIN_LIKENESS = 0.8
@@ -46,6 +47,7 @@ def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Moveme
         and turn.sign * (now.parallax - before.parallax) >= MIN_PARALLAX
         and now.width <= WIDENED * before.width
         and abs(face.yaw) <= MAX_END_YAW
+        and eye_balance(later, now) >= MIN_EYE_BALANCE * eye_balance(first, before)
     )
     # Catch a sheet as soon as it narrows, before it is too steep, curled or covered to be fitted.
     narrowed = now.width < NARROWED * before.width

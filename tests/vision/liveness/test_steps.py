@@ -6,7 +6,7 @@ import pytest
 
 from tests.faces import COLLINS, HOPPER, needs_shared
 from tests.vision.liveness.kiosk import head, held_up, matcher_of, play, site, turning
-from tests.vision.liveness.pictures import movements
+from tests.vision.liveness.pictures import Hold, film, movements
 from vision.hints import Hint
 from vision.liveness import Attempt, Reason, State, Turn
 from vision.liveness.steps import MAX_ABSENT, MAX_FRAMES
@@ -102,6 +102,14 @@ class TestWithHeads:
     def test_another_turning_head_does_not_pass_for_a_picture(self, method, other):
         steps = attempt([head(1), *turning(other, 1, start=15)], method=method)
         assert 1 not in {step.person for step in steps}
+
+    @pytest.mark.parametrize("person", [6, 13])
+    @both_ways
+    def test_a_picture_suddenly_half_covered_is_no_turn(self, person, turn):
+        picture = head(person)
+        for share in np.arange(0.36, 0.56, 0.015):
+            frames = [picture, film(picture, Hold(cover=turn.sign * share), (384, 288))]
+            assert play(site("sface", (person,)), turn, frames)[-1].person is None, share
 
     def test_the_next_person_takes_over(self):
         assert attempt([head(1), *turning(2, 1)])[-1].person == 2
