@@ -1,6 +1,6 @@
 """Getting the data folder and the database ready for use."""
 
-import os
+import stat
 import tempfile
 
 from django.conf import settings
@@ -22,8 +22,11 @@ def make_folder() -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-        if folder.stat().st_mode & 0o077 and os.name == "posix":
-            folder.chmod(0o700)
+        if folder.stat().st_mode & stat.S_ISVTX:  # like /tmp, which must not be made private
+            raise CommandError(
+                f"{folder} is shared by all users. Give FACESITE_DATA_DIR a folder of its own."
+            )
+        folder.chmod(0o700)
     except OSError as error:
         raise CommandError(
             f"Cannot write to the data folder {folder}: {error.strerror}. "

@@ -58,6 +58,15 @@ def test_an_unwritable_folder_gets_one_line(new_site, tmp_path):
     assert "Cannot write to the data folder" in line
 
 
+def test_a_folder_that_all_users_share_is_not_made_private(new_site, tmp_path):
+    tmp_path.chmod(0o1777)
+
+    done = new_site(FACESITE_DATA_DIR=tmp_path).command("serve", check=False)
+
+    assert "a folder of its own" in done.stderr
+    assert tmp_path.stat().st_mode & 0o777 == 0o777
+
+
 def test_a_setting_that_makes_no_sense_is_named(new_site):
     done = new_site(FACESITE_TIME_ZONE="Mars/Olympus").command("serve", check=False)
 
