@@ -18,7 +18,10 @@ HEADINGS = {
     "middle": ["middle(?:names?)?"],
     "last": [f"{_WHO}?(?:last|family|sur)name", "last|nachname|familienname|achternaam|apellidos?|cognome"],
     "reference": [f"ref(?:erence)?{_NUMBER}?", f"(?:{_WHO}|badge|card|roll){_NUMBER}", "id(?:number|no)?"],
-    "group": ["groups?(?:name)?", "class|team|department|dept|shift|gruppe|klasse|groupe|classe|grupo"],
+    "group": [
+        "groups?(?:name)?",
+        "(?:class|team|department|dept|shift)(?:name)?|gruppe|klasse|groupe|classe|grupo",
+    ],
 }
 
 
@@ -29,7 +32,7 @@ class Header:
 
     @classmethod
     def of(cls, cells: list[str]) -> "Header":
-        words = [re.sub(r"\(.*\)|[^a-z0-9]", "", fold(cell)) for cell in cells]
+        words = [re.sub(r"\(.*\)|[^a-z0-9]", "", fold(cell).replace("#", "no")) for cell in cells]
         columns = {}
         for field, patterns in HEADINGS.items():
             claims = ([i for i, word in enumerate(words) if re.fullmatch(p, word)] for p in patterns)

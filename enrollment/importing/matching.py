@@ -23,14 +23,12 @@ class Directory:
 
 def match_rows(entries: list[Entry], people: Directory) -> None:
     """By reference first. A row without one, or with a new one, then goes by name."""
-    claimed: set[int] = set()
-    for entry in entries:
-        if person := people.by_reference.get(entry.reference):
-            if _is_someone_else(entry, person):
-                entry.reason = Reason.REFERENCE_TAKEN
-            else:
-                entry.person = person
-                claimed.add(person.pk)
+    holders = [(entry, person) for entry in entries if (person := people.by_reference.get(entry.reference))]
+    claimed = {person.pk for _entry, person in holders}
+    _refuse_doubtful_renames(holders, people)
+    for entry, person in holders:
+        if not entry.reason:
+            entry.person = person
     rest = [entry for entry in entries if not entry.person_id and not entry.reason]
     rows_named = Counter(entry.key for entry in rest)
     for entry in rest:
@@ -57,6 +55,17 @@ def match_photos(entries: list[Entry], people: Directory, owners: dict[str, set[
             entry.reason = Reason.RENAMED
         else:
             _choose(entry, [person for person in namesakes if person.pk in earlier] or namesakes)
+
+
+def _refuse_doubtful_renames(holders: list[tuple[Entry, Person]], people: Directory) -> None:
+    renamed = [(entry, person) for entry, person in holders if entry.key != name_key(person.name)]
+    for entry, person in renamed:
+        if people.by_name[entry.key] or _is_someone_else(entry, person):
+            entry.reason = Reason.REFERENCE_TAKEN
+    # In a list with other numbers, John Smith's reference can as well fall to Mary Smith.
+    if any(entry.reason for entry, _person in renamed):
+        for entry, _person in renamed:
+            entry.reason = entry.reason or Reason.DOUBTFUL_RENAME
 
 
 def _choose(entry: Entry, candidates: list[Person]) -> None:

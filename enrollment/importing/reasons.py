@@ -34,6 +34,10 @@ class Reason(models.TextChoices):
     REPEATED_REFERENCE = "repeated_reference", _("An earlier row gives this reference to another name.")
     AMBIGUOUS = "ambiguous", _("Several people have this name. Use their references to say who is meant.")
     REFERENCE_TAKEN = "reference_taken", _("Someone with a different name has this reference.")
+    DOUBTFUL_RENAME = (
+        "doubtful_rename",
+        _("Nobody is renamed while other rows have someone else's reference. Correct those first."),
+    )
     RENAMED = "renamed", _("These photos were imported before, for someone who now has another name.")
     WITHDRAWN = "withdrawn", _("They withdrew their consent, so their photos are not taken.")
     DEACTIVATED = "deactivated", _("They are deactivated, so their photos are not taken.")

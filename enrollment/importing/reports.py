@@ -95,6 +95,8 @@ def _changes(entry: Entry) -> str:
     person, parts = entry.person, []
     if person and entry.row and name_key(person.name) != entry.key:
         parts.append(_("Renamed from %s") % person.name)
+    if person and not entry.row and name_key(person.name) != entry.key:
+        parts.append(_("Goes to %s") % person.name)
     if entry.reference and not (person and person.reference):
         parts.append(_("Reference %s") % entry.reference)
     if entry.groups:

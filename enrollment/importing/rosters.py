@@ -16,7 +16,7 @@ MAX_ROSTER_BYTES = 10 * 2**20
 MAX_ROWS = 50_000
 HEADER_WITHIN = 30  # rows that are not empty
 
-NOTHING = re.compile(r"[-–—]*|#?n/a|null|none", re.IGNORECASE)
+NOTHING = re.compile(r"[-–—]*|(?i:#?n/a|none)|null|NULL")  # “Null” is a surname
 MANGLED = re.compile(r"#[A-Z/0]+[!?]|\d[.,]\d+E\+\d+|\dE\+\d+")
 # What is left of letters that a file's encoding lacked, or that were saved in another than Windows-1252.
 LOST_LETTERS = re.compile("[?\ufffd£¥³¹¿¯±¶‡ˆ‰ƒ]|[ÃÂ][¡-¿]|[À-ÿ]{5}|[a-z][ŽŠŸ]")
@@ -79,8 +79,13 @@ def _headed(table: Table) -> _Headed | None:
         # It may only be the wrong delimiter, so it counts once this reading is chosen.
         table = _failing(error)
     headers = [Header.of(cells) for _row, cells in rows]
-    best = max(headers, key=lambda header: header.score, default=None)
-    return _Headed(best, rows[headers.index(best) + 1 :], table) if best and best.score else None
+    scores = [header.score for header in headers]
+    if not any(scores):
+        return None
+    at = scores.index(max(scores))
+    while scores[at + 1 : at + 2] == [scores[at]]:  # a title such as “Staff names” can pass for a header
+        at += 1
+    return _Headed(headers[at], rows[at + 1 :], table)
 
 
 def _failing(error: UnreadableError) -> Table:

@@ -5,6 +5,7 @@ import io
 import math
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 from itertools import islice
@@ -23,6 +24,7 @@ DELIMITERS = ",;\t|"
 MAX_COLUMNS = 200
 MAX_SHEET_ROWS = 2**20
 MAX_WORKBOOK_BYTES = 100 * 2**20  # unpacked
+MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 MANGLED = "#VALUE!"  # stands for a cell that was typed as text and stored as something else
 
 
@@ -73,10 +75,27 @@ def sheets_of_workbook(data: bytes) -> dict[str, Table]:
 def _sheet(sheet: Any) -> Table:
     sheet.reset_dimensions()  # some programs state a size that cuts rows off
     try:
+        merges, above = _merged_downwards(sheet), dict[int, tuple[int, str]]()
         for number, cells in enumerate(islice(sheet.iter_rows(), MAX_SHEET_ROWS), 1):
-            yield from _unless_empty(number, map(_shown, cells))
+            row = dict(enumerate(map(_shown, cells[:MAX_COLUMNS]), 1))
+            above |= {column: (last, row.get(column, "")) for column, last in merges.get(number, ())}
+            if any(row.values()):
+                row |= {column: text for column, (last, text) in above.items() if number <= last}
+                yield from _unless_empty(number, (row.get(column, "") for column in range(1, max(row) + 1)))
     except Exception as error:
         raise _damaged() from error
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each merged cell. Only its first row holds its value."""
+    from openpyxl.utils import column_index_from_string
+
+    merges = defaultdict(list)
+    with sheet._get_source() as xml:  # openpyxl reads merges only when it loads every cell into memory
+        for letters, first, last in MERGE.findall(xml.read()):
+            if (column := column_index_from_string(letters.decode())) <= MAX_COLUMNS:
+                merges[int(first)].append((column, int(last)))
+    return merges
 
 
 def _shown(cell: Any) -> str:

@@ -10,7 +10,7 @@ from enrollment.importing.models import Content, Entry, Import, Photo
 from enrollment.models import Capture, Consent, Group, Person
 
 
-def workbook(*sheets, number_format=None):
+def workbook(*sheets, number_format=None, merged=None):
     book = openpyxl.Workbook()
     for rows in sheets:
         sheet = book.create_sheet()
@@ -18,6 +18,8 @@ def workbook(*sheets, number_format=None):
             sheet.append(row)
         for cell in sheet["B"] if number_format else ():
             cell.number_format = number_format
+        if merged:
+            sheet.merge_cells(merged)
     book.save(file := io.BytesIO())
     return file.getvalue()
 

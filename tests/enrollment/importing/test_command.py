@@ -82,6 +82,30 @@ def test_a_reference_never_passes_to_a_different_name(roster):
     assert everyone() == [("Grace Hopper", "1")]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [("Mary Smith,1,", "John Smith,2,"), ("Ann Smith,1,", "Bo Lee,2,", "Eileen Collins,3,")],
+    ids=["one column was sorted", "another list that counts from 1"],
+)
+def test_a_shared_surname_does_not_pass_a_reference_on(roster, rows):
+    roster("John Smith,1,", "Mary Smith,2,", "Grace Hopper,3,")
+    before = everyone()
+    assert f"Skipped: {len(rows)}." in roster(*rows)
+    assert everyone() == before
+
+
+def test_the_command_names_the_columns_that_it_ignored(tmp_path):
+    (tmp_path / "roster.csv").write_text("Name,Matrikel,Email\nGrace,7,")
+    assert "Ignored columns: Matrikel, Email" in import_people(tmp_path / "roster.csv")
+
+
+def test_the_preview_says_whose_reference_a_file_is_named_after(roster, tmp_path):
+    roster("Eileen Collins,1,")
+    assert "1: Goes to Eileen Collins" in import_people(
+        folder(tmp_path / "in", {"1.jpg": HOPPER}), preview=True
+    )
+
+
 def test_two_people_of_one_name_are_told_apart_by_reference_only(roster, tmp_path):
     assert "Row 5: Bo: An earlier row has this name" in roster("Ann,1,", "Ann,2,", "Bo,,", "Bo,,")
     assert "Several people have this name" in roster("Ann,,Navy")

@@ -65,6 +65,10 @@ def test_every_way_of_saving_gives_the_same_people(data):
         ("Vorname;Name\nGrace;Hopper", ("Grace Hopper", "", [])),
         ("Name,First name\nGrace Hopper,Grace", ("Grace Hopper", "", [])),
         ('Name,ID,Group\nJose\u0301\xa0 N,="007",A; B', ("José N", "007", ["A", "B"])),
+        ("First name,Last name,ID\nGrace,Null,NULL", ("Grace Null", "", [])),
+        ("Staff names,\nName,Email\nGrace,", ("Grace", "", [])),
+        ("Staff names\nName,Email\nGrace,g@example.org", ("Grace", "", [])),
+        ("Name,Employee #,Team name\nGrace,7,A", ("Grace", "7", ["A"])),
         ("Name,ID,Reference\nGrace,1,N/A", ("Grace", "", [])),
         ("Name,ID,Group\nGrace,1,A\nName,ID,Group\ngrace,1,B", ("Grace", "1", ["A", "B"])),
     ],
@@ -99,6 +103,15 @@ def test_a_number_keeps_the_zeros_that_the_spreadsheet_shows(shown, reference):
 )
 def test_a_doubtful_row_is_skipped_with_its_reason(row, reason):
     assert read(f"Name,ID\nGrace,1\n{row}") == [("Grace", "1", []), reason]
+
+
+def test_a_cell_merged_over_several_rows_counts_in_each():
+    rows = [["Class", "Name"], ["5b", "Grace"], [None, "Eileen"], [], [None, "Ada"]]
+    assert read(workbook(rows, merged="A2:A4")) == [
+        ("Grace", "", ["5b"]),
+        ("Eileen", "", ["5b"]),
+        ("Ada", "", []),
+    ]
 
 
 def test_a_group_that_became_a_date_is_skipped():

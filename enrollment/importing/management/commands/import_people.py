@@ -47,6 +47,8 @@ class Command(SiteCommand):
             with staging.dropped_on_failure(batch):
                 report = reports.preview(batch) if preview else self._run(batch, consent)
         batch.delete()
+        if batch.ignored_columns:
+            self.stdout.write(f"Ignored columns: {', '.join(batch.ignored_columns)}")
         self._print(report, preview)
 
     def _stage(self, path: Path) -> Import:
