@@ -9,15 +9,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance import signals
+from attendance import gap_index, signals
 from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
-from attendance.stays import gaps
 from enrollment.models import Person
 from facesite.accounts import audit
 from facesite.errors import Refusal
 from facesite.local_time import EARLIEST
 
 CLOCK_TOLERANCE = timedelta(minutes=5)  # another computer's "now" may be this far ahead
+PEOPLE_PER_TRANSACTION = 100
 
 
 class Recorded(NamedTuple):
@@ -45,13 +45,16 @@ def record_at_kiosk(person: Person, *, mode: str, how: str, kiosk_name: str) -> 
     if last and not returning and now - last.at < timedelta(minutes=settings.repeat_minutes):
         return Recorded(last, repeated=True)
     direction = mode if mode != Mode.BOTH else Direction.OUT if inside else Direction.IN
-    return Recorded(_store(person, direction, now, how=how, made_by=kiosk_name), repeated=False)
+    [check_in] = _store([person], direction, now, how=how, made_by=kiosk_name)
+    return Recorded(check_in, repeated=False)
 
 
 @transaction.atomic
 def undo(check_in: CheckIn) -> None:
     """Undoing twice is the same as once."""
     _lock(check_in.person_id)
+    if CheckIn.objects.filter(replaces=check_in).exists():
+        raise _already_changed()
     _void(check_in, check_in.made_by, _("Undone at the kiosk"))
 
 
@@ -66,11 +69,16 @@ def swap(check_in: CheckIn) -> CheckIn:
 def add(person: Person, direction: str, at: datetime, reason: str, actor: object) -> CheckIn:
     """A manual entry. Sending the same one again returns the first."""
     _lock(person.pk)
-    if same := person.check_ins.valid().filter(at=at, direction=direction).first():
-        return same
-    check_in = _store(person, direction, at, how=How.MANUAL, made_by=str(actor)[:200], reason=reason)
-    audit.record(actor, audit.Action.CHANGED_CHECK_IN, person.pk, f"added entry {check_in.pk}")
-    return check_in
+    return _add([person], direction, at, reason, actor)[0]
+
+
+def add_for_many(people: Iterable[Person], direction: str, at: datetime, reason: str, actor: object) -> None:
+    """In short transactions, so that kiosks get their turn. Sending it again adds nothing twice."""
+    ids = sorted(person.pk for person in people)
+    for start in range(0, len(ids), PEOPLE_PER_TRANSACTION):
+        some = Person.objects.filter(pk__in=ids[start : start + PEOPLE_PER_TRANSACTION])
+        with transaction.atomic():
+            _add(list(some.order_by("pk").select_for_update()), direction, at, reason, actor)
 
 
 @transaction.atomic
@@ -87,28 +95,29 @@ def void(check_in: CheckIn, reason: str, actor: object) -> None:
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"voided entry {check_in.pk}")
 
 
-def refresh_gaps(entries: Iterable[CheckIn]) -> None:
-    """`entries` are one person's, in order, and cut only just after a check-out."""
-    rows = list(entries)
-    changed = []
-    for row, gap in zip(rows, gaps([(row.at, row.direction) for row in rows]), strict=True):
-        if row.gap != gap:
-            row.gap = gap
-            changed.append(row)
-    CheckIn.objects.bulk_update(changed, ["gap"], batch_size=200)
-
-
 def _lock(person_id: int) -> Person:
     if not (person := Person.objects.locked(person_id)):
         raise Refusal("not_found", _("This person no longer exists."), 404)
     return person
 
 
-def _store(person: Person, direction: str, at: datetime, **fields: Any) -> CheckIn:
-    check_in = CheckIn.objects.create(person=person, direction=direction, at=at, **fields)
-    _refresh_gaps_around(check_in)
-    signals.stored.send(None, check_in=check_in)
-    return check_in
+def _add(people: list[Person], direction: str, at: datetime, reason: str, actor: object) -> list[CheckIn]:
+    there = list(CheckIn.objects.valid().filter(person__in=people, at=at, direction=direction))
+    done = {check_in.person_id for check_in in there}
+    rest = [person for person in people if person.pk not in done]
+    new = _store(rest, direction, at, how=How.MANUAL, made_by=str(actor)[:200], reason=reason) if rest else []
+    for check_in in new:
+        audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"added entry {check_in.pk}")
+    return there + new
+
+
+def _store(people: list[Person], direction: str, at: datetime, **fields: Any) -> list[CheckIn]:
+    new = CheckIn.objects.bulk_create(
+        CheckIn(person=person, direction=direction, at=at, **fields) for person in people
+    )
+    gap_index.refresh_around(at, [person.pk for person in people])
+    signals.stored.send(None, check_ins=new)
+    return new
 
 
 def _void(check_in: CheckIn, by: str, reason: str) -> bool:
@@ -116,7 +125,7 @@ def _void(check_in: CheckIn, by: str, reason: str) -> bool:
     if not still_valid.update(voided_at=timezone.now(), voided_by=by, void_reason=reason):
         return False
     check_in.refresh_from_db()
-    _refresh_gaps_around(check_in)
+    gap_index.refresh_around(check_in.at, [check_in.person_id])
     signals.voided.send(None, check_in=check_in)
     return True
 
@@ -124,15 +133,9 @@ def _void(check_in: CheckIn, by: str, reason: str) -> bool:
 def _replace(old: CheckIn, direction: str, at: datetime, how: str, by: str, reason: str) -> CheckIn:
     person = _lock(old.person_id)
     if not _void(old, by, reason):
-        raise Refusal("already_changed", _("This entry has already been corrected or voided."), 409)
-    return _store(person, direction, at, how=how, made_by=by, reason=reason, replaces=old)
+        raise _already_changed()
+    return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old)[0]
 
 
-def _refresh_gaps_around(check_in: CheckIn) -> None:
-    entries = CheckIn.objects.valid().filter(person=check_in.person_id).in_order()
-    departures = entries.filter(direction=Direction.OUT).values_list("at", flat=True)
-    if before := departures.filter(at__lt=check_in.at).last():
-        entries = entries.filter(at__gte=before).exclude(at=before, direction=Direction.OUT)
-    if after := departures.filter(at__gt=check_in.at).first():
-        entries = entries.filter(at__lte=after).exclude(at=after, direction=Direction.IN)
-    refresh_gaps(entries.only("at", "direction", "gap"))
+def _already_changed() -> Refusal:
+    return Refusal("already_changed", _("This entry has already been corrected or voided."), 409)

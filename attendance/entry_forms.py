@@ -6,6 +6,7 @@ from datetime import time as Clock
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -136,4 +137,10 @@ class CompleteForm(TimeForm):
                 message = _("That would give %(name)s a stay of over %(hours)d hours.")
                 hours = self.longest // timedelta(hours=1)
                 raise forms.ValidationError(message, params={"name": entry.person.name, "hours": hours})
+            between = entry.person.check_ins.valid().filter(
+                at__gt=min(at, entry.at), at__lt=max(at, entry.at)
+            )
+            if between.filter(Q(direction=Direction.OUT) | Q(gap__lte=self.longest)).exists():
+                message = _("That time lies in or beyond another stay of %(name)s.")
+                raise forms.ValidationError(message, params={"name": entry.person.name})
             self.additions.append((entry.person, other, at))

@@ -13,7 +13,7 @@ from attendance.models import CheckIn, CheckInQuerySet
 from attendance.timesheets import Period
 from enrollment.models import Group, Person
 from facesite.forms import DateInput
-from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
+from facesite.local_time import PLAUSIBLE_DATES
 
 FEW_PEOPLE = 100
 
@@ -54,14 +54,10 @@ class DatesChoice(PeopleChoice):
 
 class EntryFilter(DatesChoice):
     def entries(self) -> CheckInQuerySet:
-        entries = CheckIn.objects.all()
         if not self.is_valid():
-            return entries.none()
-        asked, zone = self.cleaned_data, timezone.get_current_timezone()
-        if asked["from"]:
-            entries = entries.filter(at__gte=midnight(asked["from"], zone))
-        if asked["to"]:
-            entries = entries.filter(at__lt=midnight(asked["to"] + DAY, zone))
+            return CheckIn.objects.all().none()
+        asked = self.cleaned_data
+        entries = CheckIn.objects.on_dates(asked["from"], asked["to"], timezone.get_current_timezone())
         if not (asked["person"] or asked["q"] or asked["group"]):
             return entries
         people = self.people()

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta, tzinfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from enrollment.models import Group, Person
-from facesite.local_time import PLAUSIBLE_DATES
+from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 from facesite.models import Singleton
 
 NEVER = timedelta(days=30)  # the largest gap that is stored; longer than any stay can be
@@ -59,6 +59,11 @@ class How(models.TextChoices):
 class CheckInQuerySet(models.QuerySet["CheckIn"]):
     def valid(self) -> "CheckInQuerySet":
         return self.filter(voided_at=None)
+
+    def on_dates(self, first: date | None, last: date | None, zone: tzinfo) -> "CheckInQuerySet":
+        """Local dates, both included. None leaves that end open."""
+        entries = self.filter(at__gte=midnight(first, zone)) if first else self
+        return entries.filter(at__lt=midnight(last + DAY, zone)) if last else entries
 
     def incomplete(self, longest: timedelta) -> "CheckInQuerySet":
         """Check-ins with no check-out in time, and check-outs with no check-in."""

@@ -5,7 +5,7 @@ from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 from django.utils import timezone
 
-from attendance.check_ins import refresh_gaps
+from attendance import gap_index
 from attendance.models import Joining
 from enrollment import signals
 from enrollment.models import Person
@@ -40,4 +40,4 @@ def move_attendance(source: Person, target: Person, **kwargs: Any) -> None:
         target.inactive_stretches.create(since=stretch.since, until=min(stretch.until, target.created_at))
     if source.deactivated_at and source.deactivated_at < target.created_at:
         target.inactive_stretches.create(since=source.deactivated_at, until=target.created_at)
-    refresh_gaps(target.check_ins.valid().in_order())
+    gap_index.refresh_all(target.pk)

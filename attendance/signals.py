@@ -2,5 +2,5 @@
 
 from django.dispatch import Signal
 
-stored = Signal()  # check_in
+stored = Signal()  # check_ins: one or more, all in one direction
 voided = Signal()  # check_in; a correction or a swap sends this, then `stored` for the replacement

@@ -43,9 +43,7 @@ def add(request: AccountRequest) -> HttpResponse:
     form = AddForm(request.POST or None, initial={"date": timezone.localdate()})
     if form.is_valid():
         asked = form.cleaned_data
-        # One transaction each, so that kiosks get their turn. Sending it again adds nothing twice.
-        for person in asked["people"]:
-            check_ins.add(person, asked["direction"], form.at, asked["reason"], request.user)
+        check_ins.add_for_many(asked["people"], asked["direction"], form.at, asked["reason"], request.user)
         return _saved(request, len(asked["people"]), "entries")
     offered = choice.people()
     if not (person := choice.cleaned_data.get("person")) and not choice.cleaned_data.get("q"):

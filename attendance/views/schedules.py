@@ -64,14 +64,15 @@ def excused_days(request: AccountRequest, pk: int) -> HttpResponse:
 def _days_off(
     request: AccountRequest, form: DaysOffForm, rows: Any, what: str, person: Person | None = None
 ) -> HttpResponse:
-    unwanted = request.POST.get("remove", "")
-    if not (unwanted.isdecimal() or form.is_valid()):
+    unwanted = request.POST.get("remove", "")[:18]
+    removing = unwanted.isdecimal()
+    if not (removing or form.is_valid()):
         context = {"form": form, "person": person, "page": paginate(request, rows.order_by("-first", "-id"))}
         return render(request, "attendance/days_off.html", context)
     with transaction.atomic():
-        changed = get_object_or_404(rows, pk=int(unwanted[:18])) if unwanted.isdecimal() else form.save()
-        if unwanted.isdecimal():
+        changed = get_object_or_404(rows, pk=unwanted) if removing else form.save()
+        if removing:
             changed.delete()
-        detail = f"{'removed' if unwanted else 'added'} {what} {changed.first} to {changed.last}"
+        detail = f"{'removed' if removing else 'added'} {what} {changed.first} to {changed.last}"
         audit.record(request.user, audit.Action.CHANGED_SCHEDULE, person.pk if person else None, detail)
     return redirect(request.path)

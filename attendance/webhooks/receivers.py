@@ -13,19 +13,23 @@ from enrollment.models import Person
 
 
 @receiver(attendance.stored)
-def checked_in_or_out(check_in: CheckIn, **kwargs: Any) -> None:
-    event = Event.CHECKED_IN if check_in.direction == Direction.IN else Event.CHECKED_OUT
-    _tell_subscribers(event, check_in.person_id, **_details(check_in))
+def checked_in_or_out(check_ins: list[CheckIn], **kwargs: Any) -> None:
+    event = Event.CHECKED_IN if check_ins[0].direction == Direction.IN else Event.CHECKED_OUT
+    for webhook in _subscribers(event):
+        for check_in in check_ins:
+            announce(webhook, event, check_in.person_id, **_details(check_in))
 
 
 @receiver(attendance.voided)
 def voided(check_in: CheckIn, **kwargs: Any) -> None:
-    _tell_subscribers(Event.VOIDED, check_in.person_id, **_details(check_in))
+    for webhook in _subscribers(Event.VOIDED):
+        announce(webhook, Event.VOIDED, check_in.person_id, **_details(check_in))
 
 
 @receiver(enrollment.enrolled)
 def enrolled(person: Person, **kwargs: Any) -> None:
-    _tell_subscribers(Event.ENROLLED, person.pk)
+    for webhook in _subscribers(Event.ENROLLED):
+        announce(webhook, Event.ENROLLED, person.pk)
 
 
 @receiver(enrollment.merging)
@@ -38,7 +42,5 @@ def _details(check_in: CheckIn) -> dict[str, Any]:
     return fields | {"replaces": check_in.replaces_id}
 
 
-def _tell_subscribers(event: Event, person_id: int, **details: Any) -> None:
-    for webhook in Webhook.objects.filter(active=True):
-        if event in webhook.events:
-            announce(webhook, event, person_id, **details)
+def _subscribers(event: Event) -> list[Webhook]:
+    return [webhook for webhook in Webhook.objects.filter(active=True) if event in webhook.events]

@@ -1,6 +1,7 @@
 """The parts from which the API's bodies and filters are made."""
 
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from typing import Any
 
 import django_filters
@@ -8,35 +9,49 @@ from django import forms
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
+from facesite.local_time import DAY, EARLIEST, LATEST, midnight
+
 MAX_ID = 2**63 - 1
+# Nothing is stored outside this and LATEST, so a date beyond them is moved there, where it cannot overflow.
+BEFORE_ALL = EARLIEST - 2 * DAY
 WORDS = {"type": "string", "minLength": 1, "pattern": r"^[^\x00]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"}
 
 JSON_TYPES: list[tuple[Any, type]] = [
     (serializers.BooleanField, bool),
-    (serializers.IntegerField | serializers.PrimaryKeyRelatedField, int),
+    (serializers.IntegerField, int),
     (serializers.CharField | serializers.ChoiceField | serializers.DateTimeField, str),
     (serializers.ListField, list),
 ]
 
 
 def checked(serializer: type[serializers.Serializer], request: Request, **options: Any) -> dict[str, Any]:
-    """The request's body, or a 400 that names each field at fault."""
-    body = serializer(data=request.data, **options)
-    body.is_valid(raise_exception=True)
-    return body.validated_data
+    """The request's body, or a GET's query; otherwise a 400 that names each field at fault."""
+    data = request.query_params.dict() if request.method in SAFE_METHODS else request.data
+    sent = serializer(data=data, **options)
+    sent.is_valid(raise_exception=True)
+    return sent.validated_data
 
 
 class StrictSerializer(serializers.Serializer):
-    # Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7.0 a name.
+    # Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7 a name.
 
     def to_internal_value(self, data: Any) -> Any:
         if type(data) is dict:  # a form's values are all text
+            data = {name: _whole(value) for name, value in data.items()}
             for name, value in data.items():
                 if name in self.fields and not _fits(self.fields[name], value):
                     raise serializers.ValidationError({name: [_("This value has the wrong type.")]})
         return super().to_internal_value(data)
+
+
+def _whole(value: Any) -> Any:
+    """JSON has one kind of number, so 343.0 is an integer."""
+    if isinstance(value, list):
+        return [_whole(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _fits(field: serializers.Field, value: Any) -> bool:
@@ -50,6 +65,26 @@ def _fits(field: serializers.Field, value: Any) -> bool:
 @extend_schema_field(WORDS)
 class WordsField(serializers.CharField):
     """Text that is more than spaces."""
+
+
+def _moment(text: str) -> datetime:
+    """In UTC. Without an offset, a time could be UTC or the site's, so it is refused."""
+    with suppress(ValueError):
+        if (moment := datetime.fromisoformat(text.upper())).tzinfo:
+            return min(max(moment, midnight(BEFORE_ALL, UTC)), midnight(LATEST, UTC)).astimezone(UTC)
+    raise forms.ValidationError(
+        _("Give a date, time and offset, such as 2030-01-31T09:00:00Z. In a URL, a + must be encoded.")
+    )
+
+
+class MomentField(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        return _moment(str(value))
+
+
+class DayField(serializers.DateField):
+    def to_internal_value(self, value: Any) -> date:
+        return min(max(super().to_internal_value(value), BEFORE_ALL), LATEST)
 
 
 class NamedSerializer(serializers.Serializer):
@@ -90,21 +125,11 @@ class IdFilter(django_filters.Filter):
         super().__init__(*args, min_value=1, max_value=MAX_ID, **options)
 
 
-class _MomentField(django_filters.fields.IsoDateTimeField):
+class _MomentFormField(forms.Field):
     def to_python(self, value: Any) -> Any:
-        if not value:
-            return None
-        try:
-            moment = datetime.fromisoformat(value)
-            if moment.tzinfo:
-                return moment.astimezone(UTC)
-        except (ValueError, OverflowError):
-            pass
-        hint = _("Give a date, time and offset, such as 2030-01-31T09:00:00Z. A + must be URL-encoded.")
-        raise forms.ValidationError(hint)
+        return _moment(value) if value else None
 
 
-class MomentFilter(django_filters.IsoDateTimeFilter):
-    """Without an offset, a time could be UTC or the site's."""
-
-    field_class = _MomentField
+@extend_schema_field({"type": "string", "format": "date-time"})
+class MomentFilter(django_filters.Filter):
+    field_class = _MomentFormField

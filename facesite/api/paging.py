@@ -27,14 +27,10 @@ class Pagination(CursorPagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
         try:
             return super().paginate_queryset(queryset, request, view)
-        except (ValueError, DjangoValidationError) as error:  # a well-formed cursor with no position in it
+        except (ValueError, OverflowError, DjangoValidationError) as error:  # a cursor with no position
             raise NotFound(self.invalid_cursor_message) from error
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         cursor, limit = super().get_schema_operation_parameters(view)
         limit["schema"] |= {"minimum": 1, "maximum": MAX_LIMIT, "default": self.page_size}
         return [cursor, limit]
-
-
-class NewestFirst(Pagination):
-    ordering = "-id"

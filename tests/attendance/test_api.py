@@ -5,6 +5,7 @@ from attendance.models import CheckIn
 from enrollment.models import Group, Person
 from facesite.api.models import ApiKey, Scope
 from tests.attendance.conftest import enter
+from tests.facesite.api.calls import error_of
 
 MARCH = "from=2025-03-01&to=2025-03-31"
 
@@ -16,10 +17,10 @@ def post(api, who, **changes):
 
 def test_entries_from_before_the_person_was_added_count_on_the_local_date(api, person):
     assert post(api, person, direction="out", at="2020-03-04T09:00:00+01:00").status_code == 201
-    first, again = post(api, person), post(api, person)
+    first, again = post(api, person), post(api, person, person=float(person.pk))
     assert (first.status_code, first.json()["how"], first.json()["made_by"]) == (201, "manual", "key tests")
     assert again.json() == first.json()
-    assert api.get("/api/v1/timesheet?from=1900-01-01&to=2999-12-31").json()["results"] == [
+    assert api.get("/api/v1/timesheet?from=0001-01-01&to=9999-12-31").json()["results"] == [
         {
             "person": {"id": person.pk, "name": person.name},
             "date": "2020-03-04",
@@ -35,13 +36,14 @@ def test_entries_from_before_the_person_was_added_count_on_the_local_date(api, p
 @pytest.mark.parametrize(
     ("change", "status", "words"),
     [
-        ({"at": "0001-01-01T00:00:00+14:00"}, 400, "long ago"),
-        ({"at": "9999-12-31T23:59:59-12:00"}, 400, "future"),
+        ({"at": "0001-01-01T00:00:00+14:00"}, 409, "long ago"),
+        ({"at": "9999-12-31T23:59:59-12:00"}, 409, "future"),
         ({"at": "2025-03-03T09:00:00"}, 400, "offset"),
         ({"at": "2025-03-03"}, 400, "offset"),
         ({"at": "2025-02-30T09:00:00Z"}, 400, "at:"),
         ({"at": 5}, 400, "at:"),
         ({"person": 10**30}, 400, "person:"),
+        ({"person": 1.5}, 400, "person:"),
         ({"person": True}, 400, "person:"),
         ({"person": 2**63 - 1}, 404, "no person"),
         ({"direction": "up"}, 400, "direction:"),
@@ -58,8 +60,8 @@ def test_odd_entries_are_refused_with_their_cause(api, person, change, status, w
 
 @pytest.mark.parametrize("call", ["timesheet", "check-ins"])
 def test_odd_queries_are_refused(api, call):
-    odd = ["from=0001-01-01&to=2025-01-01", "from=2025-01-01&to=9999-12-31", "from=2025-01-02&to=2025-01-01"]
-    odd += [f"{MARCH}&{more}" for more in ("person=" + "9" * 30, "group=x", "limit=0", "from=today")]
+    assert error_of(api.get(f"/api/v1/{call}?from=2025-01-02&to=2025-01-01")) == (409, "reversed_dates")
+    odd = [f"{MARCH}&{more}" for more in ("person=" + "9" * 30, "group=x", "limit=0", "from=today")]
     for query in odd:
         reply = api.get(f"/api/v1/{call}?{query}")
         assert (reply.status_code, reply.json()["code"]) == (400, "invalid"), query

@@ -56,7 +56,8 @@ def test_kiosks_at_the_same_moment_store_one_entry(person):
 def test_swap_and_undo_keep_the_original_and_tell_listeners(person):
     heard = []
 
-    def listen(signal, check_in, **kwargs):
+    def listen(signal, **sent):
+        [check_in] = sent.get("check_ins") or [sent["check_in"]]
         heard.append((signal is signals.stored, check_in.direction, bool(check_in.voided_at)))
 
     signals.stored.connect(listen)
@@ -64,8 +65,9 @@ def test_swap_and_undo_keep_the_original_and_tell_listeners(person):
     first = visit(person).check_in
     second = check_ins.swap(first)
     assert (second.at, second.how, second.replaces) == (first.at, "face", first)
-    with pytest.raises(Refusal, match="already"):
-        check_ins.swap(first)
+    for change in (check_ins.swap, check_ins.undo):
+        with pytest.raises(Refusal, match="already"):
+            change(first)
     check_ins.undo(second)
     check_ins.undo(second)
     assert heard == [(True, "in", False), (False, "in", True), (True, "out", False), (False, "out", True)]

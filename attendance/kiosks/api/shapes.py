@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from attendance.models import Direction, Mode
-from facesite.api.fields import NamedSerializer, StrictSerializer
+from facesite.api.fields import NamedSerializer, StrictSerializer, WordsField
 from vision.hints import Hint
 from vision.liveness import Reason, State, Turn
 
@@ -49,7 +49,7 @@ class PinSerializer(StrictSerializer):
 
 
 class ReceiptSerializer(StrictSerializer):
-    receipt = serializers.CharField(max_length=100)
+    receipt = WordsField(max_length=100)
 
 
 class HeartbeatSerializer(StrictSerializer):
@@ -62,5 +62,5 @@ class KioskStatusSerializer(serializers.Serializer):
     site = serializers.CharField()
     logo = serializers.CharField(help_text="The path of an image.")
     time_zone = serializers.CharField()
-    now = serializers.DateTimeField()
+    now = serializers.DateTimeField(help_text="With the site's offset from UTC.")
     version = serializers.CharField()

@@ -10,21 +10,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from attendance.kiosks import attempts, pairing, pins, receipts
 from attendance.kiosks.api import shapes
 from attendance.kiosks.api.access import KioskView
-from facesite.api.fields import ImageSerializer
+from facesite.api.fields import ImageSerializer, checked
 from facesite.limits import takes_image
 from facesite.models import Site
 from facesite.uploads import uploaded_image
-
-
-def _valid(shape: type[Serializer], request: Request) -> dict[str, Any]:
-    body = shape(data=request.data)
-    body.is_valid(raise_exception=True)
-    return body.validated_data
 
 
 class Attempts(KioskView):
@@ -87,7 +80,7 @@ class PinCheckIn(KioskView):
         responses={200: shapes.RecordedSerializer},
     )
     def post(self, request: Request) -> Response:
-        typed = _valid(shapes.PinSerializer, request)
+        typed = checked(shapes.PinSerializer, request)
         recorded = pins.check_in(self.kiosk, int(typed["number"]), typed["pin"])
         return Response(receipts.describe(self.kiosk, recorded))
 
@@ -100,7 +93,7 @@ class Undo(KioskView):
         responses={204: None},
     )
     def post(self, request: Request) -> Response:
-        receipts.undo(self.kiosk, _valid(shapes.ReceiptSerializer, request)["receipt"])
+        receipts.undo(self.kiosk, checked(shapes.ReceiptSerializer, request)["receipt"])
         return Response(status=204)
 
 
@@ -112,7 +105,7 @@ class Swap(KioskView):
         responses={200: shapes.RecordedSerializer},
     )
     def post(self, request: Request) -> Response:
-        swapped = receipts.swap(self.kiosk, _valid(shapes.ReceiptSerializer, request)["receipt"])
+        swapped = receipts.swap(self.kiosk, checked(shapes.ReceiptSerializer, request)["receipt"])
         return Response(receipts.describe(self.kiosk, swapped))
 
 
@@ -124,8 +117,9 @@ class Heartbeat(KioskView):
         responses={200: shapes.KioskStatusSerializer},
     )
     def post(self, request: Request) -> Response:
-        self.kiosk.mark_seen(_valid(shapes.HeartbeatSerializer, request)["camera_down"])
+        self.kiosk.mark_seen(checked(shapes.HeartbeatSerializer, request)["camera_down"])
         site = Site.load()
+        now = timezone.now().astimezone(site.zone)
         response = Response(
             {
                 "name": self.kiosk.name,
@@ -133,7 +127,7 @@ class Heartbeat(KioskView):
                 "site": site.name,
                 "logo": f"{reverse('logo')}?{crc32(site.logo)}" if site.logo else static("icon.svg"),
                 "time_zone": site.zone.key,
-                "now": timezone.now(),
+                "now": now,
                 "version": version("facesite"),
             }
         )

@@ -1,5 +1,6 @@
 import pytest
 
+from attendance import check_ins
 from attendance.models import CheckIn
 from enrollment.models import Person
 from facesite.accounts.models import AuditEntry
@@ -93,3 +94,28 @@ def test_completing_the_list_to_correct(operator, both):
     operator.post(url, {"time": "06:00", "reason": "forgot"})
     assert [sheet_of(who, "2025-03-01", "2025-03-09").minutes for who in both] == [480, 360]
     assert "Nothing to correct" in operator.get("/timesheets/to-correct").text
+
+
+@pytest.mark.parametrize(
+    ("day", "time"),
+    [
+        (["in 2025-03-03 09:00", "out 2025-03-03 12:00", "out 2025-03-03 17:00"], "08:00"),
+        (["in 2025-03-03 09:00", "in 2025-03-03 20:00", "out 2025-03-04 06:00"], "22:00"),
+    ],
+)
+def test_completing_an_entry_never_changes_another_stay(operator, person, day, time):
+    enter(person, *day)
+    listed = operator.get("/timesheets/to-correct").context["page"].rows
+    url = f"/timesheets/to-correct/complete?{ticked(listed)}"
+    assert "another stay" in operator.post(url, {"time": time, "reason": "forgot"}).text
+    assert CheckIn.objects.count() == 3
+
+
+def test_adding_for_many_completes_each_stay(operator, both, monkeypatch):
+    monkeypatch.setattr(check_ins, "PEOPLE_PER_TRANSACTION", 2)
+    everyone = [*both, Person.objects.create(name="Third Person")]
+    enter(everyone[0], "in 2025-03-02 09:00", "out 2025-03-02 10:00", "in 2025-03-03 09:00")
+    enter(everyone[1], "in 2025-03-03 16:00", "in 2025-03-04 09:00", "out 2025-03-04 10:00")
+    operator.post(ADD, typed(everyone, "2025-03-03", "17:00", direction="out"))
+    assert [sheet_of(who, "2025-03-03").minutes for who in everyone] == [480, 60, 0]
+    assert [row.person for row in operator.get("/timesheets/to-correct").context["page"].rows] == everyone[2:]

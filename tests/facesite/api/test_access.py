@@ -72,7 +72,7 @@ def test_the_document_needs_a_login_or_a_key(logged_in):
         ("GET", f"people?cursor={b64encode(b'p=x').decode()}", "", (404, "not_found")),
         ("GET", f"history?cursor={b64encode(b'p=x').decode()}", "", (404, "not_found")),
         ("GET", "history?since=2030-01-01T09:00", "", (400, "invalid")),
-        ("GET", "history?since=0001-01-01T00:00%2B05:00", "", (400, "invalid")),
+        ("GET", "history?since=2030-01-01T00:00+05:00", "", (400, "invalid")),
     ],
 )
 def test_every_error_has_one_shape(api, method, path, body, error):

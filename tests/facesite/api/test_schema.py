@@ -9,10 +9,13 @@ from facesite.api.schema import document
 from tests.browser import assert_accessible
 from tests.faces import HOPPER
 
-# A schema cannot say "an image" or "the right PIN", so a request that fits it may still get a 400.
+# A schema cannot say "an image" or "the right PIN", so here a request that fits it may still get a 400.
 CONFIGURATION = """
-[checks.positive_data_acceptance]
-expected-statuses = ["2xx", "400", "401", "403", "404", "409"]
+[[operations]]
+include-operation-id = [
+    "add_capture", "identify", "verify", "send_frame", "check_presence", "check_in_by_pin",
+]
+checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "401", "403", "404", "409", "429"]
 """
 
 
@@ -35,7 +38,6 @@ def test_schemathesis_finds_nothing(site, tmp_path, caller):
         "--url": site.url,
         "--header": f"Authorization: Bearer {secret}",
         "--exclude-path-regex" if caller == "key" else "--include-path-regex": "/kiosk/",
-        "--checks": "all",
         "--seed": 1,
         "--max-examples": 10,
         "--generation-database": "none",

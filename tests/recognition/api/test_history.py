@@ -1,4 +1,6 @@
+from base64 import b64encode
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlencode
 
 from enrollment.models import Person
 from recognition.models import Recognition
@@ -28,3 +30,10 @@ def test_the_history_is_newest_first_filtered_and_paged(api):
         ids[1],
     ]
     assert "crop" not in api.get("/api/v1/history").json()["results"][0]
+
+
+def test_the_ends_of_the_calendar_are_no_fault(api):
+    ends = {"since": "0001-01-01T00:00:00+14:00", "before": "9999-12-31T23:59:59-12:00"}
+    assert api.get("/api/v1/history", ends).status_code == 200
+    cursor = b64encode(urlencode({"p": ends["since"]}).encode()).decode()
+    assert api.get("/api/v1/history", {"cursor": cursor}).status_code in (200, 404)

@@ -1,0 +1,97 @@
+from typing import Any
+
+import django_filters
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from attendance import check_ins
+from attendance.api.dates import Dates
+from attendance.models import CheckIn, Direction, How
+from enrollment.models import Person
+from facesite.api.fields import (
+    MAX_ID,
+    Filters,
+    IdFilter,
+    MomentField,
+    NamedSerializer,
+    StrictSerializer,
+    WordsField,
+    checked,
+)
+from facesite.api.models import Scope
+from facesite.errors import Refusal
+from facesite.models import Site
+
+
+class NewCheckInSerializer(StrictSerializer):
+    person = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+    direction = serializers.ChoiceField(Direction.choices)
+    at = MomentField(help_text="With its offset from UTC. From 1900 until now.")
+    reason = WordsField(max_length=500)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        try:
+            check_ins.check_time(attrs["at"])
+        except ValidationError as error:
+            raise Refusal("impossible_time", error.messages[0], 409) from error
+        return attrs
+
+
+class CheckInSerializer(serializers.ModelSerializer):
+    person = NamedSerializer()
+    replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
+
+    class Meta:
+        model = CheckIn
+        fields = [
+            *("id", "person", "direction", "at", "how", "made_by", "reason", "created_at"),
+            *("replaces", "voided_at", "voided_by", "void_reason"),
+        ]
+
+
+class CheckInFilter(Filters):
+    person = IdFilter()
+    group = IdFilter("person__groups")
+    direction = django_filters.ChoiceFilter(choices=Direction.choices)
+    how = django_filters.ChoiceFilter(choices=How.choices)
+
+
+class CheckInQuery(Dates):
+    needs_dates = False
+    include_voided = serializers.BooleanField(
+        default=False, help_text="Also list voided and corrected entries."
+    )
+
+
+@extend_schema_view(
+    get=extend_schema(summary="List check-ins", operation_id="list_check_ins", parameters=[CheckInQuery])
+)
+class CheckIns(generics.ListAPIView):
+    scopes = {"GET": Scope.READ_ATTENDANCE, "POST": Scope.WRITE_ATTENDANCE}
+    queryset = CheckIn.objects.prefetch_related("person")
+    serializer_class = CheckInSerializer
+    filterset_class = CheckInFilter
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        asked = checked(CheckInQuery, self.request)
+        queryset = queryset.on_dates(asked.get("from"), asked.get("to"), Site.load().zone)
+        return super().filter_queryset(queryset if asked["include_voided"] else queryset.valid())
+
+    @extend_schema(
+        summary="Add a manual entry",
+        description="Sending the same person, direction and time again returns the entry that is there.",
+        operation_id="add_check_in",
+        request=NewCheckInSerializer,
+        responses={201: CheckInSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        entry = checked(NewCheckInSerializer, request)
+        if not (person := Person.objects.filter(pk=entry.pop("person")).first()):
+            raise Refusal("not_found", _("There is no person with this id."), 404)
+        return Response(
+            CheckInSerializer(check_ins.add(person, **entry, actor=request.auth)).data, status=201
+        )
