@@ -5,6 +5,7 @@ import pytest
 from tests.faces import COLLINS, HEADPOSE, HOPPER, LFW, needs_shared
 from tests.vision.evaluation.portraits import save_photos
 from tests.vision.samples import method
+from vision.detectors.haar import HaarDetector
 from vision.evaluation.datasets import DatasetError
 from vision.evaluation.experiments import run_experiment
 from vision.methods import HAAR_METHODS
@@ -68,8 +69,25 @@ def test_sface_on_the_crowd_protocol():
         assert size["strangers_named"]["rate"] <= 0.002
 
 
+@pytest.fixture(scope="module")
+def detect_once():
+    """The five methods share one detector, which takes most of the time."""
+    detect, found = HaarDetector.detect, {}
+
+    def remembered(detector, photo, *search):
+        key = hash(photo.pixels().tobytes())
+        if key not in found:
+            found[key] = detect(detector, photo, *search)
+        return found[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(HaarDetector, "detect", remembered)
+        yield
+
+
 @needs_shared
 @pytest.mark.long
+@pytest.mark.usefixtures("detect_once")
 @pytest.mark.parametrize("name", HAAR_METHODS)
 def test_a_haar_method_on_the_pose_protocol(name):
     data = results("pose", HEADPOSE, name)
