@@ -3,7 +3,7 @@
     python -m scripts.fit_thresholds FACES MODELS [METHOD ...]
 
 FACES holds headpose/ (Gourier, Hall and Crowley), orl/ (Olivetti Research Laboratory) and lfw/ (Huang et al.,
-in the crowd layout). Each is enrolled in two ways, as galleries of every size that it can fill. The lower tail
+in the crowd layout). Each is enrolled in two ways, as galleries of each size that it can fill. The lower tail
 of the nearest distances is fitted for each, and the tightest threshold that any of them asks for is kept.
 """
 
