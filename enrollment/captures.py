@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from enrollment import signals
 from enrollment.models import Capture, Person
-from enrollment.tasks import process_capture
+from enrollment.tasks import process_capture, review_captures
 from facesite.errors import Refusal
 from facesite.jobs import Priority, enqueue
 from vision.crops import storable
@@ -32,17 +32,23 @@ class Upload:
 
 @transaction.atomic
 def submit(
-    person: Person, uploads: Sequence[Upload], *, priority: int = Priority.NORMAL, replace: bool = False
+    person: Person,
+    uploads: Sequence[Upload],
+    *,
+    priority: int = Priority.NORMAL,
+    replace: bool = False,
+    vouched: bool = False,
 ) -> list[Capture]:
     """Store photos for the worker. With `replace`, the old face stays until these are accepted."""
-    if not Person.objects.locked(person.pk):
-        raise Refusal("not_found", _("This person no longer exists."), 404)
+    Person.objects.require(person.pk)
     if not person.has_consented():
         raise Refusal("no_consent", _("No consent is recorded for this person."), 409)
     if not replace and person.captures.exclude(status=Capture.Status.REJECTED).count() >= MAX_CAPTURES:
         raise Refusal("too_many_captures", _("A person can have %d captures at most.") % MAX_CAPTURES, 409)
     batch = {"person": person, "created_at": timezone.now(), "replaces": replace, "priority": priority}
-    captures = Capture.objects.bulk_create(Capture(upload=u.jpeg, pose=u.pose, **batch) for u in uploads)
+    captures = Capture.objects.bulk_create(
+        Capture(upload=u.jpeg, pose=u.pose, vouched=vouched, **batch) for u in uploads
+    )
     for capture in captures:
         enqueue(process_capture, capture.pk, priority=priority)
     return captures
@@ -52,4 +58,15 @@ def submit(
 def discard(person: Person, captures: QuerySet[Capture]) -> None:
     Person.objects.locked(person.pk)
     captures.filter(person=person).delete()
-    signals.face_changed.send(None, person_id=person.pk, priority=Priority.CAMERA)
+    look_again(person.pk, *person.holding.values_list("pk", flat=True))
+
+
+def look_again(*person_ids: int) -> None:
+    """After captures were moved or removed: the jobs that are under way may be waiting for those."""
+    for person_id in person_ids:
+        signals.face_changed.send(None, person_id=person_id, priority=Priority.CAMERA)
+    for capture in Capture.objects.filter(person__in=person_ids, status=Capture.Status.PENDING):
+        if capture.yaw is None:
+            enqueue(process_capture, capture.pk, priority=capture.priority)
+        else:
+            enqueue(review_captures, capture.person_id, priority=capture.priority)

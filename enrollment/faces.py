@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.utils import timezone
 
 from enrollment import signals
+from enrollment.captures import look_again
 from enrollment.features import chunks
 from enrollment.models import Capture, Person, not_replaced
 
@@ -33,23 +34,32 @@ class EnrolledFace:
     def go_live(self) -> None:
         if not (person := Person.objects.locked(self.person_id)):
             return
-        own, proposed = Capture.objects.filter(person=person), self.proposed
-        went_live = own.filter(pk__in=[capture.pk for capture in self.new]).update(live=True)
-        if went_live and any(capture.replaces for capture in self.new):
-            own.filter(created_at__lt=min(capture.created_at for capture in proposed)).delete()
-        if went_live:
+        new, own = self.new, Capture.objects.filter(person=person)
+        arriving = own.filter(pk__in=[capture.pk for capture in new], status=Capture.Status.ACCEPTED)
+        if went_live := arriving.update(live=True):
             person.enrolled_at = timezone.now()
-        elif not own.filter(live=True).exists():
-            person.enrolled_at = None
-        person.held_for = None
-        person.save(update_fields=["enrolled_at", "held_for"])
+            if any(capture.replaces for capture in new):
+                own.filter(created_at__lt=min(capture.created_at for capture in self.proposed)).delete()
+        _settle(person, held_for=None, has_face=bool(went_live))
         if went_live:
             signals.enrolled.send(None, person=person)
 
     def hold(self, look_alike: int) -> None:
         """Their new captures wait for an operator; an earlier face stays as it is."""
-        if Person.objects.locked(look_alike):
-            Person.objects.filter(pk=self.person_id).update(held_for=look_alike)
+        if not (person := Person.objects.locked(self.person_id)):
+            return
+        matched = Capture.objects.filter(person=look_alike, status=Capture.Status.ACCEPTED)
+        if Person.objects.locked(look_alike) and matched.exists():
+            _settle(person, held_for=look_alike)
+        else:  # the match was removed during the retraining
+            look_again(self.person_id, look_alike)
+
+
+def _settle(person: Person, held_for: int | None, has_face: bool = False) -> None:
+    if not (has_face or person.captures.filter(live=True).exists()):
+        person.enrolled_at = None
+    person.held_for_id = held_for
+    person.save(update_fields=["enrolled_at", "held_for"])
 
 
 def enrolled_faces(person_ids: Collection[int] | None = None) -> dict[int, EnrolledFace]:

@@ -32,7 +32,7 @@ def extract(method: Method, capture: Capture) -> Sample | None:
     crop = row.values_list("crop", flat=True).first()
     sample = sample_crop(method, bytes(crop)) if crop else None
     with transaction.atomic():
-        if Person.objects.locked(capture.person_id) and row.exists():
+        if Person.objects.locked(capture.person_id) and row.filter(crop__isnull=crop is None).exists():
             store(method, capture, sample)
     return sample
 

@@ -37,6 +37,11 @@ class GroupForm(forms.ModelForm):
         model = Group
         fields = ["name"]
 
+    def clean_name(self) -> str:
+        if Group.find(name := self.cleaned_data["name"]) not in (None, self.instance):
+            raise forms.ValidationError(_("Another group has this name."))
+        return name
+
 
 class PeopleFilter(forms.Form):
     q = forms.CharField(label=_("Name or reference"), required=False, widget=forms.SearchInput)

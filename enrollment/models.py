@@ -6,10 +6,13 @@ from anyascii import anyascii
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from facesite.errors import Refusal
 from facesite.models import OneUseLink, Secret, Singleton
 from facesite.problems import explain
+from vision.problems import Problem
 
 DEFAULT_CONSENT_WORDING = _(
     "I agree that pictures of my face, and measurements made from them, are stored on this site's own server "
@@ -34,9 +37,13 @@ class Group(models.Model):
 
     @classmethod
     def named(cls, name: str) -> "Group":
-        """The group of this name in any letter case, made if it is new."""
-        same = (group for group in cls.objects.all() if group.name.casefold() == name.casefold())
-        return next(same, None) or cls.objects.get_or_create(name=name)[0]
+        """The group of this name, made if it is new."""
+        return cls.find(name) or cls.objects.get_or_create(name=name)[0]
+
+    @classmethod
+    def find(cls, name: str) -> "Group | None":
+        """In any letter case. SQLite would ignore the case of ASCII letters only."""
+        return next((group for group in cls.objects.all() if group.name.casefold() == name.casefold()), None)
 
 
 class PersonQuerySet(models.QuerySet["Person"]):
@@ -45,6 +52,9 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def active(self) -> "PersonQuerySet":
         return self.filter(deactivated_at=None)
+
+    def recognisable_ids(self) -> set[int]:
+        return set(self.active().exclude(enrolled_at=None).order_by().values_list("pk", flat=True))
 
     def with_status(self, status: str) -> "PersonQuerySet":
         if status == Person.Status.DEACTIVATED:
@@ -56,6 +66,12 @@ class PersonQuerySet(models.QuerySet["Person"]):
     def locked(self, person_id: int) -> "Person | None":
         """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
         return next(iter(self.filter(pk=person_id).order_by().select_for_update()), None)
+
+    def require(self, person_id: int) -> "Person":
+        """As `locked`, for a request that cannot go on without them."""
+        if person := self.locked(person_id):
+            return person
+        raise Refusal("not_found", gettext("This person no longer exists."), 404)
 
 
 class Person(models.Model):
@@ -164,6 +180,9 @@ class WithdrawalLink(Secret):
         return f"withdrawal link {self.pk}"
 
 
+KEPT_STRAY = models.Q(problem=Problem.DIFFERENT_PERSON.value, crop__isnull=False)
+
+
 class CaptureManager(models.Manager["Capture"]):
     def get_queryset(self) -> models.QuerySet["Capture"]:
         return super().get_queryset().defer("upload", "crop")
@@ -178,6 +197,7 @@ class Capture(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="captures")
     created_at = models.DateTimeField(default=timezone.now)  # the same for all that came together
     replaces = models.BooleanField(default=False)  # once live, it and its batch replace all earlier ones
+    vouched = models.BooleanField(default=False)  # by an operator, so it is not judged as a stray
     priority = models.SmallIntegerField()
     status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
     problem = models.CharField(max_length=32, blank=True)
@@ -193,6 +213,7 @@ class Capture(models.Model):
     class Meta:
         ordering = ["id"]
         base_manager_name = "objects"
+        indexes = [models.Index(fields=["created_at"], condition=KEPT_STRAY, name="capture_kept_stray")]
 
     def __str__(self) -> str:
         return f"capture {self.pk}"
@@ -203,8 +224,8 @@ class Capture(models.Model):
 
 
 def not_replaced(captures: Sequence[Capture]) -> list[Capture]:
-    """Of one person's captures, those that no later enrollment replaces."""
-    since = max((capture.created_at for capture in captures if capture.replaces), default=None)
+    """Of one person's captures, those that no enrollment that has yet to go live replaces."""
+    since = max((c.created_at for c in captures if c.replaces and not c.live), default=None)
     return [capture for capture in captures if since is None or capture.created_at >= since]
 
 

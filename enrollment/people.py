@@ -4,10 +4,17 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from enrollment import signals
-from enrollment.models import Consent, ConsentSettings, Invitation, Person, WithdrawalLink
+from enrollment import captures, signals
+from enrollment.models import (
+    Capture,
+    Consent,
+    ConsentSettings,
+    Invitation,
+    Person,
+    WithdrawalLink,
+    not_replaced,
+)
 from facesite.accounts import audit
-from facesite.jobs import Priority
 
 
 def record_consent(person: Person, route: Consent.Route, wording: str = "") -> Consent:
@@ -30,6 +37,7 @@ def withdrawal_path(person: Person) -> str:
 
 @transaction.atomic
 def set_active(person: Person, active: bool, actor: object) -> None:
+    person.deactivated_at = Person.objects.require(person.pk).deactivated_at
     if person.is_active == active:
         return
     was, person.deactivated_at = person.deactivated_at, None if active else timezone.now()
@@ -43,25 +51,30 @@ def set_active(person: Person, active: bool, actor: object) -> None:
 @transaction.atomic
 def confirm_held(person: Person, actor: object) -> None:
     """They are a different person from the one whom they look like."""
-    person.distinct_from.add(*filter(None, [person.held_for_id]))
+    person.distinct_from.add(*filter(None, [Person.objects.require(person.pk).held_for_id]))
     Person.objects.filter(pk=person.pk).update(held_for=None)
-    signals.face_changed.send(None, person_id=person.pk, priority=Priority.CAMERA)
+    captures.look_again(person.pk)
     audit.record(actor, audit.Action.CONFIRMED_FACE, person.pk)
 
 
 @transaction.atomic
 def merge(source: Person, target: Person, actor: object) -> None:
     """They are one person: `target` gets the captures and records of `source`, who is deleted."""
+    for person_id in sorted([source.pk, target.pk]):
+        Person.objects.require(person_id)
     signals.merging.send(None, source=source, target=target)
+    # An old face that the held one was to replace may be someone else's.
+    accepted = list(source.captures.filter(status=Capture.Status.ACCEPTED))
+    source.captures.filter(pk__in=[c.pk for c in set(accepted) - set(not_replaced(accepted))]).delete()
     source.captures.update(person=target, live=False, replaces=False)
     source.consents.update(person=target)
     source.withdrawal_links.update(person=target)
     target.groups.add(*source.groups.all())
+    target.distinct_from.add(*source.distinct_from.exclude(pk=target.pk))
     source_id, waiting = source.pk, list(source.holding.values_list("pk", flat=True))
     source.delete()
     target.reference = target.reference or source.reference
     target.created_at = min(target.created_at, source.created_at)
     target.save(update_fields=["reference", "search_text", "created_at"])
-    for person_id in (source_id, target.pk, *waiting):
-        signals.face_changed.send(None, person_id=person_id, priority=Priority.CAMERA)
+    captures.look_again(source_id, target.pk, *waiting)
     audit.record(actor, audit.Action.MERGED_PEOPLE, target.pk, f"from person {source_id}")

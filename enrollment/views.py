@@ -59,14 +59,17 @@ def person_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @for_operators
 def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk) if pk else None
+    person = None if pk is None else get_object_or_404(Person, pk=pk)
     form = PersonForm(request.POST or None, instance=person)
-    with transaction.atomic():
-        if form.is_valid():
-            saved = form.save()
-            action = audit.Action.CHANGED_PERSON if person else audit.Action.ADDED_PERSON
-            audit.record(request.user, action, saved.pk, ", ".join(form.changed_data) if person else "")
-            return redirect("enroll", saved.pk) if "enroll" in request.POST else redirect(saved)
+    if form.is_bound:
+        with transaction.atomic():
+            if person:
+                Person.objects.require(person.pk)
+            if form.is_valid():
+                saved = form.save()
+                action = audit.Action.CHANGED_PERSON if person else audit.Action.ADDED_PERSON
+                audit.record(request.user, action, saved.pk, ", ".join(form.changed_data) if person else "")
+                return redirect("enroll", saved.pk) if "enroll" in request.POST else redirect(saved)
     return render(request, "people/form.html", {"form": form, "person": person})
 
 
@@ -116,7 +119,7 @@ def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
 
 @for_operators
 def groups(request: AccountRequest, pk: int | None = None) -> HttpResponse:
-    group = get_object_or_404(Group, pk=pk) if pk else None
+    group = None if pk is None else get_object_or_404(Group, pk=pk)
     form = GroupForm(request.POST or None, instance=group)
     if group and "delete" in request.POST:
         audit.record(request.user, audit.Action.CHANGED_GROUP, detail=f"deleted group {group.pk}")

@@ -7,7 +7,6 @@ from enrollment.models import Person
 from facesite.forms import DateInput
 from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 from recognition.models import Recognition
-from vision.methods import METHOD_NAMES
 
 MARKED_WRONG = "wrong"
 
@@ -44,10 +43,6 @@ class HistoryFilter(forms.Form):
         elif asked["result"]:
             conditions["result"] = asked["result"]
         return rows.filter(**{lookup: value for lookup, value in conditions.items() if value is not None})
-
-
-class MethodForm(forms.Form):
-    method = forms.ChoiceField(choices=[(name, name) for name in METHOD_NAMES])
 
 
 class PersonChoice(forms.Form):

@@ -65,10 +65,7 @@ def _load() -> _Loaded | None:
             else:
                 gallery = stored_gallery(method, state.version)
             if gallery:
-                known = (
-                    Person.objects.active().exclude(enrolled_at=None).order_by().values_list("pk", flat=True)
-                )
-                hidden = frozenset(gallery.people.tolist()).difference(known)
+                hidden = frozenset(gallery.people.tolist()) - Person.objects.recognisable_ids()
                 _loaded = _Loaded(state.version, state.revision, method, gallery, hidden)
                 break
             if GalleryState.load().version == state.version:  # else a retraining replaced it meanwhile

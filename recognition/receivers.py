@@ -64,20 +64,11 @@ def gallery_health(**kwargs: Any) -> dict[str, Any]:
 def method_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
     if not request.user.is_operator:
         return None
+    link = reverse("method-settings") if request.user.is_administrator else ""
     if untrainable := GalleryState.load().untrainable:
-        text = (
-            _("%s cannot be trained: it needs at least two people, with several captures each.") % untrainable
-        )
-        return Notice(text, reverse("method-settings"), _("Choose a method"))
+        text = _("%s cannot be trained: it needs at least two people, with several captures each.")
+        return Notice(text % untrainable, link, _("Choose a method"))
     if (method := Site.load().method) != NEURAL_METHOD and not has_model_files():
-        text = _("The model files are not installed, so this site uses %s, which misses more faces.") % method
-        return Notice(text, reverse("method-settings"), _("Install them"))
-    return None
-
-
-@receiver(collect_notices)
-def held_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if request.user.is_operator and Person.objects.filter(held_for__gt=0).exists():
-        text = _("A new face matches someone who is already enrolled.")
-        return Notice(text, f"{reverse('people')}?status=held", _("Decide"))
+        text = _("The model files are not installed, so this site uses %s, which misses more faces.")
+        return Notice(text % method, link, _("Install them"))
     return None

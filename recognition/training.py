@@ -116,7 +116,8 @@ class Retraining:
         with transaction.atomic():
             Site.objects.filter(method=self.method.name).update(method=self.state.method)
             GalleryState.change(untrainable=self.method.name)
-            GalleryChange.objects.filter(person_id=None).delete()
+            # A later switch has a later change, which stays.
+            GalleryChange.objects.filter(pk__in=[c.pk for c in self.changes if not c.person_id]).delete()
         raise NotYet  # the other changes are still to be trained, with the old method
 
 

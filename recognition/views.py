@@ -1,4 +1,4 @@
-"""The recognition page, the history, and the choice of method."""
+"""The recognition page and the history."""
 
 from base64 import b64encode
 
@@ -9,24 +9,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from enrollment import captures
-from enrollment.models import Capture, Person
-from facesite.access import AccountRequest, for_administrators, for_operators, for_viewers
+from enrollment.models import Person
+from facesite.access import AccountRequest, for_operators, for_viewers
 from facesite.accounts import audit
-from facesite.jobs import Priority
 from facesite.limits import image_slot, takes_image
-from facesite.methods import DESCRIPTIONS, get_method, has_model_files
-from facesite.models import Site
 from facesite.paging import paginate
 from facesite.uploads import uploaded_image
-from recognition.forms import HistoryFilter, MethodForm, PersonChoice
+from recognition import corrections
+from recognition.forms import HistoryFilter, PersonChoice
 from recognition.history import Origin
 from recognition.identification import identify
-from recognition.models import GalleryState, Recognition
-from recognition.tasks import switch_method
+from recognition.models import Recognition
 from vision.crops import storable
 from vision.images import decode
-from vision.model_files import ModelFilesError
 
 SEARCH_RESULTS = 10
 
@@ -71,17 +66,17 @@ def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
 @for_operators
 @require_POST
 def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
-    """It becomes a capture like any other, so a face that is not theirs is still rejected."""
     entry = get_object_or_404(Recognition, pk=pk, person=None, crop__isnull=False)
     form = PersonChoice(request.POST)
     if not form.is_valid():
         raise Http404
     person = form.cleaned_data["person"]
-    captures.submit(person, [captures.Upload(bytes(entry.crop or b""))], priority=Priority.CAMERA)
-    # The copy here would otherwise outlive that person's erasure.
-    Recognition.objects.filter(pk=pk).update(marked_wrong=True, crop=None)
-    audit.record(request.user, audit.Action.CHANGED_CAPTURES, person.pk, f"added the face of entry {pk}")
-    return redirect(person)
+    if corrections.add_missed_face(entry, person, request.user):
+        return redirect(person)
+    messages.error(
+        request, _("This face is too unclear, or too unlike theirs, to add. Send them a new enrollment link.")
+    )
+    return redirect("history-entry", pk)
 
 
 @for_operators
@@ -89,30 +84,6 @@ def history_image(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(
         get_object_or_404(Recognition, pk=pk, crop__isnull=False).crop, content_type="image/jpeg"
     )
-
-
-@for_administrators
-def method_settings(request: AccountRequest) -> HttpResponse:
-    form = MethodForm(request.POST or None)
-    if form.is_valid():
-        name = form.cleaned_data["method"]
-        try:
-            get_method(name)
-        except ModelFilesError as error:
-            messages.error(request, _("The model files could not be installed. %s") % error)
-        else:
-            switch_method(name)
-            audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=f"method {name}")
-        return redirect("method-settings")
-    state, chosen = GalleryState.load(), Site.load().method
-    context = {"state": state, "chosen": chosen, "methods": DESCRIPTIONS, "has_models": has_model_files()}
-    if state.method not in ("", chosen):
-        accepted = Capture.objects.filter(status=Capture.Status.ACCEPTED)
-        context["switch"] = {
-            "done": accepted.filter(features__method=chosen).count(),
-            "total": accepted.count(),
-        }
-    return render(request, "settings/method.html", context)
 
 
 def _for_display(entries: QuerySet[Recognition]) -> QuerySet[Recognition]:

@@ -79,6 +79,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('replaces', models.BooleanField(default=False)),
+                ('vouched', models.BooleanField(default=False)),
                 ('priority', models.SmallIntegerField()),
                 ('status', models.CharField(choices=[('pending', 'Pending'), ('accepted', 'Accepted'), ('rejected', 'Rejected')], default='pending', max_length=8)),
                 ('problem', models.CharField(blank=True, max_length=32)),
@@ -122,5 +123,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='person',
             constraint=models.UniqueConstraint(condition=models.Q(('reference', ''), _negated=True), fields=('reference',), name='unique_reference', violation_error_message='Another person has this reference.'),
+        ),
+        migrations.AddIndex(
+            model_name='capture',
+            index=models.Index(condition=models.Q(('crop__isnull', False), ('problem', 'different_person')), fields=['created_at'], name='capture_kept_stray'),
         ),
     ]

@@ -61,22 +61,14 @@ def test_an_unfit_photo_is_rejected_with_its_reason(enroll, operator, change, pr
     assert capture.reason in operator.get(person.get_absolute_url()).text
 
 
-def test_a_stray_photo_is_rejected_and_nothing_of_it_kept(enroll):
-    person = enroll(enroll("Grace Hopper", HOPPER), COLLINS)
-
-    stray = person.captures.last()
-    assert (stray.problem, stray.crop) == ("different_person", None)
-    assert not Feature.objects.filter(capture=stray).exists()
-    assert names_in(COLLINS) == [None]
-
-
 @needs_shared
 def test_a_face_swapped_in_during_a_sweep_is_rejected_and_profiles_kept(enroll):
     sweep = [head_pose(2 if pan == -15 else 1, 1, pan) for pan in POSES]
 
-    person = enroll("One", *sweep)
+    person = enroll("One", *sweep, replace=True)
 
     assert [c.problem for c in person.captures.all()] == ["different_person" * (pan == -15) for pan in POSES]
+    assert not Feature.objects.filter(capture__status="rejected").exists()
 
 
 def test_the_old_face_stays_until_the_new_one_is_accepted(enroll):

@@ -101,3 +101,19 @@ def test_an_operator_decides_about_a_face_that_is_already_enrolled(
     assert [person.status for person in Person.objects.all()] == statuses
     assert names_in(HOPPER) == [answer]
     assert first.captures.filter(live=True).count() == (2 if choice == "merge" else 1)
+
+
+def test_two_groups_cannot_differ_in_case_alone(operator):
+    for name in ("Choir", "CHOIR"):
+        operator.post("/people/groups", {"name": name})
+    operator.post(f"/people/groups/{Group.objects.get().pk}", {"name": "choir"})
+
+    assert Group.objects.get().name == "choir"
+
+
+def test_the_notice_of_held_faces_never_leads_to_an_empty_list(operator, enroll):
+    enroll("First", HOPPER)
+
+    operator.post(f"/people/{enroll('Second', HOPPER).pk}/active")
+
+    assert "A new face matches" not in operator.get("/people").text

@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from facesite.jobs import run_pending
 from recognition.models import GalleryState, Recognition
-from tests.faces import COLLINS, HOPPER
+from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.identify import names_in
+from vision.faces import POSES
 
 
 def show(client, photo, **fields):
@@ -86,3 +87,30 @@ def test_a_missed_face_can_be_added_only_where_it_was_kept(operator, enroll):
     run_pending()
 
     assert person.captures.filter(live=True).count() == 2
+
+
+def miss(photo):
+    GalleryState.change(keep_unknown_faces=True)
+    assert names_in(photo) == [None]
+    return Recognition.objects.latest("id")
+
+
+@needs_shared
+def test_a_face_that_was_really_missed_is_recognised_once_added(operator, enroll):
+    person = enroll("One", *(head_pose(4, 1, pan) for pan in POSES))
+    hard = head_pose(4, 2, pan=-75, tilt=60)
+
+    operator.post(f"/history/{miss(hard).pk}/add", {"person": person.pk})
+    run_pending()
+
+    assert names_in(hard) == ["One"]
+
+
+def test_a_strangers_face_cannot_be_added_by_a_slip(operator, enroll):
+    person, entry = enroll("Grace Hopper", HOPPER), miss(COLLINS)
+
+    page = operator.post(f"/history/{entry.pk}/add", {"person": person.pk}, follow=True)
+
+    assert "too unlike" in page.text
+    assert person.captures.count() == 1
+    assert Recognition.objects.get(pk=entry.pk).crop

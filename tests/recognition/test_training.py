@@ -152,3 +152,44 @@ def test_the_kiosk_never_runs_looser_than_balanced(enroll, looser):
 
     assert gallery.live_matcher().threshold != default_threshold("sface", 1)
     assert gallery.live_matcher(for_kiosk=True).threshold == default_threshold("sface", 1)
+
+
+@pytest.mark.parametrize("remove", [erasure.erase, erasure.withdraw])
+def test_a_face_goes_live_when_its_match_is_removed_during_the_retraining(enroll, remove):
+    first = enroll("First", HOPPER)
+    submit("Second", HOPPER)
+    while not GalleryChange.objects.exists():
+        runner.run_next()
+    running = start_retraining()
+
+    remove(first, "test")
+    running.run()
+    run_pending()
+
+    assert names_in(HOPPER) == ["Second"]
+
+
+def test_a_switch_is_not_lost_when_the_one_before_it_is_abandoned(enroll):
+    enroll("Grace Hopper", HOPPER)
+    switch_method("fisherfaces")
+    running = start_retraining()
+
+    switch_method("lbph")
+    with pytest.raises(NotYet):
+        running.run()
+    run_pending()
+
+    assert GalleryState.load().method == "lbph"
+
+
+def test_the_method_page_names_those_whom_the_live_method_cannot_see(enroll, administrator):
+    enroll("Grace Hopper", HOPPER)
+    unseen = enroll("Eileen Collins", COLLINS)
+    Feature.objects.create(capture=unseen.captures.get(), method="lbph", sample=None)
+
+    switch_method("lbph")
+    run_pending()
+
+    page = administrator.get("/settings/method").text
+    assert "Eileen Collins" in page
+    assert "Grace Hopper" not in page

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from enrollment import signals
+from enrollment.models import Capture, Person
+from enrollment.review import forget_strays
+from facesite.access import AccountRequest
+from facesite.signals import Notice, collect_notices
+
+
+@receiver(signals.face_removed)
+def forget_all_strays(**kwargs: Any) -> None:
+    """Any of them may show the person whose face is being removed."""
+    forget_strays(Capture.objects.all())
+
+
+@receiver(collect_notices)
+def held_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
+    if request.user.is_operator and Person.objects.active().filter(held_for__gt=0).exists():
+        text = _("A new face matches someone who is already enrolled.")
+        return Notice(text, f"{reverse('people')}?status=held", _("Decide"))
+    return None

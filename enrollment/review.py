@@ -1,0 +1,108 @@
+"""Deciding which of a person's new captures show that person."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from enrollment import features, signals
+from enrollment.models import KEPT_STRAY, Capture, Feature, Person, not_replaced
+from facesite.jobs import NotYet, Priority
+from facesite.methods import chosen_method
+from vision.consistency import strays
+from vision.problems import Problem
+
+PENDING, ACCEPTED, REJECTED = Capture.Status
+
+# The API brings photos one at a time, so for this long a later one can change the verdict on an earlier one.
+SITTING = timedelta(minutes=10)
+OUTVOTING_CAPTURES = 3
+
+
+def review(person_id: int) -> None:
+    """They are judged together, so that most outvote a stray."""
+    captures = list(Capture.objects.filter(person=person_id))
+    if not (new := _ready(captures)):
+        return
+    _keep_old_face_if_batch_is_poor(captures, new)
+    doubted = list(Capture.objects.filter(KEPT_STRAY, person=person_id))
+    candidates = [*doubted, *new]
+    stray = _strays_among(not_replaced([*(c for c in captures if c.status == ACCEPTED), *candidates]))
+
+    with transaction.atomic():
+        if not Person.objects.locked(person_id):
+            return
+        rejected = _rows(stray).update(status=REJECTED, problem=Problem.DIFFERENT_PERSON, live=False)
+        if rejected:
+            forget_strays(_rows([capture for capture in stray if not _in_sitting(capture)]))
+        true = _rows([capture for capture in candidates if capture not in stray]).exclude(crop=None)
+        if true.update(status=ACCEPTED, problem=""):
+            priority = min(capture.priority for capture in new)
+            signals.face_changed.send(None, person_id=person_id, priority=priority)
+
+
+@transaction.atomic
+def forget_strays(captures: QuerySet[Capture]) -> None:
+    """The face is someone else's, who has not consented: nothing of it is kept."""
+    kept = captures.filter(KEPT_STRAY).order_by()
+    ids = list(kept.select_for_update().values_list("pk", flat=True))
+    for some in features.chunks(ids):
+        Feature.objects.filter(capture__in=some).delete()
+        Capture.objects.filter(pk__in=some).update(crop=None)
+
+
+def _ready(captures: list[Capture]) -> list[Capture]:
+    """The pending ones whose batch has been cut. The last to be cut asks for another review."""
+    pending = [capture for capture in captures if capture.status == PENDING]
+    unfinished = {capture.created_at for capture in pending if capture.yaw is None}
+    if pending and all(_came_singly(capture) for capture in pending):
+        if pending[-1].yaw is None:
+            return []
+        quiet = (timezone.now() - captures[-1].created_at).total_seconds()
+        if 0 <= quiet < settings.SETTLE_SECONDS:
+            raise NotYet(settings.SETTLE_SECONDS - quiet)
+    return [capture for capture in pending if capture.created_at not in unfinished]
+
+
+def _keep_old_face_if_batch_is_poor(captures: list[Capture], new: list[Capture]) -> None:
+    """An enrollment that was mostly rejected adds to the old face instead of replacing it."""
+    for at in {capture.created_at for capture in new if capture.replaces}:
+        batch = [capture for capture in captures if capture.created_at == at]
+        if 2 * sum(capture.status == REJECTED for capture in batch) > len(batch):
+            _rows(batch).update(replaces=False)
+            for capture in batch:
+                capture.replaces = False
+
+
+def _strays_among(captures: list[Capture]) -> list[Capture]:
+    method = chosen_method()
+    samples = features.samples_of(method, captures)
+
+    def judge(judged: list[Capture], trusted: list[Capture]) -> list[Capture]:
+        found = strays(method, [samples[c.pk] for c in judged], [samples[c.pk] for c in trusted])
+        return [judged[index] for index in found]
+
+    seen = [capture for capture in captures if capture.pk in samples]
+    trusted = [capture for capture in seen if capture.status == ACCEPTED or capture.vouched]
+    stray = judge([capture for capture in seen if capture not in trusted], trusted)
+    # A stray that came first was accepted, since there was nothing to compare it with.
+    if len(trusted) == 1 and _in_sitting(trusted[0]) and len(stray) >= OUTVOTING_CAPTURES:
+        minority = judge(seen, [])
+        if trusted[0] in minority and len(seen) - len(minority) >= OUTVOTING_CAPTURES:
+            return minority
+    return stray
+
+
+def _came_singly(capture: Capture) -> bool:
+    """Through the API: the camera and imports bring a person's photos together."""
+    return capture.priority == Priority.NORMAL and not capture.replaces
+
+
+def _in_sitting(capture: Capture) -> bool:
+    return _came_singly(capture) and timezone.now() - capture.created_at < SITTING
+
+
+def _rows(captures: list[Capture]) -> QuerySet[Capture]:
+    return Capture.objects.filter(pk__in=[capture.pk for capture in captures])

@@ -1,0 +1,80 @@
+"""Merging and discarding, also while jobs are under way."""
+
+import pytest
+
+from enrollment import captures, people, tasks
+from enrollment.models import Capture
+from facesite.jobs import run_pending, runner
+from tests.faces import COLLINS, HOPPER
+from tests.identify import names_in
+
+
+def submit(person, *photos):
+    return captures.submit(person, [captures.Upload.of(photo.read_bytes()) for photo in photos])
+
+
+def all_are_live():
+    return {capture.live for capture in Capture.objects.all()} == {True}
+
+
+def test_a_merge_leaves_out_the_face_that_the_held_one_replaces(enroll):
+    hopper = enroll("Grace Hopper", HOPPER)
+    held = enroll(enroll("Someone", COLLINS), HOPPER, replace=True)
+
+    people.merge(held, hopper, "test")
+    run_pending()
+
+    assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", None]
+
+
+def test_merged_captures_go_live_beside_a_later_enrollment(enroll):
+    first, second = enroll("First", HOPPER), enroll("Second", HOPPER)
+    enroll(first, HOPPER, replace=True)
+
+    people.merge(second, first, "test")
+    run_pending()
+
+    assert all_are_live()
+
+
+@pytest.mark.parametrize("moment", ["while it is cut", "before its review"])
+def test_a_capture_that_is_under_way_follows_a_merge(enroll, monkeypatch, moment):
+    first, second = enroll("First", HOPPER), enroll("Second", HOPPER)
+    submit(second, HOPPER)
+    real = tasks.enroll_photo
+
+    def merge_meanwhile(*arguments):
+        monkeypatch.undo()
+        people.merge(second, first, "test")
+        return real(*arguments)
+
+    if moment == "while it is cut":
+        monkeypatch.setattr(tasks, "enroll_photo", merge_meanwhile)
+    else:
+        runner.run_next()
+        people.merge(second, first, "test")
+    run_pending()
+
+    assert first.captures.count() == 3
+    assert all_are_live()
+
+
+def test_removing_a_waiting_capture_does_not_strand_its_batch(enroll):
+    person = enroll("Grace Hopper")
+    _, last = submit(person, HOPPER, HOPPER)
+    runner.run_next()
+
+    captures.discard(person, Capture.objects.filter(pk=last.pk))
+    run_pending()
+
+    assert names_in(HOPPER) == ["Grace Hopper"]
+
+
+def test_a_held_face_goes_live_when_its_match_loses_their_captures(enroll):
+    first = enroll("First", HOPPER)
+    enroll("Second", HOPPER)
+
+    captures.discard(first, first.captures.all())
+    run_pending()
+
+    assert names_in(HOPPER) == ["Second"]
