@@ -1,4 +1,4 @@
-"""The site's own pages."""
+"""The home page, and the site's name, time zone and logo."""
 
 import io
 from typing import Any
@@ -9,17 +9,13 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from PIL import Image, ImageOps
+from PIL import Image
 
-from facesite.access import AccountRequest, for_administrators, for_operators, for_viewers, public
+from facesite.access import AccountRequest, for_administrators, for_viewers, public
 from facesite.accounts import audit
-from facesite.celery import app
 from facesite.forms import TimeZoneField
-from facesite.health import broker_is_up, worker_is_up
-from facesite.jobs import pending_jobs, queue
-from facesite.limits import takes_image
-from facesite.models import Job, Site
-from facesite.paging import paginate
+from facesite.limits import image_slot, takes_image
+from facesite.models import Site
 from facesite.problems import explain
 from vision.images import decode
 from vision.problems import UnusableImageError
@@ -46,17 +42,24 @@ class SiteForm(forms.Form):
     def clean_logo(self) -> bytes | None:
         if not self.cleaned_data["logo"]:
             return None
-        data = self.cleaned_data["logo"].read()
         try:
-            decode(data)
+            with image_slot():
+                return _logo_png(self.cleaned_data["logo"].read())
         except UnusableImageError as error:
             raise forms.ValidationError(explain(error.problem)) from error
-        # Opened again because the decoder drops transparency, which a logo needs.
-        logo = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGBA")
-        logo.thumbnail(LOGO_SIZE)
-        logo.info.clear()
-        logo.save(png := io.BytesIO(), "PNG")
-        return png.getvalue()
+
+
+def _logo_png(file: bytes) -> bytes:
+    photo = decode(file)
+    logo: Image.Image = Image.open(io.BytesIO(file))
+    if logo.has_transparency_data:  # which the decoder drops
+        logo = logo.convert("RGBA")
+    else:
+        logo = Image.fromarray(photo.pixels(min(1, LOGO_SIZE[0] / photo.width))[..., ::-1])
+    logo.thumbnail(LOGO_SIZE)
+    logo.info.clear()
+    logo.save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
 
 
 @for_viewers
@@ -84,21 +87,3 @@ def site_settings(request: AccountRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("settings")
     return render(request, "settings/site.html", {"form": form})
-
-
-@for_operators
-def jobs(request: HttpRequest) -> HttpResponse:
-    failed = Job.objects.filter(failed=True).order_by("id")
-    if request.method == "POST":
-        one = request.POST.get("job", "")
-        chosen = failed.filter(pk=int(one[:18])) if one.isdecimal() else failed
-        if "dismiss" in request.POST:
-            chosen.delete()
-        else:
-            queue.retry(chosen)
-        return redirect("jobs")
-    page = paginate(request, failed)
-    for job in page.rows:
-        job.title = getattr(app.tasks.get(job.task), "title", job.task)
-    state = {"pending": pending_jobs().count(), "worker": worker_is_up(Site.load()), "broker": broker_is_up()}
-    return render(request, "settings/jobs.html", {"page": page, **state})

@@ -2,7 +2,9 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +13,7 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 
 POSTGRES_LOCK = 0xFACE
 SCRATCH_PREFIX = ".facesite-partial-"
@@ -31,6 +33,24 @@ def upgrade() -> None:
 def replacement_lock() -> BaseFileLock:
     """Held by whatever keeps a second copy of the database in the data folder."""
     return FileLock(settings.DATA_DIR / "upgrade.lock")
+
+
+@cache
+def serving_lock() -> BaseFileLock:
+    """Held by `serve`, so that nothing replaces or migrates the database under it."""
+    return FileLock(settings.DATA_DIR / "serve.lock", timeout=0, thread_local=False)
+
+
+@contextmanager
+def site_stopped() -> Iterator[None]:
+    try:
+        serving_lock().acquire()
+    except Timeout as error:
+        raise CommandError("The site is running, and its database must change. Stop it first.") from error
+    try:
+        yield
+    finally:
+        serving_lock().release()
 
 
 def safety_copy() -> Path:
@@ -66,17 +86,21 @@ def _upgrade_sqlite(copy: Path) -> None:
             shutil.rmtree(leftover)
         if copy.exists():  # an upgrade was interrupted
             _put_back(copy)
-        if not is_behind(connection):
-            return
-        with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=copy.parent) as scratch:
-            copy_sqlite(partial := Path(scratch, copy.name))
-            partial.rename(copy)
-        try:
-            migrate(connection)
-        except Exception as error:
-            _put_back(copy)
-            raise CommandError(f"The upgrade failed, and the data is as it was: {error}") from error
-        copy.unlink()
+        if is_behind(connection):
+            with site_stopped():
+                _migrate_or_put_back(copy)
+
+
+def _migrate_or_put_back(copy: Path) -> None:
+    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=copy.parent) as scratch:
+        copy_sqlite(partial := Path(scratch, copy.name))
+        partial.rename(copy)
+    try:
+        migrate(connection)
+    except Exception as error:
+        _put_back(copy)
+        raise CommandError(f"The upgrade failed, and the data is as it was: {error}") from error
+    copy.unlink()
 
 
 def _put_back(copy: Path) -> None:

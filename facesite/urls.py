@@ -6,7 +6,7 @@ from django.conf import settings
 from django.urls import URLResolver, include, path
 from django.views.i18n import JavaScriptCatalog
 
-from facesite import health, pages
+from facesite import health, jobs_page, pages
 from facesite.access import public
 
 
@@ -22,7 +22,7 @@ urlpatterns = [
     path("", pages.home, name="home"),
     path("logo.png", pages.logo, name="logo"),
     path("settings", pages.site_settings, name="settings"),
-    path("settings/jobs", pages.jobs, name="jobs"),
+    path("settings/jobs", jobs_page.jobs, name="jobs"),
     *_routes("", "urls"),
 ]
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import zipfile
+import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -86,5 +87,5 @@ def _unpack(file: Path, database: Path) -> None:
             cursor.execute("PRAGMA integrity_check")
             if cursor.fetchone() != ("ok",) or not Site.objects.using(source.alias).exists():
                 raise damaged
-    except (zipfile.BadZipFile, KeyError, EOFError, NotImplementedError, DatabaseError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, DatabaseError) as error:
         raise damaged from error

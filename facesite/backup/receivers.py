@@ -8,8 +8,8 @@ from filelock import Timeout
 
 from facesite.access import AccountRequest
 from facesite.backup.models import BackupSettings
-from facesite.backup.running import serving_lock
 from facesite.signals import Notice, collect_notices, starting
+from facesite.upgrades import serving_lock
 
 
 @receiver(starting)

@@ -24,12 +24,13 @@ def back_up_nightly() -> None:
     config, zone = BackupSettings.load(), Site.load().zone
     now = timezone.localtime(timezone=zone)
     night = (now - timedelta(hours=NIGHT_HOUR)).replace(hour=NIGHT_HOUR, minute=0, second=0, microsecond=0)
-    if not config.folder or (config.last_nightly_at and config.last_nightly_at >= night):
+    if not config.folder or (config.last_nightly_at and night <= config.last_nightly_at <= now):
         return
     folder = Path(config.folder)
     try:
-        write_backup(folder / f"facesite-nightly-{now:%Y-%m-%d}.zip")
-        for old in sorted(folder.glob(NAME_PATTERN))[: -config.keep]:
+        write_backup(newest := folder / f"facesite-nightly-{now:%Y-%m-%d}.zip")
+        others = sorted(set(folder.glob(NAME_PATTERN)) - {newest}, reverse=True)
+        for old in others[config.keep - 1 :]:
             old.unlink()
         for interrupted in folder.glob(f"{SCRATCH_PREFIX}*"):
             if interrupted.stat().st_mtime < (now - timedelta(days=1)).timestamp():

@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 
 
 @pytest.fixture
@@ -56,3 +57,13 @@ def test_an_interrupted_upgrade_starts_again_from_its_copy(stored):
 
     assert run(stored, "SELECT name FROM api_apikey") == [("kept",), ("new",)]
     assert set(databases(stored)) == {"facesite.sqlite3"}
+
+
+def test_a_command_does_not_migrate_under_a_running_site(stored):
+    run(stored, "DELETE FROM django_migrations WHERE app = 'backup'")
+    run(stored, "DROP TABLE backup_backupsettings")
+
+    with FileLock(stored.data_dir / "serve.lock"):
+        assert "Stop it" in stored.command("create_api_key", "new", check=False).stderr
+
+    assert not run(stored, "SELECT 1 FROM sqlite_master WHERE name = 'backup_backupsettings'")

@@ -2,10 +2,14 @@ import sqlite3
 import threading
 import zipfile
 from contextlib import closing
+from datetime import timedelta
 
 import psycopg
 import pytest
+from django.core.management import CommandError
+from django.utils import timezone
 
+from facesite.backup import archive
 from facesite.backup.models import BackupSettings
 from facesite.backup.tasks import back_up_nightly
 from tests.faces import COLLINS, HOPPER
@@ -144,6 +148,26 @@ def test_a_failing_nightly_backup_is_shown(administrator, tmp_path):
     back_up_nightly()
 
     assert "The nightly backup failed: No such file" in administrator.get("/people").text
+    assert "data-refresh" not in administrator.get("/settings/backups").text
+
+
+def test_a_clock_that_was_once_ahead_does_not_stop_nightly_backups(administrator, tmp_path):
+    BackupSettings.change(folder=str(tmp_path / "unplugged"), last_nightly_at=timezone.now() + timedelta(400))
+
+    back_up_nightly()
+
+    assert BackupSettings.load().error, "it was tried"
+
+
+def test_a_backup_that_was_compressed_and_then_damaged_is_refused(tmp_path):
+    with zipfile.ZipFile(file := tmp_path / "site.zip", "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr(archive.MEMBER, bytes(range(256)) * 50)
+    data = bytearray(file.read_bytes())
+    data[data.index(archive.MEMBER.encode()) + len(archive.MEMBER)] = 0xFF
+    file.write_bytes(data)
+
+    with pytest.raises(CommandError, match="damaged"):
+        archive.restore_backup(file)
 
 
 @pytest.mark.parametrize("folder", ["relative", "/no/such/folder", "{data}"])

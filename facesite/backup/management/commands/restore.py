@@ -3,12 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
-from filelock import Timeout
 
 from facesite import data_folder
 from facesite.backup.archive import restore_backup, site_exists
-from facesite.backup.running import serving_lock
 from facesite.commands import SiteCommand
+from facesite.upgrades import site_stopped
 
 
 class Command(SiteCommand):
@@ -27,10 +26,8 @@ class Command(SiteCommand):
                 "A site is already here. Add --replace to overwrite it, and lose what it holds."
             )
         try:
-            with serving_lock():
+            with site_stopped():
                 restore_backup(file)
-        except Timeout as error:
-            raise CommandError("The site is running. Stop it first.") from error
         except OSError as error:
             raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
         self.stdout.write("Restored. Anyone who was erased after this backup was made must be erased again.")

@@ -1,0 +1,36 @@
+"""The page on which operators see whether work is being done, and retry what failed."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from facesite.access import for_operators
+from facesite.celery import app
+from facesite.health import broker_is_up, worker_is_up
+from facesite.jobs import pending_jobs, queue
+from facesite.models import Job, Site
+from facesite.paging import paginate
+
+
+@for_operators
+def jobs(request: HttpRequest) -> HttpResponse:
+    failed = Job.objects.filter(failed=True).order_by("id")
+    if request.method == "POST":
+        one = request.POST.get("job", "")
+        chosen = failed.filter(pk=int(one[:18])) if one.isdecimal() else failed
+        if "dismiss" in request.POST:
+            Job.objects.filter(pk__in=[job.pk for job in chosen if _can_be_dismissed(job)]).delete()
+        else:
+            queue.retry(chosen)
+        return redirect("jobs")
+    page = paginate(request, failed)
+    for job in page.rows:
+        job.title = getattr(app.tasks.get(job.task), "title", job.task)
+        job.can_be_dismissed = _can_be_dismissed(job)
+    state = {"pending": pending_jobs().count(), "worker": worker_is_up(Site.load()), "broker": broker_is_up()}
+    return render(request, "settings/jobs.html", {"page": page, **state})
+
+
+def _can_be_dismissed(job: Job) -> bool:
+    """Without the others, a capture would stay pending, or an erased face stay in the gallery, unnoticed."""
+    task = app.tasks.get(job.task)
+    return not task or job.priority == Job.Priority.BACKGROUND or bool(getattr(task, "gave_up", None))
