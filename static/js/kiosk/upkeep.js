@@ -6,9 +6,10 @@ import { element, write } from "./screen.js";
 const BEAT_MS = 30_000;
 
 /** What the server last said about this kiosk. */
-export const kiosk = { mode: "both", timeZone: "UTC", version: "", outdated: false };
+export const kiosk = { mode: "both", version: "", outdated: false };
 
 let clockError = 0; // the kiosk shows the time that the server will record, whatever this device believes
+let siteOffset = 0; // from the server, since an old tablet does not know every time zone
 let lastBeat = 0;
 let reportedDown = false;
 
@@ -17,8 +18,8 @@ let wakeLock;
 
 /** @param {string | number} moment */
 export function timeOfDay(moment) {
-  const style = /** @type {const} */ ({ timeStyle: "short", timeZone: kiosk.timeZone });
-  return new Date(moment).toLocaleTimeString(navigator.language, style);
+  const style = /** @type {const} */ ({ timeStyle: "short", timeZone: "UTC" });
+  return new Date(new Date(moment).getTime() + siteOffset).toLocaleTimeString(navigator.language, style);
 }
 
 /** Make the next `beat` a real one, as after a lost connection. */
@@ -33,7 +34,7 @@ export async function beat(cameraDown) {
   [lastBeat, reportedDown] = [Date.now(), cameraDown];
   clockError = Date.parse(status.now) - Date.now();
   kiosk.mode = status.mode;
-  kiosk.timeZone = status.time_zone;
+  siteOffset = Date.parse(status.now.replace(/[+-]\d\d:\d\d$/, "Z")) - Date.parse(status.now);
   kiosk.version ||= status.version;
   kiosk.outdated = kiosk.version !== status.version;
   write("place", status.name);

@@ -3,6 +3,7 @@
 import csv
 import signal
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +15,13 @@ from tests.faces import COLLINS, head_pose, needs_shared
 from tests.running import PASSWORD
 
 FIRST_SERIES = (-45, -15, 0, 15, 45)
+KNOWS_ONLY_UTC = """
+const format = Date.prototype.toLocaleTimeString;
+Date.prototype.toLocaleTimeString = function (language, style) {
+  if (style.timeZone !== "UTC") throw new RangeError("Invalid time zone");
+  return format.call(this, language, style);
+};
+"""
 
 
 def open_tablet(open_browser, **options):
@@ -79,6 +87,19 @@ def test_a_still_picture_fails_the_challenge(site, open_browser, tmp_path):
     assert entries(site) == []
     page.goto(f"{site.url}/people")
     assert "/login" in page.url
+
+
+@pytest.mark.long
+def test_the_clock_shows_the_sites_time_in_a_browser_that_lacks_its_zone(new_site, open_browser):
+    zone = "Asia/Kathmandu"
+    site, tablet = new_site(FACESITE_TIME_ZONE=zone).start(), open_tablet(open_browser, locale="en-GB")
+    tablet.add_init_script(KNOWS_ONLY_UTC)
+    Puppet(tablet)
+    began = datetime.now(ZoneInfo(zone))
+    pair(tablet, site.url, site.command("create_kiosk", "Gate").stdout.strip())
+    expect(tablet.locator("#stage")).to_have_attribute("data-state", "idle")
+    soon = (f"{began + timedelta(minutes=minutes):%H:%M}" for minutes in range(3))
+    assert tablet.locator("#clock").inner_text() in soon
 
 
 @needs_shared

@@ -94,6 +94,11 @@ def test_a_shared_surname_does_not_pass_a_reference_on(roster, rows):
     assert everyone() == before
 
 
+def test_a_word_processors_punctuation_makes_no_second_person(roster):
+    roster("Zoe O'Brien-Lee,,")
+    assert "0 added, 0 changed, 1 unchanged" in roster("Zoe O‘Brien–Lee,,")
+
+
 def test_the_command_names_the_columns_that_it_ignored(tmp_path):
     (tmp_path / "roster.csv").write_text("Name,Matrikel,Email\nGrace,7,")
     assert "Ignored columns: Matrikel, Email" in import_people(tmp_path / "roster.csv")
