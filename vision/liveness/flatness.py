@@ -23,7 +23,7 @@ WIDTHS = (20, 15)  # of a side: with the nose, which fits more surely, and witho
 SQUEEZES = (0.3, 0.4, 0.55, 0.75, 1.0, 1.3, 1.7)  # the width of the sheet, against what it was
 SHEARS = (-0.25, 0.25)
 BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
-STEPS = 4
+STEPS = 5
 STIFFNESS = 0.02
 
 _y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].astype(np.float32)
@@ -104,14 +104,13 @@ def _refine(target: Floats, source: Floats, warps: list[Floats], blur: float) ->
     jacobian = np.concatenate([across * terms, down * terms])
     normal = jacobian @ jacobian.T
     inverse = np.linalg.inv(normal + (STIFFNESS * normal.diagonal().mean() + 1e-9) * np.eye(len(normal)))
-    fits = []
+    fits = []  # every step is a candidate, since one can overshoot
     for warp in warps:
         for _ in range(STEPS):
-            step = (inverse @ (jacobian @ (goal - _warped(source, warp, blur, terms, oval)))).reshape(
-                warp.shape
-            )
+            seen = _warped(source, warp, blur, terms, oval)
+            fits.append((float(goal @ seen), warp))
+            step = (inverse @ (jacobian @ (goal - seen))).reshape(warp.shape)
             warp = (warp + warp[:, 1:3] @ step * (2 / (SIDE - 1))).astype(np.float32)
-        fits.append((float(goal @ _warped(source, warp, blur, terms, oval)), warp))
     return max(fits, key=lambda fit: fit[0])
 
 
