@@ -8,6 +8,7 @@ from django.db import transaction
 from enrollment.models import Capture, Feature, Person
 from vision.methods.base import Method, Sample
 from vision.pipeline import sample_crop
+from vision.problems import UnusableImageError
 from vision.storage import StoredFormatError, pack_sample, unpack_sample
 
 CHUNK = 900  # ids in one query
@@ -30,7 +31,10 @@ def samples_of(method: Method, captures: Iterable[Capture]) -> dict[int, Sample]
 def extract(method: Method, capture: Capture) -> Sample | None:
     row = Capture.objects.filter(pk=capture.pk)
     crop = row.values_list("crop", flat=True).first()
-    sample = sample_crop(method, bytes(crop)) if crop else None
+    try:
+        sample = sample_crop(method, bytes(crop)) if crop else None
+    except UnusableImageError:  # one damaged crop must not stop everyone's retraining
+        sample = None
     with transaction.atomic():
         if Person.objects.locked(capture.person_id) and row.filter(crop__isnull=crop is None).exists():
             store(method, capture, sample)

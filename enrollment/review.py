@@ -12,6 +12,7 @@ from enrollment.models import KEPT_STRAY, Capture, Feature, Person, not_replaced
 from facesite.jobs import NotYet, Priority
 from facesite.methods import chosen_method
 from vision.consistency import strays
+from vision.methods.base import Method
 from vision.problems import Problem
 
 PENDING, ACCEPTED, REJECTED = Capture.Status
@@ -27,9 +28,13 @@ def review(person_id: int) -> None:
     if not (new := _ready(captures)):
         return
     _keep_old_face_if_batch_is_poor(captures, new)
-    doubted = list(Capture.objects.filter(KEPT_STRAY, person=person_id))
-    candidates = [*doubted, *new]
-    stray = _strays_among(not_replaced([*(c for c in captures if c.status == ACCEPTED), *candidates]))
+    method = chosen_method()
+    accepted = [capture for capture in captures if capture.status == ACCEPTED]
+    # Earlier strays are judged again, by the method that doubted them and beside the face that they lost to.
+    doubted = Capture.objects.filter(KEPT_STRAY, person=person_id, features__method=method.name)
+    judged = not_replaced([*accepted, *(doubted if accepted else ()), *new])
+    stray = _strays_among(method, judged)
+    candidates = [*new, *(capture for capture in judged if capture.status == REJECTED)]
 
     with transaction.atomic():
         if not Person.objects.locked(person_id):
@@ -76,8 +81,7 @@ def _keep_old_face_if_batch_is_poor(captures: list[Capture], new: list[Capture])
                 capture.replaces = False
 
 
-def _strays_among(captures: list[Capture]) -> list[Capture]:
-    method = chosen_method()
+def _strays_among(method: Method, captures: list[Capture]) -> list[Capture]:
     samples = features.samples_of(method, captures)
 
     def judge(judged: list[Capture], trusted: list[Capture]) -> list[Capture]:

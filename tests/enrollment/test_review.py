@@ -8,6 +8,7 @@ from django.db.models import F
 from enrollment import captures, erasure, review, tasks
 from enrollment.models import Capture, Feature
 from facesite.jobs import run_pending
+from recognition.tasks import switch_method
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.identify import names_in
 from vision.faces import POSES
@@ -85,3 +86,21 @@ def test_nothing_of_a_stray_outlasts_the_sitting(enroll, ended_by):
     stray = person.captures.last()
     assert (stray.problem, stray.crop) == ("different_person", None)
     assert not Feature.objects.filter(capture=stray).exists()
+
+
+def test_a_stray_does_not_return_when_the_true_photo_is_sent_afresh(enroll):
+    person = one_by_one(enroll, "Grace Hopper", HOPPER, COLLINS)
+    captures.discard(person, person.captures.filter(live=True))
+
+    enroll(person, HOPPER)
+
+    assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", None]
+
+
+def test_a_stray_does_not_return_under_a_method_that_cannot_tell(enroll):
+    person = one_by_one(enroll, "Grace Hopper", HOPPER, COLLINS)
+    switch_method("histogram")
+
+    enroll(person, HOPPER)
+
+    assert problems(person) == ["", "different_person", ""]

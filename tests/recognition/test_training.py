@@ -193,3 +193,14 @@ def test_the_method_page_names_those_whom_the_live_method_cannot_see(enroll, adm
     page = administrator.get("/settings/method").text
     assert "Eileen Collins" in page
     assert "Grace Hopper" not in page
+
+
+def test_one_corrupt_crop_does_not_stop_everyones_retraining(enroll, monkeypatch):
+    monkeypatch.setattr(runner, "FIRST_RETRY_SECONDS", 0)
+    enroll("Grace Hopper", HOPPER)
+    enroll("Eileen Collins", COLLINS).captures.update(crop=b"rot")
+
+    switch_method("lbph")
+    run_pending()
+
+    assert GalleryState.load().method == "lbph"
