@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from enrollment.api.captures import CaptureSerializer
 from enrollment.models import Group, Person
-from facesite.api.fields import MAX_ID, NamedSerializer, StrictSerializer, WordsField
+from facesite.api.fields import MAX_ID, NamedSerializer, StrictSerializer, TextField, WordsField
 from facesite.errors import Refusal
 
 MAX_GROUPS = 100
@@ -48,7 +48,7 @@ class ConsentSerializer(StrictSerializer):
 
 class _DetailsSerializer(StrictSerializer):
     name = WordsField(max_length=200)
-    reference = serializers.CharField(
+    reference = TextField(
         max_length=100, required=False, allow_blank=True, allow_null=True, help_text="Unique, if given."
     )
     groups = serializers.ListField(

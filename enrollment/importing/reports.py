@@ -31,11 +31,13 @@ class Report:
 
 def preview(batch: Import) -> Report:
     entries = planning.plan(planning.load(batch))
-    added, changed = (
-        [Line(_where(e), _changes(e), e.person_id) for e in entries if e.action == action]
-        for action in (Entry.Action.ADD, Entry.Action.CHANGE)
-    )
+    added, changed = _lines(entries, Entry.Action.ADD), _lines(entries, Entry.Action.CHANGE)
     return Report(totals(entries), _skipped(entries), [], added, changed)
+
+
+def changes(batch: Import) -> list[Line]:
+    """What it will do to people who are there already."""
+    return _lines(planning.plan(planning.load(batch)), Entry.Action.CHANGE)
 
 
 def outcome(batch: Import) -> Report:
@@ -73,6 +75,10 @@ def unsettled(batch: Import) -> QuerySet[Photo]:
     """Photos that are not yet live, rejected or held."""
     waiting = Q(capture__status=Capture.Status.ACCEPTED, capture__live=False, entry__person__held_for=None)
     return Photo.objects.filter(Q(capture__status=Capture.Status.PENDING) | waiting, entry__batch=batch)
+
+
+def _lines(entries: list[Entry], action: str) -> list[Line]:
+    return [Line(_where(e), _changes(e), e.person_id) for e in entries if e.action == action]
 
 
 def _skipped(entries: list[Entry]) -> list[Line]:

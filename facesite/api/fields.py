@@ -62,6 +62,11 @@ def _fits(field: serializers.Field, value: Any) -> bool:
     return all(type(value) is wanted for kind, wanted in JSON_TYPES if isinstance(field, kind))
 
 
+@extend_schema_field({"type": "string", "pattern": r"^[^\x00]+$"})
+class TextField(serializers.CharField):
+    """Tells the document that null characters are refused. The generator adds the empty text itself."""
+
+
 @extend_schema_field(WORDS)
 class WordsField(serializers.CharField):
     """Text that is more than spaces."""

@@ -69,7 +69,8 @@ def test_a_roster_adds_and_changes_after_a_preview_that_does_neither(roster):
     rows, before = ("Grace Hopper,007,navy; Harvard", "Eileen Collins,8,", "Ada,,"), snapshot()
     assert "Row 2: Grace Hopper: Renamed from Grace Murray · Joins Harvard" in roster(*rows, preview=True)
     assert snapshot() == before
-    assert "1 added, 2 changed" in roster(*rows)
+    output = roster(*rows)
+    assert "1 added, 2 changed" in output and "Renamed from Grace Murray" in output
     assert everyone() == [("Grace Hopper", "007", "Harvard", "Navy"), ("Eileen Collins", "8"), ("Ada", "")]
     assert Person.objects.search("hopper 007").exists()
     assert "0 added, 0 changed, 2 unchanged" in roster("GRACE HOPPER,7,", "Ada,,")

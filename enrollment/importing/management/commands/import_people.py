@@ -2,6 +2,7 @@ import os
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -70,6 +71,7 @@ class Command(SiteCommand):
         return listed.batch
 
     def _run(self, batch: Import, consent: str) -> reports.Report:
+        changes = reports.changes(batch)  # nobody saw a preview, and a rename must not go unnoticed
         tasks.confirm(batch, consent, "command line")
         task, drawn_at = self.bar.add_task("Importing", total=None), 0.0
 
@@ -86,7 +88,7 @@ class Command(SiteCommand):
                 "The import was stopped or failed part of the way. Run it again to do the rest."
             )
         batch.refresh_from_db()
-        return reports.outcome(batch)
+        return replace(reports.outcome(batch), changed=changes)
 
     def _print(self, report: reports.Report, preview: bool) -> None:
         sections = {
