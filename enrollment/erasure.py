@@ -4,9 +4,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from enrollment import signals
+from enrollment.captures import look_again
 from enrollment.models import Person
 from facesite.accounts import audit
-from facesite.jobs import Priority
 
 
 @transaction.atomic
@@ -16,8 +16,7 @@ def remove_face(person: Person) -> None:
     signals.face_removed.send(None, person_id=person.pk)
     person.captures.all().delete()
     Person.objects.filter(pk=person.pk).update(enrolled_at=None, held_for=None)
-    for person_id in (person.pk, *person.holding.values_list("pk", flat=True)):
-        signals.face_changed.send(None, person_id=person_id, priority=Priority.CAMERA)
+    look_again(person.pk, *person.holding.values_list("pk", flat=True))
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from facesite.access import public
-from facesite.jobs import pending_jobs
+from facesite.jobs.queue import unfinished_jobs
 from facesite.models import Job, Site
 from facesite.signals import collect_health
 
@@ -24,7 +24,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
     """A site that can still check people in answers 200, even while it is degraded."""
     try:
         # Counted first, so that 0 means that the rest of the report has all the work in it.
-        pending = pending_jobs().count()
+        pending = unfinished_jobs().count()
         site = Site.load()
         parts = {"database": "ok", "broker": _word(broker_is_up()), "worker": _word(worker_is_up(site))}
         report: dict[str, Any] = {

@@ -14,23 +14,19 @@ from facesite.paging import paginate
 @for_operators
 def jobs(request: HttpRequest) -> HttpResponse:
     failed = Job.objects.filter(failed=True).order_by("id")
+    # Dismissed, one of these would leave a capture pending, or an erased face in the gallery, unnoticed.
+    owed = set(queue.unfinished_jobs().filter(failed=True).values_list("pk", flat=True))
     if request.method == "POST":
         one = request.POST.get("job", "")
         chosen = failed.filter(pk=int(one[:18])) if one.isdecimal() else failed
         if "dismiss" in request.POST:
-            Job.objects.filter(pk__in=[job.pk for job in chosen if _can_be_dismissed(job)]).delete()
+            chosen.exclude(pk__in=owed).delete()
         else:
             queue.retry(chosen)
         return redirect("jobs")
     page = paginate(request, failed)
     for job in page.rows:
         job.title = getattr(app.tasks.get(job.task), "title", job.task)
-        job.can_be_dismissed = _can_be_dismissed(job)
+        job.can_be_dismissed = job.pk not in owed
     state = {"pending": pending_jobs().count(), "worker": worker_is_up(Site.load()), "broker": broker_is_up()}
     return render(request, "settings/jobs.html", {"page": page, **state})
-
-
-def _can_be_dismissed(job: Job) -> bool:
-    """Without the others, a capture would stay pending, or an erased face stay in the gallery, unnoticed."""
-    task = app.tasks.get(job.task)
-    return not task or job.priority == Job.Priority.BACKGROUND or bool(getattr(task, "gave_up", None))

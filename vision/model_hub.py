@@ -24,7 +24,8 @@ def fetch(repository: str, name: str, size: int) -> bytes:
     """A public file, with a progress bar on standard error. Reading stops once it is longer than `size`."""
     data = bytearray()
     columns = TextColumn(repository), BarColumn(), DownloadColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task(repository, total=size)
         for chunk in _chunks(hub.hf_hub_url(repository, name), size):
             data += chunk

@@ -10,7 +10,7 @@ from typing import Any
 
 from celery import Task
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -104,3 +104,9 @@ def retry(failed: QuerySet[Job]) -> int:
     count = failed.filter(failed=True).update(failed=False, tries=0, error="", due_at=timezone.now())
     transaction.on_commit(nudge)
     return count
+
+
+def unfinished_jobs() -> QuerySet[Job]:
+    """The pending ones, and those that failed without recording an outcome: their work is still owed."""
+    owing = [name for name, task in app.tasks.items() if not getattr(task, "gave_up", None)]
+    return Job.objects.filter(Q(failed=False) | Q(task__in=owing), priority__lt=Priority.BACKGROUND)

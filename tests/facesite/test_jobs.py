@@ -95,3 +95,9 @@ def test_a_failed_job_is_shown_and_can_be_retried(operator):
 def test_operators_are_told_when_no_worker_is_running(operator):
     assert "No worker is running" in operator.get("/people").text
     assert operator.get("/healthz").json().items() >= {"status": "degraded", "worker": "down"}.items()
+
+
+def test_a_retraining_that_failed_still_counts_as_pending(client):
+    Job.objects.create(task="recognition.tasks.retrain", priority=Priority.NORMAL, failed=True)
+
+    assert client.get("/healthz").json()["pending_jobs"] == 1
