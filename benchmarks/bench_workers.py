@@ -1,42 +1,56 @@
 """A bulk enrollment on PostgreSQL and Redis, with one Celery worker and with two."""
 
+import os
+import signal
 import time
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
+from subprocess import Popen
 
-from benchmarks.frames import VGA, frames
 from benchmarks.harness import Row, interleave, ratio_row
 from benchmarks.sites import image_poster, new_site
-from tests.running import create_database, wait_for
+from tests.faces import LFW
+from tests.running import RunningSite, create_database
 from tests.servers import PG_CTL, REDIS, Postgres, Redis
 
-PEOPLE, PHOTOS = 100, 6
+PEOPLE = 600
 
 
 def run() -> Iterator[Row]:
-    if not (PG_CTL and REDIS):
-        yield Row("Two workers against one", "not run: it needs PostgreSQL and redis-server")
+    if not (PG_CTL and REDIS and LFW.is_dir()):
+        yield Row("Two workers against one", "not run: it needs PostgreSQL, redis-server and the crowd set")
         return
     with Postgres() as postgres:
         two, one = interleave(partial(_seconds, postgres, 2), partial(_seconds, postgres, 1), rounds=3)
-    yield ratio_row(f"Two workers against one, {PEOPLE * PHOTOS} photos", two, one, 1.6)
+    yield ratio_row(f"Two workers against one, {PEOPLE} people with 1 to 3 photos", two, one, 1.6)
 
 
-def _seconds(postgres: Postgres, workers: int) -> float:
-    """The photos are stored first, and the clock starts once the workers are under way."""
-    with (
-        Redis() as redis,
-        new_site(FACESITE_DATABASE_URL=create_database(postgres.url), FACESITE_REDIS_URL=redis.url) as site,
-    ):
+def _seconds(postgres: Postgres, count: int) -> float:
+    """The workers are paused while the photos are stored, so that only their work is timed."""
+    database = create_database(postgres.url)
+    with Redis() as redis, new_site(FACESITE_DATABASE_URL=database, FACESITE_REDIS_URL=redis.url) as site:
         site.start()
-        for number in range(PEOPLE + PEOPLE // 5):
-            post = image_poster(site, f"people/{site.enroll(f'Person {number}', wait=False)}/captures")
-            for jpeg in frames(VGA, 1, 2 * PHOTOS)[::2]:
-                post(jpeg)
-        for _ in range(workers):
-            site.start_worker("--concurrency", "1")
-        wait_for(lambda: site.health()["pending_jobs"] <= PEOPLE * PHOTOS)
+        workers = [site.start_worker("--concurrency", "1") for _ in range(count)]
+        folders = sorted((LFW / "enrolled").iterdir())
+        _enroll(site, folders[PEOPLE : PEOPLE + 30])  # each worker loads the networks
+        site.wait_until_idle()
+        _signal(workers, signal.SIGSTOP)
+        _enroll(site, folders[:PEOPLE])
         start = time.perf_counter()
+        _signal(workers, signal.SIGCONT)
         while site.health()["pending_jobs"]:
             time.sleep(0.2)
         return time.perf_counter() - start
+
+
+def _enroll(site: RunningSite, folders: list[Path]) -> None:
+    for folder in folders:
+        post = image_poster(site, f"people/{site.enroll(folder.name, wait=False)}/captures")
+        for photo in sorted(folder.glob("*.jpg")):
+            post(photo.read_bytes())
+
+
+def _signal(workers: list[Popen], number: int) -> None:
+    for worker in workers:
+        os.killpg(worker.pid, number)

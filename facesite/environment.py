@@ -1,5 +1,6 @@
 """The FACESITE_* variables, parsed. A value that makes no sense stops the program with its name."""
 
+import sqlite3
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -54,6 +55,10 @@ def database(sqlite_file: Path) -> dict[str, Any]:
         config = env.db_url("FACESITE_DATABASE_URL")
         config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
         return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
+        raise ImproperlyConfigured(
+            f"This Python has SQLite {sqlite3.sqlite_version}. Use 3.35 or later, or FACESITE_DATABASE_URL."
+        )
     pragmas = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"]
     return {
         "ENGINE": "django.db.backends.sqlite3",

@@ -26,17 +26,20 @@ OUTAGE_RETRY_SECONDS = 2
 POLL_SECONDS = 0.03
 MAX_HELPERS = 3
 
-# The most urgent job that is due and has no like job running. All background work of one kind counts as like,
-# so that it holds one worker and never all. In SQL, since building it would cost more than running it.
-NEXT_JOB = f"""
-    SELECT * FROM facesite_job job
-    WHERE NOT failed AND due_at <= %(now)s AND priority <= %(lowest)s AND NOT EXISTS (
-        SELECT 1 FROM facesite_job other
-        WHERE other.running AND other.due_at > %(now)s AND other.task = job.task
-        AND (other.priority = {Priority.BACKGROUND:d}
-             OR coalesce(other.argument, 0) = coalesce(job.argument, 0))
+# Takes the most urgent job that is due and has no like job running. All background work of one kind counts
+# as like, so that it holds one worker and never all. One statement, so that no worker waits on another.
+CLAIM = """
+    UPDATE facesite_job SET running = TRUE, due_at = %(lease)s, tries = tries + 1
+    WHERE id = (
+        SELECT id FROM facesite_job job
+        WHERE NOT failed AND due_at <= %(now)s AND priority <= %(lowest)s AND NOT EXISTS (
+            SELECT 1 FROM facesite_job other
+            WHERE other.running AND other.due_at > %(now)s AND other.task = job.task
+            AND (other.priority = %(background)s OR coalesce(other.argument, 0) = coalesce(job.argument, 0))
+        )
+        ORDER BY priority, id LIMIT 1 {locking}
     )
-    ORDER BY priority, id LIMIT 1
+    RETURNING *
 """
 
 
@@ -88,19 +91,17 @@ def run_next(lowest: int = Priority.BACKGROUND) -> bool:
 
 
 def _claim(lowest: int) -> Job | None:
-    while True:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        if not (job := next(iter(Job.objects.raw(NEXT_JOB, {"now": now, "lowest": lowest})), None)):
-            return None
-        with transaction.atomic():
-            unclaimed = Job.objects.filter(pk=job.pk, due_at=job.due_at)
-            job.tries += 1
-            if unclaimed.update(running=True, due_at=_after(LEASE_SECONDS), tries=job.tries):
-                # This run starts after the like jobs were stored, so it does their work too.
-                Job.objects.filter(
-                    task=job.task, argument=job.argument, running=False, priority__gte=job.priority
-                ).delete()
-                return job
+    adapt = connection.ops.adapt_datetimefield_value
+    now, lease = adapt(timezone.now()), adapt(_after(LEASE_SECONDS))
+    values = {"now": now, "lease": lease, "lowest": int(lowest), "background": int(Priority.BACKGROUND)}
+    # Workers pass each other on PostgreSQL; SQLite has one writer at a time.
+    locking = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
+    for job in list(Job.objects.raw(CLAIM.format(locking=locking), values)):
+        # This run starts after the like jobs were stored, so it does their work too.
+        like = Job.objects.filter(task=job.task, argument=job.argument, priority__gte=job.priority)
+        like.filter(running=False).delete()
+        return job
+    return None
 
 
 @contextmanager
