@@ -1,9 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Any
 
 from anyascii import anyascii
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -65,7 +65,19 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def locked(self, person_id: int) -> "Person | None":
         """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
-        return next(iter(self.filter(pk=person_id).order_by().select_for_update()), None)
+        query = "SELECT * FROM enrollment_person WHERE id = %s"
+        if connection.features.has_select_for_update:  # on SQLite the transaction has locked everything
+            query += " FOR UPDATE"
+        return next(iter(self.raw(query, [person_id])), None)
+
+    def names(self, person_ids: Collection[int]) -> dict[int, str]:
+        """In SQL, like `locked`: every identification asks, and the ORM would take longer than the search."""
+        if not person_ids:
+            return {}
+        places = ", ".join(["%s"] * len(person_ids))
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT id, name FROM enrollment_person WHERE id IN ({places})", list(person_ids))
+            return dict(cursor.fetchall())
 
     def require(self, person_id: int) -> "Person":
         """As `locked`, for a request that cannot go on without them."""

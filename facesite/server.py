@@ -1,6 +1,7 @@
 """The production web server."""
 
 import socket
+from collections import deque
 
 from cheroot import wsgi
 from django.core.management import CommandError
@@ -10,6 +11,10 @@ from facesite.gateway import Gateway
 from facesite.limits import CORES, MAX_WAITING
 
 THREADS = CORES + MAX_WAITING + 6  # some stay free for pages, and to refuse an overload
+
+
+class _NewestFirst(deque):
+    append = deque.appendleft
 
 
 def listen(host: str, port: int) -> wsgi.Server:
@@ -23,6 +28,8 @@ def listen(host: str, port: int) -> wsgi.Server:
         timeout=30,
         shutdown_timeout=2,
     )
+    # Wake the thread that worked last: its caches are warm, and the others need no database connection.
+    server.requests._queue.not_empty._waiters = _NewestFirst()
     server.gateway = Gateway
     server.keep_alive_conn_limit = 500  # each kiosk keeps a connection
     server.max_request_header_size = 64 * 1024

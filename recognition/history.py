@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from enrollment.models import Person
+from facesite.scratch import without_waiting_for_disk
 from facesite.tokens import digest
 from recognition.models import Recognition
 from vision.crops import cut_crop, thumbnail
@@ -67,6 +68,7 @@ def entry(
     return Recognition(**fields | more)
 
 
+@without_waiting_for_disk()  # a power cut may cost the last entries, and never a check-in
 def record(
     origin: Origin, matcher: Matcher, photo: Photo, sightings: Sequence[Sighting], keep_unknown: bool
 ) -> None:

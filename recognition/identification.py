@@ -22,7 +22,7 @@ def identify(file: bytes, origin: history.Origin, search: Search = Search.ALL) -
         sightings = pipeline.identify(matcher, photo, search)
     history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
     ids = {candidate.person for sighting in sightings for candidate in sighting.decision.candidates}
-    names = dict(Person.objects.filter(pk__in=ids).order_by().values_list("pk", "name")) if ids else {}
+    names = Person.objects.names(ids)
     return {
         "method": matcher.method.name,
         "threshold": round(matcher.threshold, 4),

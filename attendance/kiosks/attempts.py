@@ -15,11 +15,11 @@ from django.utils.translation import gettext as _
 from attendance import check_ins
 from attendance.kiosks import drafts
 from attendance.kiosks.models import Kiosk, OpenAttempt
-from attendance.kiosks.scratch import without_waiting_for_disk
 from attendance.models import How
 from enrollment.models import Person
 from facesite.errors import Refusal
 from facesite.limits import image_slot
+from facesite.scratch import without_waiting_for_disk
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState, Recognition
