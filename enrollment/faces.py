@@ -1,6 +1,6 @@
 """Which captures stand for each person, as a retraining reads and then settles it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from django.utils import timezone
@@ -31,35 +31,37 @@ class EnrolledFace:
     def new(self) -> list[Capture]:
         return [capture for capture in self.proposed if not capture.live]
 
-    def go_live(self) -> None:
-        if not (person := Person.objects.locked(self.person_id)):
-            return
-        new, own = self.new, Capture.objects.filter(person=person)
-        arriving = own.filter(pk__in=[capture.pk for capture in new], status=Capture.Status.ACCEPTED)
-        if went_live := arriving.update(live=True):
-            person.enrolled_at = timezone.now()
-            if any(capture.replaces for capture in new):
-                own.filter(created_at__lt=min(capture.created_at for capture in self.proposed)).delete()
-        _settle(person, held_for=None, has_face=bool(went_live))
-        if went_live:
-            signals.enrolled.send(None, person=person)
-
     def hold(self, look_alike: int) -> None:
         """Their new captures wait for an operator; an earlier face stays as it is."""
-        if not (person := Person.objects.locked(self.person_id)):
-            return
         matched = Capture.objects.filter(person=look_alike, status=Capture.Status.ACCEPTED)
         if Person.objects.locked(look_alike) and matched.exists():
-            _settle(person, held_for=look_alike)
+            _settle([self.person_id], held_for=look_alike)
         else:  # the match was removed during the retraining
             look_again(self.person_id, look_alike)
 
 
-def _settle(person: Person, held_for: int | None, has_face: bool = False) -> None:
-    if not (has_face or person.captures.filter(live=True).exists()):
-        person.enrolled_at = None
-    person.held_for_id = held_for
-    person.save(update_fields=["enrolled_at", "held_for"])
+def go_live(faces: Mapping[int, EnrolledFace]) -> None:
+    """Make these people's new captures live. All at once, since check-ins wait for this transaction."""
+    for ids in chunks(faces):
+        present = Person.objects.filter(pk__in=ids).order_by("pk").select_for_update()
+        new = [capture for pk in present.values_list("pk", flat=True) for capture in faces[pk].new]
+        arrived: set[int] = set()
+        for some in chunks(capture.pk for capture in new):
+            arriving = Capture.objects.filter(pk__in=some, status=Capture.Status.ACCEPTED)
+            arrived.update(arriving.values_list("person", flat=True))
+            arriving.update(live=True)
+        for person in arrived.intersection(capture.person_id for capture in new if capture.replaces):
+            since = min(capture.created_at for capture in faces[person].proposed)
+            Capture.objects.filter(person=person, created_at__lt=since).delete()
+        Person.objects.filter(pk__in=arrived).update(enrolled_at=timezone.now())
+        _settle(ids, held_for=None)
+        signals.enrolled.send(None, person_ids=sorted(arrived))
+
+
+def _settle(person_ids: list[int], held_for: int | None) -> None:
+    people = Person.objects.filter(pk__in=person_ids)
+    people.update(held_for=held_for)
+    people.exclude(captures__live=True).update(enrolled_at=None)
 
 
 def enrolled_faces(person_ids: Collection[int] | None = None) -> dict[int, EnrolledFace]:

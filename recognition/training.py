@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils import timezone
 
-from enrollment.faces import EnrolledFace, enrolled_faces
+from enrollment.faces import EnrolledFace, enrolled_faces, go_live
 from enrollment.features import chunks, samples_of
 from enrollment.models import Capture, Person
 from facesite.jobs import NotYet
@@ -94,11 +94,9 @@ class Retraining:
         switched = self.state.method != self.method.name
         with transaction.atomic():
             # People are locked before the state, as an erasure does it, so the two cannot deadlock.
-            for person in sorted(self.changed):
-                if person in self.held:
-                    self.faces[person].hold(self.held[person])
-                else:
-                    self.faces[person].go_live()
+            go_live({person: self.faces[person] for person in self.changed - self.held.keys()})
+            for person, look_alike in sorted(self.held.items()):
+                self.faces[person].hold(look_alike)
             if not GalleryState.objects.filter(version=self.state.version).update(
                 method=self.method.name,
                 version=version,

@@ -27,9 +27,10 @@ def voided(check_in: CheckIn, **kwargs: Any) -> None:
 
 
 @receiver(enrollment.enrolled)
-def enrolled(person: Person, **kwargs: Any) -> None:
+def enrolled(person_ids: list[int], **kwargs: Any) -> None:
     for webhook in _subscribers(Event.ENROLLED):
-        announce(webhook, Event.ENROLLED, person.pk)
+        for person_id in person_ids:
+            announce(webhook, Event.ENROLLED, person_id)
 
 
 @receiver(enrollment.merging)
