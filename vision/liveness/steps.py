@@ -18,6 +18,7 @@ MAX_FRAMES = 60
 MAX_ABSENT = 5
 MAX_MISSES = 6
 MAX_CHANGES = 3
+MAX_RESTART_YAW = 5
 CUT_OFF = 0.65  # the width over the height of a face that has half left the frame
 
 
@@ -96,7 +97,9 @@ def _without_face(attempt: Attempt, hint: Hint, is_exempt: Callable[[int], bool]
 
 def _search(attempt: Attempt, frame: _Frame) -> Step:
     yaw = frame.face.yaw
-    if hint := frame.hint or (Hint.FACE_CAMERA if abs(yaw) > MAX_START_YAW else None):
+    # A face that took another's place midway must make the whole turn, not finish one that is under way.
+    midway = attempt.changes and attempt.turn.sign * yaw > MAX_RESTART_YAW
+    if hint := frame.hint or (Hint.FACE_CAMERA if midway or abs(yaw) > MAX_START_YAW else None):
         return _carry_on(attempt, frame, hint)
     if attempt.missed_yaw is not None and abs(yaw - attempt.missed_yaw) < 5:
         return _carry_on(replace(attempt, missed_yaw=None), frame)  # the same view would get the same answer

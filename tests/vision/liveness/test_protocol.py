@@ -53,3 +53,10 @@ def test_a_picture_swapped_for_another_head_never_gets_through(method):
         turn = list(Turn)[(owner + other) % 2]
         frames = [head(owner), *turning(other, turn.sign, start=30 * turn.sign, repeats=1)]
         assert play(site(method, (owner,)), turn, frames)[-1].person is None, (owner, other)
+
+
+def test_an_enrolled_head_that_is_swapped_in_midway_does_not_get_through_either(method):
+    for owner in EVERYONE:
+        other, turn = owner % len(EVERYONE) + 1, list(Turn)[owner % 2]
+        frames = [head(owner), *turning(other, turn.sign, start=15 * turn.sign, repeats=1)]
+        assert play(site(method), turn, frames)[-1].person is None, (owner, other)
