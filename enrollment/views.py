@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from enrollment import captures, people
 from enrollment.forms import GroupForm, PeopleFilter, PersonForm
+from enrollment.guided.words import pose_name
 from enrollment.models import Capture, Group, Person
 from facesite.access import AccountRequest, for_operators, for_viewers
 from facesite.accounts import audit
@@ -43,7 +44,7 @@ def person_page(request: HttpRequest, pk: int) -> HttpResponse:
     statuses = {capture.status for capture in own}
     context = {
         "person": person,
-        "poses": [(pose, best.get(pose)) for pose in POSES],
+        "poses": [(pose_name(pose), best.get(pose)) for pose in POSES],
         "filled": len(best),
         "captures": own[::-1],
         "has_rejections": Capture.Status.REJECTED in statuses,
