@@ -69,7 +69,7 @@ def test_pair_check_in_by_face_out_by_pin_correct_and_download(site, open_browse
     correct(office, site.url, "PIN", day, "17:30")
     office.goto(f"{site.url}/timesheets?from={day}&to={day}")
     with office.expect_download() as download:
-        office.get_by_role("group", name="Each day").get_by_role("link", name="CSV").click()
+        office.get_by_role("group", name="Download each day").get_by_role("link", name="CSV").click()
     [row] = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert (row["Name"], row["Date"], float(row["Hours"])) == ("Person <1>", day, 8.5)
 

@@ -58,7 +58,7 @@ def test_an_operator_watches_the_day_repairs_an_outage_and_downloads_the_hours(n
     page.goto(f"{site.url}/timesheets?{dates}")
     assert_accessible(page)
     with page.expect_download() as download:
-        page.get_by_role("group", name="Totals").get_by_role("link", name="CSV").click()
+        page.get_by_role("group", name="Download totals").get_by_role("link", name="CSV").click()
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert {row["Name"]: row["Hours"] for row in rows} == {"First <b>Person</b>": "8.25", "李 Second": "7.50"}
 
