@@ -26,6 +26,13 @@ def _is_readable(content_type: str) -> bool:
     return True
 
 
+class QuietConnection(server.HTTPConnection):
+    def close(self) -> None:
+        """Drop what a client that left did not take. Python 3.13 would print a traceback for it later."""
+        self.wfile.raw.close()
+        super().close()
+
+
 class Gateway(wsgi.Gateway_10):
     req: Any
 

@@ -7,7 +7,7 @@ from cheroot import wsgi
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 
-from facesite.gateway import Gateway
+from facesite.gateway import Gateway, QuietConnection
 from facesite.limits import CORES, MAX_WAITING
 
 THREADS = CORES + MAX_WAITING + 6  # some stay free for pages, and to refuse an overload
@@ -30,7 +30,7 @@ def listen(host: str, port: int) -> wsgi.Server:
     )
     # Wake the thread that worked last: its caches are warm, and the others need no database connection.
     server.requests._queue.not_empty._waiters = _NewestFirst()
-    server.gateway = Gateway
+    server.gateway, server.ConnectionClass = Gateway, QuietConnection
     server.keep_alive_conn_limit = 500  # each kiosk keeps a connection
     server.max_request_header_size = 64 * 1024
     try:

@@ -11,13 +11,14 @@ from collections.abc import Callable
 from typing import Any
 
 from cheroot.makefile import MakeFile
-from cheroot.server import HTTPConnection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from facesite.gateway import QuietConnection
 
 TLS_FIRST_BYTE = b"\x16"
 
 
-class Connection(HTTPConnection):
+class Connection(QuietConnection):
     def __init__(self, current_context: Callable[[], ssl.SSLContext], *arguments: Any) -> None:
         super().__init__(*arguments)
         self.current_context = current_context
