@@ -1,6 +1,5 @@
 """Django's settings. Importing them touches neither the disk nor the database."""
 
-import os
 from datetime import timedelta
 from pathlib import Path
 
@@ -71,7 +70,6 @@ ROOT_URLCONF = "facesite.urls"
 WSGI_APPLICATION = "facesite.wsgi.application"
 
 DATABASES = {"default": environment.database(DATA_DIR / "facesite.sqlite3")}
-os.environ.setdefault("SQLITE_TMPDIR", str(DATA_DIR))  # a rewrite copies every face to a temporary file
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The key is in the database, so that every process of a site shares it with no setting and no shared disk.
@@ -167,7 +165,8 @@ SPECTACULAR_SETTINGS = {"ENABLE_DJANGO_DEPLOY_CHECK": False}  # it would not che
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}
+    # Messages need no redelivery, and Celery's worker can crash while it arranges that with a dead Redis.
+    {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0, "ack_emulation": False}
     if REDIS_URL
     else {"polling_interval": 0.02}
 )

@@ -86,6 +86,9 @@ def _file_bytes() -> int:
 def _vacuum() -> None:
     if shutil.disk_usage(settings.DATA_DIR).free < 2.2 * _file_bytes():
         raise TooLittleDiskSpace
+    # The rewrite copies every face to a temporary file, which must not leave the data folder.
+    folder = str(settings.DATA_DIR).replace("'", "''")
+    _pragma(f"temp_store_directory='{folder}'")
     with _setting("temp_store", "FILE"), connection.cursor() as cursor:
         cursor.execute("VACUUM")
 

@@ -33,6 +33,10 @@ class Redis:
         except redis.ConnectionError:
             return False
 
+    def commands(self, name):
+        """How often it has been sent this command since it started."""
+        return redis.Redis.from_url(self.url).info("commandstats").get(f"cmdstat_{name}", {}).get("calls", 0)
+
     def stop(self):
         self.process.kill()
         self.process.wait()

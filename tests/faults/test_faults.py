@@ -49,6 +49,22 @@ def test_check_in_carries_on_while_redis_is_stopped_and_emptied(many_machines, r
     many_machines.assert_nothing_lost()
 
 
+def test_a_worker_outlives_redis_dying_in_the_middle_of_its_messages(many_machines, redis_server):
+    site, moments = many_machines.site, random.Random(8)
+    flood = "from facesite.jobs.queue import *\nwhile True: nudge(); time.sleep(0.002)"
+    flooding = site.spawn(*site.program, "shell", "-c", flood)
+
+    for _ in range(5):
+        wait_for(lambda: redis_server.commands("brpop") > 200, what="the worker to take messages")
+        time.sleep(moments.uniform(0, 0.2))
+        redis_server.stop()
+        redis_server.start()
+    flooding.kill()
+
+    site.enroll("Grace Hopper", HOPPER)
+    assert site.names_in(HOPPER) == ["Grace Hopper"]
+
+
 def test_postgresql_crashes_and_comes_back(many_machines, postgres_server):
     with many_machines.busy():
         wait_for(lambda: many_machines.visits)

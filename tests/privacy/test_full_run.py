@@ -110,7 +110,7 @@ def face_of(site, pk):
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 def test_a_full_run_contacts_nobody_else_and_keeps_nothing_of_the_erased(new_site, outside, tmp_path):
     site = new_site(FACESITE_DATABASE_URL="", FACESITE_MODELS_DIR="", HF_ENDPOINT=outside.url)
-    quieting = re.compile("OFFLINE|TELEMETRY|DO_NOT_TRACK|PROXY|SQLITE_TMPDIR", re.I)
+    quieting = re.compile("OFFLINE|TELEMETRY|DO_NOT_TRACK|PROXY", re.I)
     site.env = {name: value for name, value in site.env.items() if not quieting.search(name)}
     site.env["PYTHONDONTWRITEBYTECODE"] = "1"
     log = tmp_path / "calls"
