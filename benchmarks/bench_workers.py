@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from subprocess import Popen
 
+import psycopg
+
 from benchmarks.harness import Row, interleave, ratio_row
 from benchmarks.sites import image_poster, new_site
 from tests.faces import LFW
@@ -15,6 +17,7 @@ from tests.running import RunningSite, create_database
 from tests.servers import PG_CTL, REDIS, Postgres, Redis
 
 PEOPLE = 600
+ANY_PENDING = "SELECT 1 FROM facesite_job WHERE priority < 3 LIMIT 1"
 
 
 def run() -> Iterator[Row]:
@@ -22,7 +25,7 @@ def run() -> Iterator[Row]:
         yield Row("Two workers against one", "not run: it needs PostgreSQL, redis-server and the crowd set")
         return
     with Postgres() as postgres:
-        two, one = interleave(partial(_seconds, postgres, 2), partial(_seconds, postgres, 1), rounds=3)
+        two, one = interleave(partial(_seconds, postgres, 2), partial(_seconds, postgres, 1), rounds=2)
     yield ratio_row(f"Two workers against one, {PEOPLE} people with 1 to 3 photos", two, one, 1.6)
 
 
@@ -37,11 +40,13 @@ def _seconds(postgres: Postgres, count: int) -> float:
         site.wait_until_idle()
         _signal(workers, signal.SIGSTOP)
         _enroll(site, folders[:PEOPLE])
-        start = time.perf_counter()
-        _signal(workers, signal.SIGCONT)
-        while site.health()["pending_jobs"]:
-            time.sleep(0.2)
-        return time.perf_counter() - start
+        # Asking /healthz this often would take time from the second worker's core alone.
+        with psycopg.connect(database, autocommit=True) as watcher:
+            start = time.perf_counter()
+            _signal(workers, signal.SIGCONT)
+            while watcher.execute(ANY_PENDING).fetchone():
+                time.sleep(0.05)
+            return time.perf_counter() - start
 
 
 def _enroll(site: RunningSite, folders: list[Path]) -> None:

@@ -4,6 +4,7 @@ import http.client
 import json
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,8 +28,12 @@ def image_poster(site: RunningSite, path: str) -> Callable[[bytes], Any]:
     """Posts over one connection with the leanest client, so that the time is the server's."""
     connection = http.client.HTTPConnection("127.0.0.1", site.port)
 
+    @cache
+    def form(jpeg: bytes) -> tuple[bytes, str]:
+        return encode_multipart_formdata({"image": ("frame.jpg", jpeg, "image/jpeg")})
+
     def post(jpeg: bytes) -> Any:
-        body, kind = encode_multipart_formdata({"image": ("frame.jpg", jpeg, "image/jpeg")})
+        body, kind = form(jpeg)
         headers = {"Authorization": site.session.headers["Authorization"], "Content-Type": kind}
         connection.request("POST", f"/api/v1/{path}", body, headers)
         reply = connection.getresponse()

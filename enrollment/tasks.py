@@ -61,8 +61,9 @@ def _measurements(face: Enrolled, guided_pose: int | None) -> dict[str, Any]:
 
 
 def _review_when_all_are_cut(capture: Capture) -> None:
-    batch = Capture.objects.filter(person=capture.person_id, created_at=capture.created_at)
-    if not batch.filter(status=PENDING, upload__isnull=False).exists():
+    """Those that came with it, or since by the same route, are judged with it: the last one cut asks."""
+    alike = Capture.objects.filter(person=capture.person_id, priority=capture.priority)
+    if not alike.filter(created_at__gte=capture.created_at, status=PENDING, upload__isnull=False).exists():
         enqueue(review_captures, capture.person_id, priority=capture.priority)
 
 

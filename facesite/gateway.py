@@ -4,6 +4,7 @@ Left alone, cheroot either reads a refused body into memory, or closes at once, 
 and loses the answer.
 """
 
+import io
 import time
 from contextlib import suppress
 from typing import Any
@@ -51,6 +52,16 @@ class Gateway(wsgi.Gateway_10):
         self.lingers = self.req.chunked_read or unread > DEFAULT_BODY_BYTES or status.startswith("413")
         self.req.close_connection |= self.lingers
         return super().start_response(status, *args)
+
+    def write(self, chunk: bytes) -> None:
+        """The headers leave in one packet with the body, so the client is woken once."""
+        connection, together = self.req.conn, io.BytesIO()
+        socket_file, connection.wfile = connection.wfile, together
+        try:
+            super().write(chunk)
+        finally:
+            connection.wfile = socket_file
+            socket_file.write(together.getvalue())
 
     def respond(self) -> None:
         super().respond()
