@@ -9,17 +9,16 @@ from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
 from vision import pipeline
-from vision.faces import Search
 from vision.images import decode
 
 
-def identify(file: bytes, origin: history.Origin, search: Search = Search.ALL) -> dict[str, Any]:
+def identify(file: bytes, origin: history.Origin) -> dict[str, Any]:
     """The reply of `POST /api/v1/identify`. Raises `UnusableImageError` for a file that is no image."""
     state = GalleryState.load()
     matcher = live_matcher(state)
     with image_slot():
         photo = decode(file)
-        sightings = pipeline.identify(matcher, photo, search)
+        sightings = pipeline.identify(matcher, photo)
     history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
     ids = {candidate.person for sighting in sightings for candidate in sighting.decision.candidates}
     names = Person.objects.names(ids)

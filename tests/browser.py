@@ -69,6 +69,10 @@ def open_browser():
     assert not errors
 
 
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
 def assert_accessible(page):
     """No serious or critical violation in light or dark, and no sideways scrolling on a phone."""
     for scheme in ("dark", "light"):

@@ -3,15 +3,11 @@
 from playwright.sync_api import expect
 
 from tests.attendance.kiosks.screen import Puppet, add_kiosk, expect_state, pair
-from tests.browser import TABLET, assert_accessible, film
+from tests.browser import TABLET, assert_accessible, film, press
 from tests.faces import HOPPER, PHOTOS, head_pose, needs_shared
 
 NAME = "Zoë <b>Núñez</b>"
 SWEEP = [*range(0, 76, 15), *range(60, -76, -15), *range(-60, 0, 15)]
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 @needs_shared

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PHONE, assert_accessible, film
+from tests.browser import PHONE, assert_accessible, film, press
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 
 # Keeps every stream that the page opens, counts its tones, and can make the next request for a camera fail.
@@ -18,10 +18,6 @@ WATCH = """
     OscillatorNode.prototype.start = function (at) { tones += 1; start.call(this, at); };
 """
 CAMERA_IS_ON = "streams.some((stream) => stream.active)"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def open_desk(site, page, name):
