@@ -75,6 +75,7 @@ def press(page, name):
 
 def assert_accessible(page):
     """No serious or critical violation in light or dark, and no sideways scrolling on a phone."""
+    page.wait_for_load_state()  # a click returns as soon as the next page begins to arrive
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         found = Axe().run(page).response["violations"]

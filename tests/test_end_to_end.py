@@ -22,7 +22,7 @@ def test_set_up_enroll_be_recognised_check_in_and_read_the_history(site, open_br
     press(desk, "Save and enroll here")
     press(desk, "I agree, start the camera")
     press(desk, "Use these")
-    site.wait_until_idle()
+    expect(desk.get_by_role("heading", name=f"You are enrolled, {NAME}")).to_be_visible()
     desk.goto(f"{site.url}/people")
     assert_accessible(desk)
     desk.get_by_role("link", name=NAME).click()
