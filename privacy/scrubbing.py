@@ -16,12 +16,15 @@ from django.db.models import Exists
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from attendance.models import CheckIn
 from facesite.jobs import NotYet, Priority, enqueue, every, job, pending_jobs
 from facesite.models import Job, Site
 from recognition.models import GalleryChange
 from recognition.tasks import retrain
 
-LARGE_BYTES = 512 * 2**20  # check-ins wait during a rewrite, so a larger file is left for the night
+LARGE_BYTES = 512 * 2**20  # check-ins wait during a rewrite, so a larger file waits for a lull in them
+LULL = timedelta(seconds=30)
+LONGEST_WAIT_FOR_LULL = timedelta(minutes=15)
 NIGHT_HOUR = 3
 READER_WAIT_MILLISECONDS = 100
 
@@ -41,11 +44,8 @@ def request_scrub() -> None:
 
 def request_routine_rewrite() -> None:
     """For what expired or was replaced. A large file is rewritten only after a face was removed."""
-    if connection.vendor == "sqlite" and _file_bytes() <= LARGE_BYTES:
-        _rewrite_tonight()
-
-
-def _rewrite_tonight() -> None:
+    if connection.vendor != "sqlite" or _file_bytes() > LARGE_BYTES:
+        return
     if not Job.objects.filter(task=rewrite.name, running=False).exists():
         now = timezone.localtime(timezone=Site.load().zone)
         enqueue(rewrite, priority=Priority.BACKGROUND, delay=((NIGHT_HOUR - now.hour - 1) % 24 + 1) * 3600)
@@ -60,11 +60,16 @@ def scrub() -> None:
         raise RetrainingFailed
     if connection.vendor != "sqlite":
         return
-    if _file_bytes() > LARGE_BYTES:
-        _rewrite_tonight()
-    else:
-        rewrite()
+    if _file_bytes() > LARGE_BYTES and _should_wait_for_lull():
+        raise NotYet(LULL.seconds / 10)
+    rewrite()
     enqueue(empty_log)
+
+
+def _should_wait_for_lull() -> bool:
+    now = timezone.now()
+    overdue = Job.objects.filter(task=scrub.name, created_at__lt=now - LONGEST_WAIT_FOR_LULL)
+    return CheckIn.objects.filter(at__range=(now - LULL, now)).exists() and not overdue.exists()
 
 
 @job(_("Rewriting the database file"))

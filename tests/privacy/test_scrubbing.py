@@ -1,6 +1,7 @@
 import random
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,9 +10,10 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
+from attendance import check_ins
 from enrollment import captures, erasure, tasks
 from enrollment.models import Capture, Feature, Person
-from facesite.jobs import enqueue, pending_jobs, run_pending
+from facesite.jobs import pending_jobs, run_pending
 from facesite.jobs.runner import run_next
 from facesite.methods import get_method
 from facesite.models import Job, Site
@@ -207,12 +209,34 @@ def test_a_rewrite_never_fills_the_disk(monkeypatch):
 
 
 @on_sqlite
-def test_a_large_file_is_rewritten_at_night(monkeypatch):
+@pytest.mark.parametrize("ends_by", ["a lull", "waiting too long"])
+def test_a_large_file_is_rewritten_between_check_ins_and_is_pending_until_then(monkeypatch, ends_by):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
     monkeypatch.setattr(scrubbing, "LARGE_BYTES", 0)
-    Site.change(time_zone="Asia/Tokyo")
+    check_ins.add(Person.objects.create(name="At the door"), "in", now, "by hand", "a test")
+    erasure.erase(Person.objects.create(name=NAME), "a test")
+    run_what_is_due()
+    assert [job.task for job in pending_jobs()] == [scrubbing.scrub.name]
 
-    enqueue(scrubbing.scrub)
-    run_pending()
+    if ends_by == "a lull":
+        now += 2 * scrubbing.LULL
+    else:
+        Job.objects.update(created_at=now - 2 * scrubbing.LONGEST_WAIT_FOR_LULL)
+    run_what_is_due()
+
+    assert not Job.objects.exists()
+    assert search(settings.DATA_DIR, WORDS) == []
+
+
+@on_sqlite
+@pytest.mark.parametrize("hour", [2, 3, 4])
+def test_a_routine_rewrite_waits_for_the_night(monkeypatch, hour):
+    Site.change(time_zone="Asia/Tokyo")
+    now = datetime(2026, 3, 2, hour, 59, tzinfo=Site.load().zone)
+    monkeypatch.setattr(timezone, "now", lambda: now)
+
+    scrubbing.request_routine_rewrite()
 
     job = Job.objects.get()
-    assert (job.task, job.due_at.astimezone(Site.load().zone).hour) == (scrubbing.rewrite.name, 3)
+    assert job.due_at > now and job.due_at.astimezone(now.tzinfo).hour == 3
