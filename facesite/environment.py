@@ -1,6 +1,7 @@
 """The FACESITE_* variables, parsed. A value that makes no sense stops the program with its name."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -9,6 +10,7 @@ from zoneinfo import available_timezones
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import to_language
 
 env = environ.Env()
 
@@ -30,10 +32,18 @@ def count(name: str) -> int:
 
 
 def url(name: str, *schemes: str) -> SplitResult | None:
-    value = env.str(name, "")
-    if value and urlsplit(value).scheme not in schemes:
+    if not (value := env.str(name, "")):
+        return None
+    try:
+        address = urlsplit(value)
+        _ = "," in address.netloc or address.port  # PostgreSQL takes a list of hosts
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} has a malformed host or port. In a password, write / as %2F, # as %23 and ? as %3F"
+        ) from None
+    if address.scheme not in schemes:
         raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}")
-    return urlsplit(value) if value else None
+    return address
 
 
 def public_url() -> SplitResult | None:
@@ -48,6 +58,15 @@ def time_zone() -> str:
     if name and name not in available_timezones():
         raise ImproperlyConfigured(f"FACESITE_TIME_ZONE={name} is not a time zone, like Europe/Paris")
     return name
+
+
+def languages(folders: list[Path]) -> list[tuple[str, str]]:
+    """Only ours. Django's own list would turn English pages right to left, with a few words translated."""
+    codes = ["en", "en-au", "en-gb"]  # they differ in how dates are written
+    for folder in folders:
+        with suppress(OSError):
+            codes += [to_language(file.parents[1].name) for file in folder.glob("*/LC_MESSAGES/django.mo")]
+    return [(code, code) for code in codes]
 
 
 def database(sqlite_file: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Django's settings. Importing them touches neither the disk nor the database."""
+"""Django's settings. Importing them writes nothing, and needs no database."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -149,6 +149,7 @@ WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must revalidate to se
 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [_package / "locale", DATA_DIR / "locale"]
+LANGUAGES = environment.languages(LOCALE_PATHS)
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

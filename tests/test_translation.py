@@ -15,6 +15,14 @@ WORDS = {
 }
 
 
+@pytest.mark.parametrize(("asked", "given"), [("ar", "en"), ("de-AT,de", "en"), ("he,en-GB;q=0.5", "en-gb")])
+def test_a_language_with_no_translation_gets_a_wholly_english_page(db, client, asked, given):
+    page = client.get("/login", headers={"Accept-Language": asked}).text
+
+    assert f'<html lang="{given}" dir="ltr">' in page
+    assert ">Password<" in page
+
+
 @pytest.mark.long
 @pytest.mark.skipif(not shutil.which("msgfmt"), reason="GNU gettext is not installed")
 def test_a_translation_is_extracted_compiled_and_shown(new_site):
