@@ -42,7 +42,11 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def worker_is_up(site: Site) -> bool:
-    return site.worker_seen_at is not None and timezone.now() - site.worker_seen_at < WORKER_SILENCE
+    """One that is deep in a long job shows life only by renewing that job's lease."""
+    now = timezone.now()
+    if site.worker_seen_at and now - site.worker_seen_at < WORKER_SILENCE:
+        return True
+    return Job.objects.filter(running=True, due_at__gt=now).exists()
 
 
 def broker_is_up() -> bool:

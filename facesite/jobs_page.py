@@ -1,5 +1,6 @@
 """The page on which operators see whether work is being done, and retry what failed."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -28,5 +29,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
     for job in page.rows:
         job.title = getattr(app.tasks.get(job.task), "title", job.task)
         job.can_be_dismissed = job.pk not in owed
-    state = {"pending": pending_jobs().count(), "worker": worker_is_up(Site.load()), "broker": broker_is_up()}
+    state = {"pending": pending_jobs().count(), "worker": worker_is_up(Site.load())}
+    if settings.REDIS_URL:
+        state |= {"has_redis": True, "redis": broker_is_up()}
     return render(request, "settings/jobs.html", {"page": page, **state})

@@ -98,8 +98,12 @@ def _claim(lowest: int) -> Job | None:
     locking = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
     for job in list(Job.objects.raw(CLAIM.format(locking=locking), values)):
         # This run starts after the like jobs were stored, so it does their work too.
-        like = Job.objects.filter(task=job.task, argument=job.argument, priority__gte=job.priority)
-        like.filter(running=False).delete()
+        like = Job.objects.filter(task=job.task, argument=job.argument).exclude(pk=job.pk)
+        like.filter(running=False, priority__gte=job.priority).delete()
+        # On PostgreSQL two claims at one instant miss each other. Once stored, at least one sees the other.
+        if like.filter(running=True, due_at__gt=timezone.now()).exists():
+            _release(job, 0, tries=job.tries - 1)
+            return None
         return job
     return None
 

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from facesite.jobs import NotYet, Priority, enqueue, job, run_pending, runner
@@ -22,6 +22,7 @@ def note(number):
 @pytest.fixture(autouse=True)
 def quick_retries(db, monkeypatch):
     monkeypatch.setattr(runner, "FIRST_RETRY_SECONDS", 0)
+    monkeypatch.setattr(runner, "LEASE_SECONDS", 600)
     monkeypatch.setattr(runner, "OUTAGE_RETRY_SECONDS", 0)
     for record in (calls, troubles, given_up):
         record.clear()
@@ -56,6 +57,24 @@ def test_a_running_job_is_left_alone_until_its_lease_ends():
     run_pending()
 
     assert calls == [1]
+
+
+def test_a_worker_gives_way_when_another_took_a_like_job_at_the_same_instant():
+    enqueue(note, 1)
+    enqueue(note, 1)
+    mine, theirs = Job.objects.order_by("pk")
+
+    def claim_theirs_too(execute, sql, *arguments):
+        if "tries = tries + 1" not in sql:  # so that the claim itself does not see it
+            claimed = f"UPDATE facesite_job SET running = TRUE, due_at = '2999-01-01' WHERE id = {theirs.pk}"
+            execute(claimed, None, False, arguments[-1])
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(claim_theirs_too):
+        assert not runner.run_next()
+
+    mine.refresh_from_db()
+    assert (calls, mine.running, mine.tries) == ([], False, 0)
 
 
 def test_waiting_and_outages_do_not_use_up_tries():
@@ -95,6 +114,24 @@ def test_a_failed_job_is_shown_and_can_be_retried(operator):
 def test_operators_are_told_when_no_worker_is_running(operator):
     assert "No worker is running" in operator.get("/people").text
     assert operator.get("/healthz").json().items() >= {"status": "degraded", "worker": "down"}.items()
+
+
+def test_a_worker_that_is_deep_in_a_long_job_is_up(client):
+    enqueue(note, 1)
+    runner._claim(Priority.NORMAL)
+    assert client.get("/healthz").json()["worker"] == "ok"
+
+    Job.objects.update(due_at=timezone.now())
+
+    assert client.get("/healthz").json()["worker"] == "down"
+
+
+def test_the_page_speaks_of_redis_only_where_it_is_used(operator, settings, redis_server):
+    assert "Redis" not in operator.get("/settings/jobs").text
+    settings.REDIS_URL = redis_server.url
+    assert "celery -A facesite worker" in operator.get("/settings/jobs").text
+    redis_server.stop()
+    assert "Start Redis" in operator.get("/settings/jobs").text
 
 
 def test_a_retraining_that_failed_still_counts_as_pending(client):
