@@ -4,12 +4,26 @@ import sys
 from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import ManagementUtility, get_commands, load_command_class
+from django.core.management import (
+    BaseCommand,
+    CommandError,
+    ManagementUtility,
+    get_commands,
+    load_command_class,
+)
 
 from facesite import process
 
 
 class Utility(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        if subcommand == "migrate":  # whoever knows Django runs it first, before there is a data folder
+            from facesite.data_folder import make_folder
+
+            make_folder()
+        return command
+
     def main_help_text(self, commands_only: bool = False) -> str:
         if commands_only:
             return super().main_help_text(commands_only)
@@ -33,7 +47,7 @@ def main() -> None:
     process.configure()
     try:
         Utility().execute()
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, CommandError) as error:
         sys.exit(f"facesite: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -58,7 +58,7 @@ class Gateway(wsgi.Gateway_10):
         connection, together = self.req.conn, io.BytesIO()
         socket_file, connection.wfile = connection.wfile, together
         try:
-            super().write(chunk)
+            super().write(b"" if self.req.method == b"HEAD" else chunk)  # neither side drops that body
         finally:
             connection.wfile = socket_file
             socket_file.write(together.getvalue())

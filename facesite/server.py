@@ -36,6 +36,9 @@ def listen(host: str, port: int) -> wsgi.Server:
     try:
         server.prepare()
     except OSError as error:
-        reason = "is already in use" if "in use" in str(error) else f"cannot be opened ({error})"
-        raise CommandError(f"Port {port} {reason}. Choose another with --port.") from error
+        if "in use" in str(error):
+            raise CommandError(f"Port {port} is already in use. Choose another with --port.") from error
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}. Check --host and --port: {error}"
+        ) from error
     return server

@@ -2,11 +2,15 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from facesite.accounts import views
+from facesite.accounts.models import Account
 from facesite.accounts.setup import setup
 from facesite.models import Site
 
-# Django's view would put the host's name in `site`.
-login = LoginView.as_view(template_name="accounts/login.html", extra_context={"site": Site.load})
+login = LoginView.as_view(
+    template_name="accounts/login.html",
+    # Django's view would put the host's name in `site`.
+    extra_context={"site": Site.load, "is_set_up": Account.objects.exists},
+)
 
 urlpatterns = [
     path("setup/<token>", setup, name="setup"),

@@ -1,5 +1,7 @@
 import socket
+import sys
 
+import pytest
 import requests
 
 from tests.faces import COLLINS, HOPPER
@@ -13,10 +15,22 @@ def test_a_new_site_enrolls_identifies_and_stops_cleanly(site):
     assert site.names_in(COLLINS) == [None]
     assert "Grace Hopper (distance" in site.command("identify", HOPPER).stdout
     assert requests.get(f"{site.url}/static/css/site.css").ok
+    with socket.create_connection(("127.0.0.1", site.port)) as monitor:
+        monitor.sendall(b"HEAD /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        assert monitor.makefile("rb").read().endswith(b"\r\n\r\n"), "an answer to HEAD has no body"
     assert site.stop() == 0
     assert "Traceback" not in site.console
     assert site.data_dir.stat().st_mode & 0o077 == 0
     assert site.start().names_in(HOPPER) == ["Grace Hopper"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")
+def test_links_lead_to_the_host_and_port_that_were_chosen(new_site):
+    site = new_site().start("--host", "127.0.0.2")
+
+    for link in (site.setup_link, site.command("recover_access", "root", "--administrator").stdout.strip()):
+        assert link.startswith(f"http://127.0.0.2:{site.port}/")
+    assert "Choose a password" in requests.get(link).text
 
 
 def test_without_models_a_new_site_works_on_lbph(new_site):
@@ -67,11 +81,28 @@ def test_a_folder_that_all_users_share_is_not_made_private(new_site, tmp_path):
     assert tmp_path.stat().st_mode & 0o777 == 0o777
 
 
-def test_a_setting_that_makes_no_sense_is_named(new_site):
-    done = new_site(FACESITE_TIME_ZONE="Mars/Olympus").command("serve", check=False)
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("FACESITE_TIME_ZONE", "Mars/Olympus"),
+        ("FACESITE_URL", "http://[::1"),
+        ("FACESITE_REDIS_URL", "redis://127.0.0.1:port"),
+        ("FACESITE_DATABASE_URL", "postgres://facesite:hidden/word@127.0.0.1/facesite"),
+    ],
+)
+def test_a_setting_that_makes_no_sense_is_named(new_site, name, value):
+    done = new_site(**{name: value}).command("check", check=False)
 
     [line] = done.stderr.splitlines()
-    assert "FACESITE_TIME_ZONE" in line
+    assert name in line and "hidden" not in line
+
+
+def test_migrate_works_before_the_first_start(new_site):
+    site = new_site()
+
+    site.command("migrate")
+
+    assert site.command("create_api_key", "first").stdout.startswith("fs_")
 
 
 def test_loading_the_site_needs_no_database(new_site):

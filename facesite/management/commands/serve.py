@@ -2,6 +2,7 @@ import os
 import signal
 import threading
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from facesite import server
 from facesite.accounts.setup import first_administrator_path
 from facesite.commands import SiteCommand
 from facesite.jobs import embedded
+from facesite.links import DEFAULT_PORT, is_loopback, remember_address
 from facesite.methods import chosen_method, has_model_files
 from facesite.signals import starting
 from vision.methods import NEURAL_METHOD
@@ -20,13 +22,14 @@ if TYPE_CHECKING:
     from facesite.lan.network import Network
 
 NETWORK_CHECK_SECONDS = 5
+LOOPBACK, EVERYWHERE = "127.0.0.1", ("0.0.0.0", "::")
 
 
 class Command(SiteCommand):
     help = "Start the site: web server, worker and scheduled tasks"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
         parser.add_argument(
             "--lan", action="store_true", help="serve HTTPS to phones and tablets on the local network"
         )
@@ -42,9 +45,11 @@ class Command(SiteCommand):
             from facesite.lan.network import Network  # its cryptography costs time and memory
 
             network = Network(host)
-        web = server.listen(network.host if network else host or "127.0.0.1", port)
+        web = server.listen(network.host if network else host or LOOPBACK, port)
         if network:
             network.attach(web)
+        address = settings.PUBLIC_URL or _plain_address(host, int(web.bind_addr[1]))
+        remember_address(address)
         if not settings.REDIS_URL:
             embedded.start_worker()
         embedded.start_beat()
@@ -53,34 +58,50 @@ class Command(SiteCommand):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.set())
         threading.Thread(target=web.serve, name="web", daemon=True).start()
-        self.announce(settings.PUBLIC_URL or f"http://127.0.0.1:{web.bind_addr[1]}", method, network)
+        self.say("\n".join(_announcement(address, host, method, network)))
         connection.close()
         while not stopping.wait(NETWORK_CHECK_SECONDS):
             if network:
                 network.keep_up()
+                remember_address(settings.PUBLIC_URL)
         web.stop()
         self.say("Stopped.")
         # Jobs are rows and resume at the next start, so a long one need not hold up the exit.
         os._exit(0)
 
-    def announce(self, address: str, method: str, network: "Network | None") -> None:
-        self.say(f"Facesite is running at {address} (Ctrl-C stops it)")
-        if network:
-            self.say(network.directions())
-        elif not settings.PUBLIC_URL:
-            self.say("Only this computer can reach it. For phones and tablets, add --lan.")
-        self.say(f"Data folder: {settings.DATA_DIR}")
-        self.say(f"Method: {method}")
-        if method != NEURAL_METHOD and not has_model_files():
-            self.say(
-                "The model files could not be had from the hub or FACESITE_MODELS_DIR, "
-                f"so this site uses {method}, which misses more faces. Install them later under Settings."
-            )
-        if settings.REDIS_URL:
-            self.say("Redis is the broker: run `celery -A facesite worker` beside this.")
-        if path := first_administrator_path():
-            self.say(f"\nCreate the first administrator here:\n  {address}{path}\n")
-
-    def say(self, line: str) -> None:
-        self.stdout.write(line)
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
         self.stdout.flush()
+
+
+def _plain_address(host: str | None, port: int) -> str:
+    """A site that is told to listen on one address also answers to it."""
+    if not host or host in EVERYWHERE:
+        host = LOOPBACK
+    name = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, name]
+    return f"http://{name}:{port}"
+
+
+def _announcement(address: str, host: str | None, method: str, network: "Network | None") -> Iterator[str]:
+    yield f"Facesite is running at {address} (Ctrl-C stops it)"
+    if network:
+        yield network.directions()
+    elif not settings.PUBLIC_URL:
+        if host in EVERYWHERE:
+            yield "It answers to no other name until you set FACESITE_URL. For phones and tablets, add --lan."
+        elif not is_loopback(host or LOOPBACK):
+            yield "Browsers give no camera to a page without HTTPS. For phones and tablets, add --lan."
+        else:
+            yield "Only this computer can reach it. For phones and tablets, add --lan."
+    yield f"Data folder: {settings.DATA_DIR}"
+    yield f"Method: {method}"
+    if method != NEURAL_METHOD and not has_model_files():
+        yield (
+            "The model files could not be had from the hub or FACESITE_MODELS_DIR, "
+            f"so this site uses {method}, which misses more faces. Install them later under Settings."
+        )
+    if settings.REDIS_URL:
+        yield "Redis is the broker: run `celery -A facesite worker` beside this."
+    if path := first_administrator_path():
+        yield f"\nCreate the first administrator here:\n  {address}{path}\n\n"

@@ -14,7 +14,7 @@ NEW_PASSWORD = {"new_password1": "another long phrase", "new_password2": "anothe
 
 
 def recover(*arguments):
-    call_command("recover_access", *arguments, stdout=(out := io.StringIO()), stderr=io.StringIO())
+    call_command("recover_access", *arguments, stdout=(out := io.StringIO()))
     return out.getvalue().strip().removeprefix("http://127.0.0.1:8000")
 
 

@@ -29,6 +29,12 @@ def test_the_link_is_spent_by_completing_it_and_by_nothing_else(client):
     assert first_administrator_path() is None
 
 
+def test_the_login_page_of_a_new_site_points_to_the_link(client):
+    assert "no account yet" in client.get("/login").text
+    client.post(first_administrator_path(), FORM)
+    assert "no account yet" not in client.get("/login").text
+
+
 def test_links_from_earlier_starts_die_with_the_first_account(client):
     earlier = first_administrator_path()
     client.post(first_administrator_path(), FORM)

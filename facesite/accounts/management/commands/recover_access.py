@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from facesite.accounts import changes
 from facesite.accounts.models import Account, Role
 from facesite.commands import SiteCommand
+from facesite.links import DEFAULT_PORT, last_address
 
 ACTOR = "command line"
 
@@ -34,8 +35,5 @@ class Command(SiteCommand):
             account = changes.add(name, Role.ADMINISTRATOR, ACTOR)
         elif administrator:
             changes.set_role(account, Role.ADMINISTRATOR, ACTOR)
-        self.stdout.write(
-            (settings.PUBLIC_URL or "http://127.0.0.1:8000") + changes.password_path(account, ACTOR)
-        )
-        if not settings.PUBLIC_URL:
-            self.stderr.write("If `facesite serve` prints another address, use that before /password.", str)
+        address = settings.PUBLIC_URL or last_address() or f"http://127.0.0.1:{DEFAULT_PORT}"
+        self.stdout.write(address + changes.password_path(account, ACTOR))
