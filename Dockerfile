@@ -4,7 +4,7 @@ RUN python -m venv /opt/facesite && /opt/facesite/bin/pip install --no-cache-dir
 
 FROM python:3.11-slim
 COPY --from=build /opt/facesite /opt/facesite
-RUN useradd --create-home facesite && install -d -o facesite -m 700 /data
+RUN useradd --create-home facesite && install -d -o facesite -m 700 /data /backups
 ENV PATH=/opt/facesite/bin:$PATH FACESITE_DATA_DIR=/data
 USER facesite
 VOLUME /data

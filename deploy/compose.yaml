@@ -8,6 +8,7 @@ x-facesite: &facesite
     FACESITE_URL: ${FACESITE_URL:?the public address, like https://door.example.org}
     FACESITE_DATABASE_URL: postgres://facesite:${POSTGRES_PASSWORD:?letters and digits}@postgres/facesite
     FACESITE_REDIS_URL: redis://redis:6379/0
+  volumes: ["backups:/backups"] # name it under Settings > Backups; any other folder goes with its container
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
@@ -40,4 +41,5 @@ services:
     command: redis-server --save "" # it carries only nudges, so it needs no disk
 
 volumes:
+  backups:
   database:
