@@ -1,3 +1,4 @@
+import select
 import socket
 from contextlib import ExitStack
 
@@ -65,12 +66,17 @@ def test_the_real_server_answers_what_it_refuses(site):
     assert site.api("POST", "identify", data=iter(Zeros(70)), headers=form).status_code == 413
 
     with ExitStack() as stack:
-        for _ in range(limits.MAX_POSTS_AT_ONCE + 2):
-            stack.enter_context(begin_post(site, "/api/v1/identify", 1000, secret))
-        wait_for(lambda: site.api("POST", "identify").status_code == 429)
+        unsent = [
+            stack.enter_context(begin_post(site, "/api/v1/identify", 3 * MB, secret))
+            for _ in range(limits.MAX_POSTS_AT_ONCE + 1)
+        ]
+        [one_too_many], _, _ = select.select(unsent, [], [], 60)
+        assert one_too_many.recv(12).endswith(b"429")
+        assert site.api("POST", "identify").status_code == 429
         assert requests.get(f"{site.url}/login").ok
     wait_for(lambda: site.api("POST", "identify").status_code == 400)
-    assert {site.api("GET", "people").status_code for _ in range(200)} == {200}
+    one_after_another = [site.api(*call) for call in [("GET", "people"), ("POST", "identify")] * 100]
+    assert {reply.status_code for reply in one_after_another} == {200, 400}
     assert "Traceback" not in site.console
 
 

@@ -125,7 +125,9 @@ def test_a_site_moves_from_sqlite_to_postgresql_whole(new_site, postgres_server,
 
 
 @pytest.mark.django_db(transaction=True, databases="__all__")
-def test_nightly_backups_keep_the_newest_and_show_their_age(administrator, tmp_path):
+def test_nightly_backups_keep_the_newest_and_show_their_age(administrator, tmp_path, monkeypatch):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)  # or a new night could begin during the test
     for name in ("facesite-nightly-2020-01-01.zip", "facesite-nightly-2020-01-02.zip", "holiday.zip"):
         (tmp_path / name).touch()
     assert "never been backed up" in administrator.get("/settings/backups").text
