@@ -35,7 +35,7 @@ def check_time(at: datetime) -> None:
 
 @transaction.atomic
 def record_at_kiosk(person: Person, *, mode: str, how: str, kiosk_name: str) -> Recorded:
-    if not _lock(person.pk).is_active:
+    if not Person.objects.require(person.pk).is_active:
         raise Refusal("deactivated", _("This person has been deactivated."), 409)
     now, settings = timezone.now(), AttendanceSettings.load()
     last = person.check_ins.valid().filter(at__lte=now + CLOCK_TOLERANCE).in_order().last()
@@ -52,7 +52,7 @@ def record_at_kiosk(person: Person, *, mode: str, how: str, kiosk_name: str) -> 
 @transaction.atomic
 def undo(check_in: CheckIn) -> None:
     """Undoing twice is the same as once."""
-    _lock(check_in.person_id)
+    Person.objects.require(check_in.person_id)
     if CheckIn.objects.filter(replaces=check_in).exists():
         raise _already_changed()
     _void(check_in, check_in.made_by, _("Undone at the kiosk"))
@@ -68,7 +68,7 @@ def swap(check_in: CheckIn) -> CheckIn:
 @transaction.atomic
 def add(person: Person, direction: str, at: datetime, reason: str, actor: object) -> CheckIn:
     """A manual entry. Sending the same one again returns the first."""
-    _lock(person.pk)
+    Person.objects.require(person.pk)
     return _add([person], direction, at, reason, actor)[0]
 
 
@@ -90,15 +90,9 @@ def correct(check_in: CheckIn, direction: str, at: datetime, reason: str, actor:
 
 @transaction.atomic
 def void(check_in: CheckIn, reason: str, actor: object) -> None:
-    _lock(check_in.person_id)
+    Person.objects.require(check_in.person_id)
     if _void(check_in, str(actor)[:200], reason):
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"voided entry {check_in.pk}")
-
-
-def _lock(person_id: int) -> Person:
-    if not (person := Person.objects.locked(person_id)):
-        raise Refusal("not_found", _("This person no longer exists."), 404)
-    return person
 
 
 def _add(people: list[Person], direction: str, at: datetime, reason: str, actor: object) -> list[CheckIn]:
@@ -131,7 +125,7 @@ def _void(check_in: CheckIn, by: str, reason: str) -> bool:
 
 
 def _replace(old: CheckIn, direction: str, at: datetime, how: str, by: str, reason: str) -> CheckIn:
-    person = _lock(old.person_id)
+    person = Person.objects.require(old.person_id)
     if not _void(old, by, reason):
         raise _already_changed()
     return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old)[0]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from attendance.check_ins import check_time
 from attendance.models import CheckIn, Direction
+from attendance.stays import SAME_ARRIVAL
 from enrollment.models import Person
 from facesite.forms import DateInput
 from facesite.local_time import DAY, PLAUSIBLE_DATES, occurrences
@@ -140,7 +141,8 @@ class CompleteForm(TimeForm):
             between = entry.person.check_ins.valid().filter(
                 at__gt=min(at, entry.at), at__lt=max(at, entry.at)
             )
-            if between.filter(Q(direction=Direction.OUT) | Q(gap__lte=self.longest)).exists():
+            came_again = Q(at__gt=entry.at + SAME_ARRIVAL)
+            if between.filter(Q(direction=Direction.OUT) | Q(gap__lte=self.longest) | came_again).exists():
                 message = _("That time lies in or beyond another stay of %(name)s.")
                 raise forms.ValidationError(message, params={"name": entry.person.name})
             self.additions.append((entry.person, other, at))

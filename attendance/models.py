@@ -9,7 +9,7 @@ from enrollment.models import Group, Person
 from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 from facesite.models import Singleton
 
-NEVER = timedelta(days=30)  # the largest gap that is stored; longer than any stay can be
+NEVER = timedelta(days=30)  # the gap of an entry with no other half; longer than any stay can be
 
 
 class AttendanceSettings(Singleton):
@@ -67,7 +67,7 @@ class CheckInQuerySet(models.QuerySet["CheckIn"]):
 
     def incomplete(self, longest: timedelta) -> "CheckInQuerySet":
         """Check-ins with no check-out in time, and check-outs with no check-in."""
-        still_open = models.Q(direction=Direction.IN, at__gte=timezone.now() - longest)
+        still_open = models.Q(direction=Direction.IN, gap=NEVER, at__gte=timezone.now() - longest)
         return self.valid().filter(gap__gt=longest).exclude(still_open)
 
     def in_order(self, *first: str) -> "CheckInQuerySet":

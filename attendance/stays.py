@@ -1,5 +1,6 @@
 """Pairing one person's entries into stays. No database, and no time zone: all times are UTC."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -8,42 +9,46 @@ from attendance.models import NEVER, Direction
 
 Entry = tuple[datetime, str]  # time and direction, in the order of `CheckIn.objects.in_order`
 
+# Check-ins this close are one arrival. Further apart, the person left between them and nobody knows when.
+SAME_ARRIVAL = timedelta(hours=1)
+LEFT_UNSEEN = 2 * NEVER  # the gap of the earlier one
+
 
 class Stay(NamedTuple):
     began: datetime | None  # None for a check-out with no check-in
     ended: datetime | None  # None while it is open, or if the check-out was forgotten
+    forgotten: bool = False  # a later entry shows that it is no longer open
 
 
-def stays(entries: Iterable[Entry], longest: timedelta) -> Iterator[Stay]:
-    """A check-out ends the stay that began at the earliest check-in since the last check-out that is
-    at most `longest` before it. So no entry has any effect further away than `longest`.
+def stays(entries: Sequence[Entry], longest: timedelta) -> Iterator[Stay]:
+    """A check-out ends the stay that began at the earliest check-in with a gap of at most `longest`.
+    So no entry has any effect on hours further away than that.
     """
-    arrivals: list[datetime] = []
-    for at, direction in entries:
-        if direction == Direction.IN:
-            arrivals.append(at)
-            continue
-        for began in arrivals:
-            if at - began <= longest:
-                yield Stay(began, at)
-                break
-            yield Stay(began, None)
+    began = None
+    for (at, direction), gap in zip(entries, gaps(entries), strict=True):
+        if direction == Direction.OUT:
+            yield Stay(began, at)
+            began = None
+        elif gap <= longest:
+            began = began or at
         else:
-            yield Stay(None, at)
-        arrivals = []
-    for began in arrivals:
-        yield Stay(began, None)
+            yield Stay(at, None, forgotten=gap != NEVER)
 
 
-def gaps(entries: Sequence[Entry]) -> list[timedelta]:
+def gaps(entries: Iterable[Entry]) -> list[timedelta]:
     """For a check-in, the time to the next check-out; for a check-out, the time since the check-in just
     before it. An entry is part of a complete stay exactly when this is at most the longest stay.
     """
-    found = [NEVER] * len(entries)
-    first_arrival = 0
+    found: list[timedelta] = []
+    arrivals: deque[tuple[int, datetime]] = deque()
     for index, (at, direction) in enumerate(entries):
+        found.append(NEVER)
         if direction == Direction.OUT:
-            for arrival in range(first_arrival, index):
-                found[arrival] = found[index] = min(at - entries[arrival][0], NEVER)
-            first_arrival = index + 1
+            while arrivals:
+                arrival, began = arrivals.popleft()
+                found[arrival] = found[index] = min(at - began, NEVER)
+        else:
+            while arrivals and at - arrivals[0][1] > SAME_ARRIVAL:
+                found[arrivals.popleft()[0]] = LEFT_UNSEEN
+            arrivals.append((index, at))
     return found

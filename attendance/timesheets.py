@@ -18,6 +18,8 @@ from facesite.local_time import DAY, dates, midnight
 
 # An arrival this near to a start time answers it, even from the other side of midnight.
 SHIFT_REACH = timedelta(hours=6)
+# Whoever came for last night's shift less than this ago is back from a break, not early for tonight's.
+SHIFT_LENGTH = timedelta(hours=12)
 PEOPLE_PER_BATCH = 50
 
 
@@ -90,7 +92,7 @@ class Period:
         return people.filter(Q(deactivated_at=None) | Q(deactivated_at__gte=self.begins) | Exists(entries))
 
     def sheets(self, people: Sequence[Person]) -> list[Sheet]:
-        margin = self.longest + SHIFT_REACH
+        margin = max(self.longest, SHIFT_LENGTH) + SHIFT_REACH
         near = CheckIn.objects.valid().filter(
             person__in=[person.pk for person in people], at__range=(self.begins - margin, self.ends + margin)
         )
@@ -108,13 +110,14 @@ class Period:
             yield from self.sheets(everyone[start : start + PEOPLE_PER_BATCH])
 
     def is_open(self, stay: Stay) -> bool:
-        return stay.began is not None and stay.ended is None and self.now - stay.began <= self.longest
+        began, ended, forgotten = stay
+        return began is not None and not (ended or forgotten) and self.now - began <= self.longest
 
     def _sheet(self, person: Person, own: list[Stay], expectations: Expectations) -> Sheet:
         days: dict[date, Day] = defaultdict(Day)
         arrivals: dict[date, datetime] = {}
         for stay in own:
-            began, ended = stay
+            began, ended = stay.began, stay.ended
             if not (at := began or ended):
                 continue
             local = at.astimezone(self.zone)
@@ -125,7 +128,7 @@ class Period:
             elif self.settings.people_check_out and not self.is_open(stay):
                 day.incomplete = True
             if began:
-                arrivals.setdefault(_shift_date(person, local, expectations), began)
+                arrivals.setdefault(_shift_date(person, local, expectations, arrivals), began)
         joined, today = (at.astimezone(self.zone).date() for at in (person.created_at, self.now))
         for when in dates(max(self.first, joined), min(self.last, today)):
             if not (due := expectations.due(person, when)):
@@ -133,11 +136,14 @@ class Period:
             # A lone check-out shows that they came, though not when.
             unseen = when not in arrivals and (when not in days or days[when].first_in is not None)
             day, excused = days[when], expectations.excused(person, when)
-            if unseen and not (due.timed and self._inside_at(due.start, own)):
+            late = due.timed and not excused and arrivals.get(when, due.start) >= due.late_from
+            if not (unseen or late) or (due.timed and self._inside_at(due.start, own)):
+                continue
+            if unseen:
                 day.mark = (
                     Mark.EXCUSED if excused else Mark.ABSENT if self.now >= due.late_from else Mark.EXPECTED
                 )
-            elif due.timed and not excused and arrivals.get(when, due.start) >= due.late_from:
+            else:
                 day.mark, day.minutes_late = Mark.LATE, (arrivals[when] - due.start) // MINUTE
         inside = {when: days[when] for when in sorted(days) if self.first <= when <= self.last}
         return Sheet(person, inside, own[-1] if own else None)
@@ -149,11 +155,16 @@ class Period:
         )
 
 
-def _shift_date(person: Person, arrived: datetime, expectations: Expectations) -> date:
+def _shift_date(
+    person: Person, arrived: datetime, expectations: Expectations, earlier: dict[date, datetime]
+) -> date:
     """The date whose start time this arrival answers: 00:30 is late for yesterday's 22:00."""
     neighbour = arrived.date() + (DAY if arrived.hour >= 12 else -DAY)
     due = expectations.due(person, neighbour)
-    if not due or not due.timed or (apart := abs(arrived - due.start)) > SHIFT_REACH:
+    if not due or not due.timed:
+        return arrived.date()
+    apart = abs(arrived - due.start)
+    if apart > SHIFT_REACH and not (neighbour in earlier and arrived - earlier[neighbour] < SHIFT_LENGTH):
         return arrived.date()
     own = expectations.due(person, arrived.date())
     return arrived.date() if own and abs(arrived - own.start) < apart else neighbour

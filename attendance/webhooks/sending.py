@@ -86,10 +86,8 @@ def _post(target: SplitResult, headers: dict[str, str], body: bytes, deadline: f
         if secure:
             tls = ssl.create_default_context().wrap_socket(connection.sock, server_hostname=host)
             connection.sock = stack.enter_context(tls)
-        path = iri_to_uri(
-            target._replace(scheme="", netloc="", fragment="", path=target.path or "/").geturl()
-        )
-        connection.request("POST", path, body, headers)
+        path = (target.path or "/") + (f"?{target.query}" if target.query else "")
+        connection.request("POST", iri_to_uri(path), body, headers)
         with connection.getresponse() as reply:  # its headers are bounded, and its body is never read
             wait = reply.getheader("Retry-After", "")
             return Answer(reply.status, retry_after=int(wait) if wait.isdecimal() and len(wait) < 9 else 0)

@@ -107,6 +107,18 @@ def test_merging_keeps_the_date_of_joining(person):
     assert week(person) == "--AAA--"
 
 
-def test_someone_who_is_still_there_from_the_day_before_is_not_absent(person, group):
+def test_someone_who_is_still_there_from_the_day_before_is_neither_absent_nor_late(person, group):
     enter(person, "in 2025-03-02 20:00", "out 2025-03-03 11:00")
     assert week(person) == "PAAAA--"
+    enter(person, "in 2025-03-03 11:30")
+    assert week(person) == "PAAAA--"
+
+
+def test_a_break_in_last_nights_shift_is_not_an_arrival_for_tonights(person):
+    join(person, "Nights", "22:00")
+    enter(
+        person, "in 2025-03-03 22:00", "out 2025-03-04 04:00", "in 2025-03-04 04:30", "out 2025-03-04 06:00"
+    )
+    assert week(person) == "PAAAA--"
+    enter(person, "in 2025-03-04 22:40")
+    assert [day.minutes_late for day in sheet_of(person, "2025-03-04").days.values()] == [40]

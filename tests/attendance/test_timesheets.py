@@ -25,7 +25,11 @@ CHANGES = [
     ("Asia/Kathmandu", "2025-01-01"),
 ]
 SPAN = 4 * 24 * 3600
-seconds = st.integers(0, SPAN) | st.integers(0, SPAN // 7200).map(lambda steps: steps * 7200)
+seconds = st.one_of(
+    st.integers(0, SPAN),
+    st.integers(0, SPAN // 7200).map(lambda steps: steps * 7200),
+    st.integers(0, 12).map(lambda steps: SPAN // 2 - 7200 + steps * 1200),  # close enough to be repeats
+)
 entries = st.lists(
     st.tuples(seconds, st.sampled_from(["in", "out"]), st.sampled_from(["kept"] * 3 + ["voided", "moved"])),
     min_size=4,
@@ -38,7 +42,8 @@ def reference(ins, outs, longest, zone):
     """Minutes by date, and the entries with no other half, straight from the manual's words."""
     total, paired = Counter(), set()
     for out in outs:
-        own = [at for at in ins if out - longest <= at < out and not any(at < other < out for other in outs)]
+        since = [at for at in ins if at < out and not any(at < other < out for other in outs)]
+        own = [at for at in since if out - at <= longest and max(since) - at <= 3600]
         if own:
             total[datetime.fromtimestamp(min(own), zone).date()] += out - min(own)
             paired |= {(out, "out"), *((at, "in") for at in own)}
@@ -84,12 +89,26 @@ def test_any_entries_in_any_order_match_the_reference_for_every_range(person, en
         (["in 2025-03-03 06:00", "out 2025-03-03 22:01"], {"03-03": 0}),
         (["in 2025-03-03 20:00", "in 2025-03-04 08:00", "out 2025-03-04 17:00"], {"03-03": 0, "03-04": 540}),
         (["in 2025-03-03 09:00", "in 2025-03-03 09:30", "out 2025-03-03 10:00"], {"03-03": 60}),
+        (["in 2025-03-03 18:00", "in 2025-03-04 08:00", "out 2025-03-04 09:30"], {"03-03": 0, "03-04": 90}),
+        (["in 2025-03-03 23:58", "in 2025-03-04 00:04", "out 2025-03-04 06:00"], {"03-03": 362}),
+        (["in 2025-03-03 09:00", "in 2025-03-03 10:00", "out 2025-03-03 17:00"], {"03-03": 480}),
+        (["in 2025-03-03 09:00", "in 2025-03-03 13:00", "out 2025-03-03 17:00"], {"03-03": 240}),
     ],
 )
 def test_worked_examples(person, entries, minutes):
     enter(person, *entries)
     days = sheet_of(person, "2025-01-01", "2025-12-31").days
     assert {f"{when:%m-%d}": day.minutes for when, day in days.items()} == minutes
+
+
+def test_coming_again_shows_a_forgotten_check_out_at_once(person, clock):
+    clock("2025-03-03 13:01")
+    morning, _ = enter(person, "in 2025-03-03 09:00", "in 2025-03-03 13:00")
+    assert sheet_of(person, "2025-03-03").counts["incomplete"] == 1
+    assert list(CheckIn.objects.incomplete(timedelta(hours=16))) == [morning]
+    enter(person, "out 2025-03-03 12:00")
+    assert sheet_of(person, "2025-03-03").counts["incomplete"] == 0
+    assert not CheckIn.objects.incomplete(timedelta(hours=16))
 
 
 def test_an_open_stay_becomes_a_forgotten_check_out(person, clock):

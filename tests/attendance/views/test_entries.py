@@ -101,6 +101,7 @@ def test_completing_the_list_to_correct(operator, both):
     [
         (["in 2025-03-03 09:00", "out 2025-03-03 12:00", "out 2025-03-03 17:00"], "08:00"),
         (["in 2025-03-03 09:00", "in 2025-03-03 20:00", "out 2025-03-04 06:00"], "22:00"),
+        (["in 2025-03-03 09:00", "in 2025-03-03 13:00"], "17:00"),
     ],
 )
 def test_completing_an_entry_never_changes_another_stay(operator, person, day, time):
@@ -108,7 +109,7 @@ def test_completing_an_entry_never_changes_another_stay(operator, person, day, t
     listed = operator.get("/timesheets/to-correct").context["page"].rows
     url = f"/timesheets/to-correct/complete?{ticked(listed)}"
     assert "another stay" in operator.post(url, {"time": time, "reason": "forgot"}).text
-    assert CheckIn.objects.count() == 3
+    assert CheckIn.objects.count() == len(day)
 
 
 def test_adding_for_many_completes_each_stay(operator, both, monkeypatch):
