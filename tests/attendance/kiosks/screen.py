@@ -3,6 +3,7 @@
 tablet = open_browser(viewport=TABLET)
 camera = Puppet(tablet)
 pair(tablet, site.url, add_kiosk(office, site.url))
+hold(tablet, "in")
 camera.turning_head(1)
 expect_state(tablet, "in", "Person 1")
 """
@@ -48,6 +49,11 @@ class Puppet:
         self.page.evaluate("files => puppet.enter(files)", files)
 
 
+def hold(page, *states):
+    """From now on the open kiosk stays in any of these states until a button is pressed. None lets it go."""
+    page.evaluate(Path(__file__).with_name("hold.js").read_text(), list(states))
+
+
 def add_kiosk(page, url, name="Front door"):
     """In an administrator's page. Returns the pairing code."""
     page.goto(f"{url}/kiosks")
@@ -61,7 +67,7 @@ def pair(page, url, code):
     page.goto(f"{url}/kiosk")
     page.get_by_label("Pairing code").fill(code)
     page.get_by_role("button", name="Start the kiosk").click()
-    page.wait_for_url("**/kiosk")
+    expect(page.locator("#stage")).to_be_visible()
 
 
 def give_pin(page, url, person_id):

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from facesite.lan.addresses import own_name
-from tests.attendance.kiosks.screen import Puppet, add_kiosk, expect_state, give_pin, pair, type_pin
+from tests.attendance.kiosks.screen import Puppet, add_kiosk, expect_state, give_pin, hold, pair, type_pin
 from tests.browser import TABLET, assert_accessible, film
 from tests.faces import COLLINS, head_pose, needs_shared
 from tests.running import PASSWORD
@@ -42,6 +42,7 @@ def correct(office, url, how, day, time):
     form.get_by_label("Time").fill(time)
     form.get_by_label("Reason").fill("The kiosk was set up later")
     form.get_by_role("button", name="Save the correction").click()
+    expect(office.get_by_text("Saved 1 entry.")).to_be_visible()
 
 
 @needs_shared
@@ -52,14 +53,17 @@ def test_pair_check_in_by_face_out_by_pin_correct_and_download(site, open_browse
     office.goto(f"{site.url}/settings/attendance")
     office.fill("[name=repeat_minutes]", "0")
     office.get_by_role("button", name="Save").click()
+    expect(office.get_by_text("Saved.")).to_be_visible()
     number, pin = give_pin(office, site.url, person)
     camera = Puppet(tablet)
     pair(tablet, site.url, add_kiosk(office, site.url))
     expect_state(tablet, "idle", "to check in or out")
 
+    hold(tablet, "in")
     camera.turning_head(1)
     expect_state(tablet, "in", "Person <1>")
     camera.leave()
+    hold(tablet, "out")
     type_pin(tablet, number, pin)
     expect_state(tablet, "out", "Checked out at")
     assert sorted(entries(site)) == [("in", "face"), ("out", "pin")]
@@ -81,7 +85,8 @@ def test_a_still_picture_fails_the_challenge(site, open_browser, tmp_path):
     page.goto(f"{site.url}/kiosks")
     page.get_by_label("Name").fill("Desk")
     page.get_by_role("button", name="Add and open it here").click()
-    expect(page.get_by_role("status")).to_contain_text("Turn your head")
+    expect(page.locator("#stage")).to_be_visible()
+    hold(page, "refused")
     expect_state(page, "refused", "No turn was seen")
     assert "Eileen" not in page.content()
     assert entries(site) == []
@@ -98,8 +103,9 @@ def test_the_clock_shows_the_sites_time_in_a_browser_that_lacks_its_zone(new_sit
     began = datetime.now(ZoneInfo(zone))
     pair(tablet, site.url, site.command("create_kiosk", "Gate").stdout.strip())
     expect(tablet.locator("#stage")).to_have_attribute("data-state", "idle")
-    soon = (f"{began + timedelta(minutes=minutes):%H:%M}" for minutes in range(3))
-    assert tablet.locator("#clock").inner_text() in soon
+    shown, minute = tablet.locator("#clock").inner_text(), timedelta(minutes=1)
+    passed = (datetime.now(UTC) - began) // minute
+    assert shown in (f"{began + minute * count:%H:%M}" for count in range(passed + 2))
 
 
 @needs_shared
@@ -116,16 +122,19 @@ def test_it_carries_on_after_losing_the_server_the_network_and_the_camera(site, 
     camera.turning_head(1)
     expect_state(tablet, "trouble", "The server cannot be reached")
     assert_accessible(tablet)
+    hold(tablet, "in", "out")
     site.start()
     expect_state(tablet, "in", "Person 1")
     camera.leave()
     tablet.get_by_role("button", name="I am leaving").click()
     expect_state(tablet, "out", "Person 1")
 
+    hold(tablet, "out", "trouble")
     tablet.context.set_offline(True)
     tablet.get_by_role("button", name="Undo").click()
     expect_state(tablet, "trouble", "not confirmed")
     tablet.context.set_offline(False)
+    hold(tablet, "in", "undone")
     expect_state(tablet, "idle")
 
     camera.unplug()
@@ -136,6 +145,7 @@ def test_it_carries_on_after_losing_the_server_the_network_and_the_camera(site, 
     expect_state(tablet, "in", "Person 2")
     tablet.get_by_role("button", name="Undo").click()
     expect_state(tablet, "undone")
+    hold(tablet)
     expect_state(tablet, "idle", "Tap to start")
     assert entries(site) == [("out", "face")]
 
@@ -159,9 +169,11 @@ def test_a_tablet_gets_the_camera_over_lan_https(new_site, open_browser, tmp_pat
     page.fill("[name=username]", "admin")
     page.fill("[name=password]", PASSWORD)
     page.get_by_role("button", name="Log in").click()
+    expect(page.get_by_role("button", name="Log out")).to_be_visible()
     page.goto(f"{url}/address")
     assert_accessible(page)
     pair(page, url, add_kiosk(page, url))
+    hold(page, "refused")
     expect_state(page, "refused", "Not recognised")  # so the server saw the camera's face
     cookies = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies(url)}
     assert cookies == {"facesite_csrf": True, "facesite_kiosk": True}
@@ -182,11 +194,13 @@ def test_every_page_and_state_is_accessible_and_a_revoked_kiosk_stops(site, open
     pair(tablet, site.url, code)
 
     expect_state(tablet, "idle")
+    hold(tablet, "idle")  # or the keypad would close while axe looks
     tablet.keyboard.type(f"{number}\n{pin[:-1]}{(int(pin[-1]) + 1) % 10}")  # a desk keypad, with no touch
     expect(tablet.get_by_role("alert")).to_have_text("The number or the PIN is wrong.")
     assert_accessible(tablet)
     tablet.keyboard.press("Escape")
     expect(tablet.locator("#keypad")).to_be_hidden()
+    hold(tablet)
 
     for path in ("kiosks", "kiosks/1"):
         office.goto(f"{site.url}/{path}")
