@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from attendance import filters
-from attendance.views import exports
+from attendance.exports import logs
 from enrollment.models import Person
 from facesite.accounts.models import AuditEntry
 from recognition.models import Recognition
@@ -49,7 +49,7 @@ def test_days_totals_and_register(operator, worked):
 
 
 def test_entries_cross_batches_without_loss(operator, worked, monkeypatch):
-    monkeypatch.setattr(exports, "ROWS_PER_QUERY", 2)
+    monkeypatch.setattr(logs, "ROWS_PER_QUERY", 2)
     for name in "ABC":
         enter(Person.objects.create(name=name), "in 2025-03-05 09:00")
     rows = table(operator, f"/timesheets/entries/export?{WEEK}")
