@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from math import ceil
 from typing import Any, NamedTuple
 
+from attendance.filters import monday_of
 from attendance.timesheets import Period, Sheet, decimal_hours
-from facesite.local_time import DAY, dates
+from facesite.local_time import dates
 
 MOST_DAILY_BARS = 62
 MOST_LABELS = 7
@@ -28,18 +30,15 @@ class Bar(NamedTuple):
 def hours_chart(period: Period, sheets: Iterable[Sheet]) -> dict[str, Any] | None:
     days = dates(period.first, period.last)
     weekly = len(days) > MOST_DAILY_BARS
-    bar_of = {day: max(day - DAY * day.weekday(), period.first) if weekly else day for day in days}
+    bar_of = {day: max(monday_of(day), period.first) if weekly else day for day in days}
     minutes = Counter(dict.fromkeys(bar_of.values(), 0))
     for sheet in sheets:
         for when, day in sheet.days.items():
             minutes[bar_of[when]] += day.minutes
     if len(days) == 1 or not minutes.total():
         return None
-    top, step, every = (
-        _round_up(max(minutes.values()) / 60),
-        100 / len(minutes),
-        -(-len(minutes) // MOST_LABELS),
-    )
+    top = _round_up(max(minutes.values()) / 60)
+    step, every = 100 / len(minutes), ceil(len(minutes) / MOST_LABELS)
     bars = []
     for index, (when, total) in enumerate(minutes.items()):
         height = 100 * total / 60 / top

@@ -101,12 +101,9 @@ class CorrectForm(EntryForm):
             return
         asked = self.cleaned_data
         for entry in self.entries:
-            direction, at, local = (
-                asked["direction"] or entry.direction,
-                entry.at,
-                timezone.localtime(entry.at),
-            )
+            direction, at = asked["direction"] or entry.direction, entry.at
             if asked["date"] or asked["time"]:
+                local = timezone.localtime(at)
                 typed = self.resolve(asked["date"] or local.date(), asked["time"] or local.time())
                 at = at if typed == at.replace(second=0, microsecond=0) else typed
             if (direction, at) != (entry.direction, entry.at):

@@ -1,6 +1,7 @@
 """The filters that a page and its export share."""
 
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -13,9 +14,13 @@ from attendance.models import CheckIn, CheckInQuerySet
 from attendance.timesheets import Period
 from enrollment.models import Group, Person
 from facesite.forms import DateInput
-from facesite.local_time import PLAUSIBLE_DATES
+from facesite.local_time import DAY, PLAUSIBLE_DATES
 
 FEW_PEOPLE = 100
+
+
+def monday_of(day: date) -> date:
+    return day - DAY * day.weekday()
 
 
 def check_order(first: date | None, last: date | None) -> None:
@@ -68,13 +73,15 @@ class EntryFilter(DatesChoice):
 
 
 class PeriodFilter(DatesChoice):
-    """Without dates, the week so far."""
+    """Without a last day, until today; without a first, from the Monday before the last."""
 
     def __init__(self, query: QueryDict, most_days: int | None = None) -> None:
-        today = timezone.localdate()
         filled = query.dict()
-        filled["to"] = filled.get("to") or today.isoformat()
-        filled["from"] = filled.get("from") or (today - timedelta(days=today.weekday())).isoformat()
+        filled["to"] = filled.get("to") or timezone.localdate().isoformat()
+        if not filled.get("from"):
+            filled["from"] = filled["to"]
+            with suppress(ValueError):  # another spelling, which the fields judge
+                filled["from"] = monday_of(date.fromisoformat(str(filled["to"]))).isoformat()
         super().__init__(filled)
         self.most_days = most_days
 
@@ -82,8 +89,7 @@ class PeriodFilter(DatesChoice):
         super().clean()
         first, last = self.cleaned_data.get("from"), self.cleaned_data.get("to")
         if first and last and self.most_days and (last - first).days >= self.most_days:
-            message = _("This page shows up to %d days at a time. A download can cover more.")
-            raise forms.ValidationError(message % self.most_days)
+            raise forms.ValidationError(_("Choose up to %d days at a time.") % self.most_days)
 
     def period(self) -> Period:
         asked = self.cleaned_data

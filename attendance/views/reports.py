@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from attendance.chart import hours_chart
-from attendance.filters import PeriodFilter
+from attendance.filters import PeriodFilter, monday_of
 from attendance.timesheets import Mark, Period, Sheet, decimal_hours
 from facesite.access import for_viewers
 from facesite.local_time import DAY, dates
@@ -62,7 +62,7 @@ def _report(request: HttpRequest, most_days: int) -> dict[str, Any]:
 
 
 def _shortcuts(today: date) -> list[tuple[Any, str, str]]:
-    monday, first = today - DAY * today.weekday(), today.replace(day=1)
+    monday, first = monday_of(today), today.replace(day=1)
     ranges = [
         (_("This week"), monday, today),
         (_("Last week"), monday - 7 * DAY, monday - DAY),

@@ -1,6 +1,5 @@
 import csv
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
@@ -16,7 +15,7 @@ def test_an_operator_watches_the_day_repairs_an_outage_and_downloads_the_hours(n
 
     page.goto(f"{site.url}/today")
     expect(page.get_by_role("heading", name="2 Not come")).to_be_visible()
-    just_now = (datetime.now(ZoneInfo(ZONE)) - timedelta(minutes=1)).isoformat()
+    just_now = datetime.now(UTC).isoformat()
     site.api("POST", "check-ins", json={"person": first, "direction": "in", "at": just_now, "reason": "test"})
     expect(page.get_by_role("heading", name="1 In")).to_be_visible()
     assert_accessible(page)
@@ -71,7 +70,7 @@ def test_an_operator_watches_the_day_repairs_an_outage_and_downloads_the_hours(n
         page.goto(f"{site.url}/{path}")
         page.get_by_label(field).fill("2025-10-21")
         page.get_by_role("button", name=button).click()
-        expect(page.get_by_text("Oct. 21, 2025")).to_be_visible()
+        expect(page.get_by_text("2025-10-21")).to_be_visible()
         assert_accessible(page)
     for path in (f"timesheets?{dates}&person={first}", f"timesheets/register?{dates}", "settings/attendance"):
         page.goto(f"{site.url}/{path}")

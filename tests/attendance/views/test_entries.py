@@ -71,7 +71,7 @@ def test_a_correction_keeps_the_original_and_cannot_be_applied_twice(operator, p
     assert (sheet_of(person, "2025-03-03").minutes, CheckIn.objects.count()) == (510, 3)
     page = operator.get(reply.url).text
     assert all(
-        words in page for words in ("Voided by operator", "left &lt;late&gt;", "Was: Out, Mar 3 12:00")
+        words in page for words in ("Voided by operator", "left &lt;late&gt;", "Was: Out, 2025-03-03 12:00")
     )
 
 

@@ -28,6 +28,7 @@ def test_totals_chart_and_who_is_listed(operator, person, clock):
     year = operator.get(f"/timesheets?from=2025-01-01&to=2025-12-31&person={person.pk}")
     assert sum(bar.hours for bar in year.context["chart"]["bars"]) == 11.5
     assert "16:30" in year.text
+    assert str(operator.get("/timesheets?to=2025-02-20").context["period"].first) == "2025-02-17"
     assert "16:30" in operator.get("/timesheets?from=2025-03-03&to=2025-03-03").text
 
 
@@ -39,12 +40,17 @@ def test_odd_filters_give_a_page(operator, person, url):
         "from=1900-01-01&to=2999-12-31",
         "person=" + "9" * 30,
         "group=x",
+        "to=0001-01-01",
+        "to=02/20/2025",
+        "to=x",
     ]
     for query in [*odd, "from=2025-03-02&to=2025-03-01", "page=9999999"]:
         assert operator.get(f"{url}?{query}").status_code == 200, query
 
 
-def test_the_number_of_queries_does_not_grow_with_the_rows(operator, person):
+def test_the_number_of_queries_does_not_grow_with_the_rows(operator, person, clock):
+    clock("2025-03-05 12:00")
+
     def grow(count):
         for _ in range(count):
             who = Person.objects.create(name="Someone", created_at=person.created_at)
