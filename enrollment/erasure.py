@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from enrollment import signals
 from enrollment.captures import look_again
+from enrollment.locks import lock_with_look_alikes
 from enrollment.models import Person
 from facesite.accounts import audit
 
@@ -30,6 +31,7 @@ def withdraw(person: Person, actor: object) -> None:
 
 @transaction.atomic
 def erase(person: Person, actor: object) -> None:
+    lock_with_look_alikes(person.pk)
     remove_face(person)
     audit.record(actor, audit.Action.ERASED_PERSON, person.pk)
     person.delete()

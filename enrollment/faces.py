@@ -8,6 +8,7 @@ from django.utils import timezone
 from enrollment import signals
 from enrollment.captures import look_again
 from enrollment.features import chunks
+from enrollment.locks import lock_people
 from enrollment.models import Capture, Person, not_replaced
 
 
@@ -31,34 +32,35 @@ class EnrolledFace:
     def new(self) -> list[Capture]:
         return [capture for capture in self.proposed if not capture.live]
 
-    def hold(self, look_alike: int) -> None:
-        """Their new captures wait for an operator; an earlier face stays as it is."""
-        matched = Capture.objects.filter(person=look_alike, status=Capture.Status.ACCEPTED)
-        if Person.objects.locked(look_alike) and matched.exists():
-            _settle([self.person_id], held_for=look_alike)
+
+def settle(faces: Mapping[int, EnrolledFace], held: Mapping[int, int]) -> None:
+    """Make their new captures live, or hold them for a look-alike. In bulk, since check-ins wait for this."""
+    present = lock_people({*faces, *held.values()})
+    for ids in chunks(present.intersection(faces).difference(held)):
+        _go_live({person: faces[person] for person in ids})
+    for person, look_alike in held.items():
+        if Capture.objects.filter(person=look_alike, status=Capture.Status.ACCEPTED).exists():
+            _set_hold([person], held_for=look_alike)
         else:  # the match was removed during the retraining
-            look_again(self.person_id, look_alike)
+            look_again(person, look_alike)
 
 
-def go_live(faces: Mapping[int, EnrolledFace]) -> None:
-    """Make these people's new captures live. All at once, since check-ins wait for this transaction."""
-    for ids in chunks(faces):
-        present = Person.objects.filter(pk__in=ids).order_by("pk").select_for_update()
-        new = [capture for pk in present.values_list("pk", flat=True) for capture in faces[pk].new]
-        arrived: set[int] = set()
-        for some in chunks(capture.pk for capture in new):
-            arriving = Capture.objects.filter(pk__in=some, status=Capture.Status.ACCEPTED)
-            arrived.update(arriving.values_list("person", flat=True))
-            arriving.update(live=True)
-        for person in arrived.intersection(capture.person_id for capture in new if capture.replaces):
-            since = min(capture.created_at for capture in faces[person].proposed)
-            Capture.objects.filter(person=person, created_at__lt=since).delete()
-        Person.objects.filter(pk__in=arrived).update(enrolled_at=timezone.now())
-        _settle(ids, held_for=None)
-        signals.enrolled.send(None, person_ids=sorted(arrived))
+def _go_live(faces: Mapping[int, EnrolledFace]) -> None:
+    new = [capture for face in faces.values() for capture in face.new]
+    arrived: set[int] = set()
+    for ids in chunks(capture.pk for capture in new):
+        arriving = Capture.objects.filter(pk__in=ids, status=Capture.Status.ACCEPTED)
+        arrived.update(arriving.values_list("person", flat=True))
+        arriving.update(live=True)
+    for person in arrived.intersection(capture.person_id for capture in new if capture.replaces):
+        since = min(capture.created_at for capture in faces[person].proposed)
+        Capture.objects.filter(person=person, created_at__lt=since).delete()
+    Person.objects.filter(pk__in=arrived).update(enrolled_at=timezone.now())
+    _set_hold(faces, held_for=None)
+    signals.enrolled.send(None, person_ids=sorted(arrived))
 
 
-def _settle(person_ids: list[int], held_for: int | None) -> None:
+def _set_hold(person_ids: Collection[int], held_for: int | None) -> None:
     people = Person.objects.filter(pk__in=person_ids)
     people.update(held_for=held_for)
     people.exclude(captures__live=True).update(enrolled_at=None)

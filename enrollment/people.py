@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from enrollment import captures, signals
+from enrollment.locks import lock_with_look_alikes
 from enrollment.models import (
     Capture,
     Consent,
@@ -51,6 +52,7 @@ def set_active(person: Person, active: bool, actor: object) -> None:
 @transaction.atomic
 def confirm_held(person: Person, actor: object) -> None:
     """They are a different person from the one whom they look like."""
+    lock_with_look_alikes(person.pk)
     person.distinct_from.add(*filter(None, [Person.objects.require(person.pk).held_for_id]))
     Person.objects.filter(pk=person.pk).update(held_for=None)
     captures.look_again(person.pk)
@@ -60,8 +62,8 @@ def confirm_held(person: Person, actor: object) -> None:
 @transaction.atomic
 def merge(source: Person, target: Person, actor: object) -> None:
     """They are one person: `target` gets the captures and records of `source`, who is deleted."""
-    for person_id in sorted([source.pk, target.pk]):
-        Person.objects.require(person_id)
+    lock_with_look_alikes(source.pk, target.pk)
+    source, target = Person.objects.require(source.pk), Person.objects.require(target.pk)
     signals.merging.send(None, source=source, target=target)
     # An old face that the held one was to replace may be someone else's.
     accepted = list(source.captures.filter(status=Capture.Status.ACCEPTED))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils import timezone
 
-from enrollment.faces import EnrolledFace, enrolled_faces, go_live
+from enrollment.faces import EnrolledFace, enrolled_faces, settle
 from enrollment.features import chunks, samples_of
 from enrollment.models import Capture, Person
 from facesite.jobs import NotYet
@@ -94,9 +94,7 @@ class Retraining:
         switched = self.state.method != self.method.name
         with transaction.atomic():
             # People are locked before the state, as an erasure does it, so the two cannot deadlock.
-            go_live({person: self.faces[person] for person in self.changed - self.held.keys()})
-            for person, look_alike in sorted(self.held.items()):
-                self.faces[person].hold(look_alike)
+            settle({person: self.faces[person] for person in self.changed}, self.held)
             if not GalleryState.objects.filter(version=self.state.version).update(
                 method=self.method.name,
                 version=version,
@@ -114,7 +112,6 @@ class Retraining:
         with transaction.atomic():
             Site.objects.filter(method=self.method.name).update(method=self.state.method)
             GalleryState.change(untrainable=self.method.name)
-            # A later switch has a later change, which stays.
             GalleryChange.objects.filter(pk__in=[c.pk for c in self.changes if not c.person_id]).delete()
         raise NotYet  # the other changes are still to be trained, with the old method
 

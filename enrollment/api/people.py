@@ -72,7 +72,7 @@ class OnePerson(APIView):
     def patch(self, request: Request, pk: int) -> Response:
         fields = checked(serializers.PersonChangeSerializer, request, partial=True)
         with _unique_reference():
-            person = _locked(pk)
+            person = Person.objects.require(pk)
             people.set_active(person, fields.pop("active", person.is_active), request.auth)
             person.name = fields.get("name", person.name)
             person.reference = fields.get("reference", person.reference)
@@ -107,7 +107,7 @@ class PersonConsent(APIView):
     def post(self, request: Request, pk: int) -> Response:
         statement = checked(serializers.ConsentSerializer, request)["consent"]
         with transaction.atomic():
-            person = _locked(pk)
+            person = Person.objects.require(pk)
             people.record_consent(person, Consent.Route.API, statement)
             audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "consent")
         return _reply(person, 201)
@@ -135,7 +135,7 @@ class Invitations(APIView):
     )
     @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
-        person = _locked(pk)
+        person = Person.objects.require(pk)
         if not person.is_active:
             raise Refusal("deactivated", _("This person is deactivated."), 409)
         expires_at = timezone.now() + Invitation.lifetime
@@ -145,13 +145,9 @@ class Invitations(APIView):
     @extend_schema(operation_id="revoke_invitation", summary="Revoke their link", responses={204: None})
     @transaction.atomic
     def delete(self, request: Request, pk: int) -> Response:
-        if _locked(pk).invitations.all().delete()[0]:
+        if Person.objects.require(pk).invitations.all().delete()[0]:
             audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "revoked the enrollment link")
         return Response(status=204)
-
-
-def _locked(pk: int) -> Person:
-    return get_object_or_404(Person.objects.select_for_update(), pk=pk)
 
 
 def _unique_reference() -> AbstractContextManager[None]:

@@ -1,0 +1,55 @@
+"""An operator decides on a held face while a retraining publishes. Only PostgreSQL could deadlock."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from django.db import connection, transaction
+
+from enrollment import erasure, people, signals
+from enrollment.faces import enrolled_faces, settle
+from enrollment.models import Person
+from tests.faces import HOPPER
+from tests.running import wait_for
+
+DECISIONS = {
+    "erase": lambda held, match: erasure.erase(match, "test"),
+    "merge": lambda held, match: people.merge(held, match, "test"),
+    "confirm": lambda held, match: people.confirm_held(held, "test"),
+}
+
+
+def someone_waits_for_a_lock():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        )
+        return cursor.fetchone()
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("decision", DECISIONS)
+def test_a_decision_waits_for_the_retraining(enroll, decision):
+    match, held, other = (enroll(name, HOPPER) for name in ("Match", "Held", "Other"))
+    going_live, look_alike = (match, held) if decision == "confirm" else (held, match)
+    deciding = []
+
+    def decide():
+        with closing(connection):
+            DECISIONS[decision](held, match)
+
+    def decide_meanwhile(**kwargs):
+        deciding.append(pool.submit(decide))
+        if connection.vendor == "postgresql":
+            wait_for(someone_waits_for_a_lock)
+
+    with ThreadPoolExecutor(1) as pool:
+        signals.enrolled.connect(decide_meanwhile)
+        try:
+            with transaction.atomic():
+                settle(enrolled_faces([going_live.pk, other.pk]), {other.pk: look_alike.pk})
+        finally:
+            signals.enrolled.disconnect(decide_meanwhile)
+        deciding[0].result()
+
+    assert Person.objects.count() == (3 if decision == "confirm" else 2)
