@@ -1,13 +1,14 @@
 """Each capture's sample under a method: read from the store, or made again from the crop."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from django.db import transaction
 
 from enrollment.models import Capture, Feature, Person
+from vision.images import decode
 from vision.methods.base import Method, Sample
-from vision.pipeline import sample_crop
+from vision.pipeline import central_face, sample_face
 from vision.problems import UnusableImageError
 from vision.storage import StoredFormatError, pack_sample, unpack_sample
 
@@ -24,21 +25,31 @@ def samples_of(method: Method, captures: Iterable[Capture]) -> dict[int, Sample]
             with suppress(StoredFormatError):
                 samples[capture_id] = None if packed is None else unpack_sample(method, packed)
     for capture_id in by_id.keys() - samples.keys():
-        samples[capture_id] = extract(method, by_id[capture_id])
+        [samples[capture_id]] = extract(by_id[capture_id], [method])
     return {capture_id: sample for capture_id, sample in samples.items() if sample}
 
 
-def extract(method: Method, capture: Capture) -> Sample | None:
+def extract(capture: Capture, methods: Sequence[Method]) -> list[Sample | None]:
+    """Make and store the capture's sample under each method."""
     row = Capture.objects.filter(pk=capture.pk)
     crop = row.values_list("crop", flat=True).first()
-    try:
-        sample = sample_crop(method, bytes(crop)) if crop else None
-    except UnusableImageError:  # one damaged crop must not stop everyone's retraining
-        sample = None
+    samples = samples_in(bytes(crop or b""), methods)
     with transaction.atomic():
         if Person.objects.locked(capture.person_id) and row.filter(crop__isnull=crop is None).exists():
-            store(method, capture, sample)
-    return sample
+            for method, sample in zip(methods, samples, strict=True):
+                store(method, capture, sample)
+    return samples
+
+
+def samples_in(crop: bytes, methods: Sequence[Method]) -> list[Sample | None]:
+    """None where the face is not found. Detection is the slow part, so a shared detector looks once."""
+    detectors = {method.detector.name: method.detector for method in methods}
+    try:
+        photo = decode(crop)
+        faces = {name: central_face(detector, photo) for name, detector in detectors.items()}
+        return [sample_face(m, photo, face) if (face := faces[m.detector.name]) else None for m in methods]
+    except UnusableImageError:  # one damaged crop must not stop everyone's retraining
+        return [None] * len(methods)
 
 
 def store(method: Method, capture: Capture, sample: Sample | None) -> None:

@@ -53,8 +53,11 @@ class PersonQuerySet(models.QuerySet["Person"]):
     def active(self) -> "PersonQuerySet":
         return self.filter(deactivated_at=None)
 
+    def recognisable(self) -> "PersonQuerySet":
+        return self.active().exclude(enrolled_at=None)
+
     def recognisable_ids(self) -> set[int]:
-        return set(self.active().exclude(enrolled_at=None).order_by().values_list("pk", flat=True))
+        return set(self.recognisable().order_by().values_list("pk", flat=True))
 
     def with_status(self, status: str) -> "PersonQuerySet":
         if status == Person.Status.DEACTIVATED:

@@ -12,6 +12,7 @@ from enrollment.models import Person
 from facesite.scratch import without_waiting_for_disk
 from facesite.tokens import digest
 from recognition.models import Recognition
+from recognition.near_misses import could_be, furthest_miss
 from vision.crops import cut_crop, thumbnail
 from vision.decisions import Decision, Matcher, Outcome
 from vision.faces import Box, Face
@@ -78,7 +79,7 @@ def record(
         recent = Recognition.objects.filter(stream=origin.stream_key, last_seen_at__gte=now - OUT_OF_VIEW)
         in_view = list(recent.defer("crop"))
     for sighting in sorted(sightings, key=lambda sighting: sighting.decision.person is None):
-        earlier = _take_same_face(in_view, sighting)
+        earlier = _take_same_face(in_view, sighting, matcher)
         if earlier and CERTAINTY.index(sighting.decision.outcome) <= CERTAINTY.index(Outcome(earlier.result)):
             if now - earlier.last_seen_at > REFRESH or _overlap(earlier, sighting) < 2 * SAME_PLACE:
                 Recognition.objects.filter(pk=earlier.pk).update(
@@ -109,18 +110,26 @@ def save(new: Recognition) -> bool:
     return True
 
 
-def _take_same_face(in_view: list[Recognition], sighting: Sighting) -> Recognition | None:
+def _take_same_face(in_view: list[Recognition], sighting: Sighting, matcher: Matcher) -> Recognition | None:
     person = sighting.decision.person
     same = [earlier for earlier in in_view if person and earlier.person_id == person] or [
         earlier
         for earlier in in_view
-        if not (person and earlier.person_id) and _overlap(earlier, sighting) > SAME_PLACE
+        if _overlap(earlier, sighting) > SAME_PLACE
+        and not _is_someone_else(earlier, sighting.decision, matcher)
     ]
     if not same:
         return None
     best = max(same, key=lambda earlier: _overlap(earlier, sighting))
     in_view.remove(best)
     return best
+
+
+def _is_someone_else(earlier: Recognition, decision: Decision, matcher: Matcher) -> bool:
+    """The next person in a queue steps into the same place, and must not share an entry."""
+    if earlier.person_id and decision.candidates:
+        return bool(decision.person) or not could_be(earlier.person_id, decision, matcher)
+    return bool(decision.person) and (earlier.distance or 0) > furthest_miss(matcher)
 
 
 def _overlap(earlier: Recognition, sighting: Sighting) -> float:

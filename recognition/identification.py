@@ -8,17 +8,21 @@ from facesite.problems import explain
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
+from recognition.pictures import data_url
 from vision import pipeline
 from vision.images import decode
 
+PREVIEW_SIDE = 1600
 
-def identify(file: bytes, origin: history.Origin) -> dict[str, Any]:
+
+def identify(file: bytes, origin: history.Origin, *, preview: bool = False) -> dict[str, Any]:
     """The reply of `POST /api/v1/identify`. Raises `UnusableImageError` for a file that is no image."""
     state = GalleryState.load()
     matcher = live_matcher(state)
     with image_slot():
         photo = decode(file)
         sightings = pipeline.identify(matcher, photo)
+        shown = {"preview": data_url(photo, PREVIEW_SIDE)} if preview else {}
     history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
     ids = {candidate.person for sighting in sightings for candidate in sighting.decision.candidates}
     names = Person.objects.names(ids)
@@ -28,6 +32,7 @@ def identify(file: bytes, origin: history.Origin) -> dict[str, Any]:
         "width": photo.width,
         "height": photo.height,
         "faces": [_describe(sighting, names) for sighting in sightings],
+        **shown,
     }
 
 

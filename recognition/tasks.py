@@ -1,9 +1,11 @@
 """When the gallery is retrained."""
 
 import time
+from contextlib import suppress
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -11,14 +13,15 @@ from enrollment.features import extract
 from enrollment.models import Capture
 from enrollment.tasks import process_capture, review_captures
 from facesite.jobs import NotYet, Priority, enqueue, job, pending_jobs
-from facesite.methods import chosen_method
+from facesite.methods import chosen_method, get_method
 from facesite.models import Site
 from recognition.models import GalleryChange, GalleryState
 from recognition.training import Retraining
 from vision.methods.base import Method
+from vision.model_files import ModelFilesError
 
 LONGEST_WAIT_SECONDS = 10
-EXTRACTION_SHIFT_SECONDS = 2
+EXTRACTION_SHIFT_SECONDS = 0.5
 
 
 @transaction.atomic
@@ -32,6 +35,18 @@ def request_retraining(person_id: int | None = None, priority: int = Priority.NO
 def switch_method(name: str) -> None:
     Site.change(method=name)
     GalleryState.change(untrainable="")
+    enqueue(prepare_switch, priority=Priority.BULK)
+
+
+@job(_("Preparing a change of method"))
+def prepare_switch() -> None:
+    """In short shifts, so that other jobs get their turn."""
+    method, shift_ends = chosen_method(), time.monotonic() + EXTRACTION_SHIFT_SECONDS
+    while batch := list(_unextracted(method)[:100]):
+        for capture in batch:
+            extract(capture, [method])
+            if time.monotonic() > shift_ends:
+                raise NotYet
     request_retraining()
 
 
@@ -41,10 +56,21 @@ def retrain() -> None:
     if not changes:
         return
     _wait_for_the_rest_of_a_burst(changes)
-    method = chosen_method()
-    if method.name != state.method:
-        _extract_for_switch(method)
-    Retraining(method, state, changes).run()
+    Retraining(_method_to_train(state), state, changes).run()
+
+
+def _method_to_train(state: GalleryState) -> Method:
+    """A switch can take minutes to prepare. Meanwhile, enrollments and erasures go to the live gallery."""
+    chosen = chosen_method()
+    if state.method not in ("", chosen.name) and _unextracted(chosen).exists():
+        enqueue(prepare_switch, priority=Priority.BULK)  # it may have ended before a capture was accepted
+        with suppress(ModelFilesError):  # the switch is then the only way on
+            return get_method(state.method)
+    return chosen
+
+
+def _unextracted(method: Method) -> QuerySet[Capture]:
+    return Capture.objects.filter(status=Capture.Status.ACCEPTED).exclude(features__method=method.name)
 
 
 def _wait_for_the_rest_of_a_burst(changes: list[GalleryChange]) -> None:
@@ -56,14 +82,3 @@ def _wait_for_the_rest_of_a_burst(changes: list[GalleryChange]) -> None:
     )
     if (timezone.now() - changes[0].at).total_seconds() < LONGEST_WAIT_SECONDS and coming.exists():
         raise NotYet(settings.SETTLE_SECONDS / 8)
-
-
-def _extract_for_switch(method: Method) -> None:
-    """In short shifts, so that other jobs get their turn."""
-    shift_ends = time.monotonic() + EXTRACTION_SHIFT_SECONDS
-    missing = Capture.objects.filter(status=Capture.Status.ACCEPTED).exclude(features__method=method.name)
-    while batch := list(missing[:500]):
-        for capture in batch:
-            extract(method, capture)
-            if time.monotonic() > shift_ends:
-                raise NotYet

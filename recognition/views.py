@@ -1,7 +1,5 @@
 """The recognition page and the history."""
 
-from base64 import b64encode
-
 from django.contrib import messages
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -12,7 +10,7 @@ from django.views.decorators.http import require_POST
 from enrollment.models import Person
 from facesite.access import AccountRequest, for_operators, for_viewers
 from facesite.accounts import audit
-from facesite.limits import image_slot, takes_image
+from facesite.limits import takes_image
 from facesite.paging import paginate
 from facesite.uploads import uploaded_image
 from recognition import corrections
@@ -20,8 +18,6 @@ from recognition.forms import HistoryFilter, PersonChoice
 from recognition.history import Origin
 from recognition.identification import identify
 from recognition.models import Recognition
-from vision.crops import storable
-from vision.images import decode
 
 SEARCH_RESULTS = 10
 
@@ -31,14 +27,9 @@ SEARCH_RESULTS = 10
 def recognise(request: AccountRequest) -> HttpResponse:
     if request.method == "POST":
         origin = Origin(Recognition.Source.PAGE, request.user.username, request.POST.get("stream", ""))
-        file = uploaded_image(request)
-        reply = identify(file, origin)
-        if not origin.stream:  # browsers cannot show every format that the decoder reads
-            with image_slot():
-                reply["preview"] = f"data:image/jpeg;base64,{b64encode(storable(decode(file))).decode()}"
-        return JsonResponse(reply)
-    anyone = Person.objects.exclude(enrolled_at=None).exists()
-    return render(request, "recognition/recognise.html", {"anyone": anyone})
+        # Browsers cannot show every format that the decoder reads, so a photo is sent back as a JPEG.
+        return JsonResponse(identify(uploaded_image(request), origin, preview=not origin.stream))
+    return render(request, "recognition/recognise.html", {"anyone": Person.objects.recognisable().exists()})
 
 
 @for_viewers

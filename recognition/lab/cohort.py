@@ -5,26 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from django.db import transaction
-
 from enrollment import features
-from enrollment.models import Capture, Feature, Person, PersonQuerySet
+from enrollment.models import Capture, Feature, PersonQuerySet
 from facesite.methods import get_method, has_model_files
 from vision.evaluation.held_out import Faces, Posed
 from vision.faces import POSES
-from vision.images import decode
 from vision.methods import HAAR_METHODS, NEURAL_METHOD
 from vision.methods.base import Method, Sample
 from vision.model_files import ModelFilesError
-from vision.pipeline import central_face, sample_face
 
 # Six methods are trained on demand, so a large site is studied through a part of it.
 MAX_PEOPLE = 40
 MAX_CAPTURES = len(POSES)  # of each
-
-
-def recognisable() -> PersonQuerySet:
-    return Person.objects.active().exclude(enrolled_at=None)
 
 
 def latest(people: PersonQuerySet) -> list[int]:
@@ -55,7 +47,7 @@ class Cohort:
         waiting = [capture for capture in self.captures if lacking[capture]]
         while waiting:
             capture = waiting.pop()
-            _extract(capture, lacking[capture])
+            features.extract(capture, lacking[capture])
             if time.monotonic() > deadline:
                 break
         return len(waiting)
@@ -76,18 +68,3 @@ def _varied(captures: list[Capture]) -> list[Capture]:
     """One of each pose first."""
     firsts = {capture.pose: capture for capture in reversed(captures)}
     return sorted(captures, key=lambda capture: capture is not firsts[capture.pose])
-
-
-def _extract(capture: Capture, methods: Sequence[Method]) -> None:
-    """Five methods share a detector, which is the slow part, so each detector looks once."""
-    row = Capture.objects.filter(pk=capture.pk)
-    if not (crop := row.values_list("crop", flat=True).first()):
-        return
-    photo = decode(bytes(crop))
-    detectors = {method.detector.name: method.detector for method in methods}
-    faces = {name: central_face(detector, photo) for name, detector in detectors.items()}
-    samples = [sample_face(m, photo, face) if (face := faces[m.detector.name]) else None for m in methods]
-    with transaction.atomic():
-        if Person.objects.locked(capture.person_id) and row.exists():
-            for method, sample in zip(methods, samples, strict=True):
-                features.store(method, capture, sample)

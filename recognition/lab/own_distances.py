@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.utils.translation import gettext as _
 
+from enrollment.models import Person
 from recognition.lab.charts import Chart, Line, round_ticks
-from recognition.lab.cohort import Cohort, latest, recognisable
+from recognition.lab.cohort import Cohort, latest
 from vision.decisions import Matcher
 from vision.evaluation.held_out import own_and_other_distances
 from vision.thresholds import ALWAYS_ANSWER
@@ -24,7 +25,7 @@ class OwnDistances:
     @classmethod
     def measure(cls, matcher: Matcher) -> "OwnDistances":
         found = cls()
-        samples = Cohort(latest(recognisable())).samples(matcher.method)
+        samples = Cohort(latest(Person.objects.recognisable())).samples(matcher.method)
         deadline = time.monotonic() + MAX_SECONDS
         for same, other in own_and_other_distances(matcher, samples):
             found.same += [] if same is None else [same]

@@ -1,6 +1,5 @@
 """Pictures of each stage that a frame goes through in the two papers' methods."""
 
-from base64 import b64encode
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,10 @@ from django.utils.translation import gettext_lazy
 from enrollment.models import Person
 from recognition.lab.charts import Chart, Line, round_ticks
 from recognition.lab.comparison import Answer
+from recognition.pictures import data_url
 from vision.detectors.haar import CROP_SIZE, HaarDetector, equalise
 from vision.faces import View
-from vision.images import Photo, encode_jpeg
+from vision.images import Photo
 from vision.methods.base import Array, Gallery, Sample
 from vision.methods.eigenfaces import face_space
 from vision.methods.histogram import peak_correlations
@@ -35,7 +35,7 @@ def stages(photo: Photo, answers: list[Answer]) -> dict[str, Any]:
     hits = detector.hits(photo)
     shown: dict[str, Any] = {
         "photo": photo,
-        "frame": _data_url(photo.pixels(min(FRAME_SIDE / max(photo.width, photo.height), 1))),
+        "frame": data_url(photo, FRAME_SIDE),
         "views": [
             (view, label, [hit.box for hit in hits if hit.view is view]) for view, label in VIEWS.items()
         ],
@@ -48,7 +48,7 @@ def stages(photo: Photo, answers: list[Answer]) -> dict[str, Any]:
         shown |= {
             "face": sighting.face,
             "view": VIEWS[sighting.face.view],
-            "crops": [(_("Aligned"), _data_url(aligned)), (_("Equalised"), _data_url(equalise(aligned)))],
+            "crops": [(_("Aligned"), _face_url(aligned)), (_("Equalised"), _face_url(equalise(aligned)))],
         }
         if sighting.sample:
             shown["reconstructions"] = _reconstructions(eigenfaces.matcher.gallery, sighting.sample)
@@ -88,10 +88,5 @@ def _histograms(gallery: Gallery, probe: Sample, match: Person) -> dict[str, Any
     return {"histograms": chart, "peak": float(peaks.max())}
 
 
-def _face_url(flat: Array) -> str:
-    return _data_url(flat.reshape(CROP_SIZE, CROP_SIZE).clip(0, 255).astype(np.uint8))
-
-
-def _data_url(pixels: Array) -> str:
-    """In the page itself, since nothing of a frame is stored."""
-    return f"data:image/jpeg;base64,{b64encode(encode_jpeg(pixels)).decode()}"
+def _face_url(grey: Array) -> str:
+    return data_url(Photo(grey.reshape(CROP_SIZE, CROP_SIZE).clip(0, 255).astype(np.uint8)), CROP_SIZE)

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from enrollment.locks import lock_people
 from enrollment.models import Person
 from facesite.errors import Unavailable
 from facesite.jobs import NotYet, Priority, enqueue, job
 from facesite.methods import get_method
 from recognition.gallery import live_matcher
-from recognition.lab.cohort import Cohort, latest, recognisable, usable_methods
+from recognition.lab.cohort import Cohort, latest, usable_methods
 from recognition.lab.models import Evaluation
 from vision.decisions import Matcher
 from vision.evaluation.held_out import POSE_COUNTS, Faces, Tally, leave_pose_out, train_on_poses
@@ -42,7 +43,7 @@ def start_evaluation() -> None:
     with transaction.atomic():
         Evaluation.objects.all().delete()
         evaluation = Evaluation.objects.create(
-            people=len(latest(recognisable())), methods=names, live_method=live
+            people=len(latest(Person.objects.recognisable())), methods=names, live_method=live
         )
         enqueue(evaluate_gallery, evaluation.pk, priority=Priority.BACKGROUND)
 
@@ -56,9 +57,10 @@ def evaluate_gallery(evaluation_id: int) -> None:
     row = Evaluation.objects.filter(pk=evaluation_id, finished_at=None)
     if not (evaluation := row.first()):
         return
+    uncompared = Person.objects.recognisable().filter(pk__gt=evaluation.compared_up_to).order_by("pk")
     if trials := plan(evaluation)[len(evaluation.tallies) :]:
         row.update(tallies=evaluation.tallies + _run_some(evaluation, trials))
-    elif people := recognisable().filter(pk__gt=evaluation.compared_up_to).order_by("pk")[:PEOPLE_PER_SHIFT]:
+    elif people := uncompared[:PEOPLE_PER_SHIFT]:
         _find_confusions(evaluation, [person.pk for person in people])
     else:
         row.update(finished_at=timezone.now(), failed=False, compared_up_to=0)
@@ -67,7 +69,7 @@ def evaluate_gallery(evaluation_id: int) -> None:
 
 
 def _run_some(evaluation: Evaluation, trials: list[Trial]) -> list[Tally]:
-    cohort = Cohort(latest(recognisable().filter(enrolled_at__lte=evaluation.started_at)))
+    cohort = Cohort(latest(Person.objects.recognisable().filter(enrolled_at__lte=evaluation.started_at)))
     if cohort.prepare([get_method(name) for name in evaluation.methods], SHIFT_SECONDS):
         return []
     deadline = time.monotonic() + SHIFT_SECONDS
@@ -96,8 +98,8 @@ def _find_confusions(evaluation: Evaluation, people: list[int]) -> None:
         return
     pairs = _closest_pairs(matcher, people)
     with transaction.atomic():
-        locked = [Person.objects.locked(pk) for pk in sorted({pk for pair in pairs for pk in pair})]
-        still_enrolled = {person.pk for person in locked if person and person.enrolled_at}
+        present = lock_people({pk for pair in pairs for pk in pair})
+        still_enrolled = Person.objects.filter(pk__in=present).recognisable_ids()
         if not Evaluation.objects.filter(pk=evaluation.pk).update(compared_up_to=people[-1]):
             return
         for (person, other), distance in pairs.items():

@@ -6,12 +6,13 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from enrollment.models import Person
 from facesite.access import AccountRequest, for_administrators, for_operators
 from facesite.accounts import audit
 from facesite.limits import image_slot, takes_image
 from facesite.uploads import uploaded_image
 from recognition.gallery import live_matcher
-from recognition.lab.cohort import MAX_PEOPLE, Cohort, latest, recognisable, usable_methods
+from recognition.lab.cohort import MAX_PEOPLE, Cohort, latest, usable_methods
 from recognition.lab.comparison import compare
 from recognition.lab.findings import findings
 from recognition.lab.forms import LEVELS, NUMBER, ThresholdForm
@@ -32,7 +33,7 @@ PREPARING_SECONDS = 1
 def lab(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _study(request)
-    return render(request, "lab/frame.html", {"anyone": recognisable().exists()})
+    return render(request, "lab/frame.html", {"anyone": Person.objects.recognisable().exists()})
 
 
 def _study(request: HttpRequest) -> JsonResponse:
@@ -41,12 +42,12 @@ def _study(request: HttpRequest) -> JsonResponse:
     with image_slot():
         photo = decode(file)
         likely = [c.person for sighting in identify(live, photo)[:1] for c in sighting.decision.candidates]
-        cohort = Cohort({*latest(recognisable()), *likely})
+        cohort = Cohort({*latest(Person.objects.recognisable()), *likely})
         if left := cohort.prepare(methods, PREPARING_SECONDS):
             return JsonResponse({"done": len(cohort.captures) - left, "total": len(cohort.captures)})
         answers = compare(photo, methods, live, cohort)
         context = stages(photo, answers)
-    context |= {"answers": answers, "studied": cohort.size, "enrolled": recognisable().count()}
+    context |= {"answers": answers, "studied": cohort.size, "enrolled": Person.objects.recognisable().count()}
     return JsonResponse({"html": render_to_string("lab/stages.html", context)})
 
 
@@ -55,7 +56,7 @@ def evaluation(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         start_evaluation()
         return redirect("lab-evaluation")
-    context = {"enrolled": recognisable().count(), "most": MAX_PEOPLE}
+    context = {"enrolled": Person.objects.recognisable().count(), "most": MAX_PEOPLE}
     if run := Evaluation.objects.last():
         shown = findings(run) if run.finished_at else {"done": len(run.tallies), "total": len(plan(run)) + 1}
         return render(request, "lab/evaluation.html", {"run": run, **context, **shown})

@@ -1,7 +1,6 @@
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from django.db.models import F
 from django.utils import timezone
 
 from facesite.jobs import run_pending
@@ -15,6 +14,11 @@ def show(client, photo, **fields):
     return client.post("/recognise", {"image": photo.open("rb"), **fields}).json()
 
 
+def keep_in_view(**fields):
+    """However long the test takes."""
+    Recognition.objects.update(last_seen_at=timezone.now() + timedelta(hours=1), **fields)
+
+
 def listed(client, **query):
     return [entry.result for entry in client.get("/history", query).context["page"].rows]
 
@@ -25,9 +29,10 @@ def test_a_face_that_stays_in_view_is_one_entry(operator, enroll, photo):
 
     for _ in range(3):
         show(operator, photo, stream="camera")
+        keep_in_view()
     assert Recognition.objects.count() == 1
 
-    Recognition.objects.update(last_seen_at=F("last_seen_at") - timedelta(seconds=10))
+    Recognition.objects.update(last_seen_at=timezone.now() - timedelta(seconds=10))
     show(operator, photo, stream="camera")
     assert Recognition.objects.count() == 2
 
@@ -35,18 +40,43 @@ def test_a_face_that_stays_in_view_is_one_entry(operator, enroll, photo):
 def test_an_entry_gains_its_name_when_a_later_frame_is_recognised(operator, enroll):
     show(operator, HOPPER, stream="camera")
     person = enroll("Grace Hopper", HOPPER)
-    Recognition.objects.update(last_seen_at=timezone.now() + timedelta(minutes=1))
+    keep_in_view()
 
     show(operator, HOPPER, stream="camera")
 
     assert Recognition.objects.get().person == person
 
 
+@pytest.mark.parametrize("queue", [(HOPPER, COLLINS), (COLLINS, HOPPER)])
+def test_a_stranger_in_the_place_of_someone_known_has_their_own_entry(operator, enroll, queue):
+    enroll("Grace Hopper", HOPPER)
+    box = show(operator, queue[1])["faces"][0]["box"]
+    Recognition.objects.all().delete()
+    show(operator, queue[0], stream="camera")
+    keep_in_view(box=box)
+
+    show(operator, queue[1], stream="camera")
+
+    assert sorted(listed(operator)) == ["recognised", "unknown"]
+
+
+def test_a_frame_that_is_narrowly_missed_stays_in_its_entry(operator, enroll):
+    enroll("Grace Hopper", HOPPER)
+    show(operator, HOPPER, stream="camera")
+    keep_in_view()
+    GalleryState.change(custom_threshold=-0.5)
+
+    assert show(operator, HOPPER, stream="camera")["faces"][0]["result"] == "unknown"
+    assert listed(operator) == ["recognised"]
+
+
 def test_the_filters(operator, enroll):
     person = enroll("Grace Hopper", HOPPER)
     show(operator, HOPPER)
     names_in(COLLINS)
-    today = timezone.localdate()
+    today = date(2030, 1, 15)
+    for minute, entry in enumerate(Recognition.objects.order_by("id")):
+        Recognition.objects.filter(pk=entry.pk).update(at=datetime(2030, 1, 15, 12, minute, tzinfo=UTC))
 
     assert listed(operator) == listed(operator, since=today, until=today) == ["unknown", "recognised"]
     assert listed(operator, person=person.pk) == listed(operator, q="HOPP") == ["recognised"]

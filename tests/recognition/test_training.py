@@ -3,16 +3,17 @@ import pytest
 from enrollment import captures, erasure, people
 from enrollment.models import Consent, Feature, Person
 from facesite.errors import Unavailable
-from facesite.jobs import NotYet, run_pending, runner
+from facesite.jobs import NotYet, Priority, run_pending, runner
 from facesite.methods import chosen_method
 from facesite.models import Job, Site
-from recognition import gallery
+from recognition import gallery, tasks
 from recognition.models import GalleryChange, GalleryState, StoredGallery
 from recognition.tasks import request_retraining, switch_method
 from recognition.training import Retraining
 from tests.faces import COLLINS, HOPPER
 from tests.identify import names_in
 from vision.methods import METHOD_NAMES
+from vision.model_files import ModelFilesError
 from vision.thresholds import default_threshold
 
 
@@ -94,6 +95,42 @@ def test_a_switch_retrains_from_the_crops_while_the_old_gallery_serves(enroll, a
     assert nearest["name"] == "Grace Hopper"
 
 
+def test_enrollment_and_erasure_do_not_wait_for_a_switch(enroll, monkeypatch):
+    monkeypatch.setattr(tasks, "EXTRACTION_SHIFT_SECONDS", 0)
+    leaving = enroll("Grace Hopper", HOPPER)
+    enroll(leaving, HOPPER)
+    switch_method("lbph")
+    runner.run_next()
+
+    submit("Eileen Collins", COLLINS)
+    while runner.run_next(lowest=Priority.NORMAL):
+        pass
+    assert (GalleryState.load().method, names_in(COLLINS)) == ("sface", ["Eileen Collins"])
+
+    erasure.erase(leaving, "test")
+    while runner.run_next(lowest=Priority.NORMAL):
+        pass
+    assert len(gallery.live_matcher().gallery.people) == 1
+
+    run_pending()
+    assert (GalleryState.load().method, names_in(COLLINS)) == ("lbph", ["Eileen Collins"])
+
+
+def test_a_switch_is_the_way_out_when_the_model_files_are_lost(enroll, monkeypatch):
+    def lost():
+        raise ModelFilesError
+
+    enroll("Grace Hopper", HOPPER)
+    monkeypatch.setattr("facesite.methods.models_folder", lost)
+
+    switch_method("lbph")
+    request_retraining()
+    run_pending()
+
+    assert not Job.objects.exists()
+    assert names_in(HOPPER) == ["Grace Hopper"]
+
+
 def test_a_method_that_cannot_be_trained_leaves_the_old_one_live(enroll, administrator):
     enroll("Grace Hopper", HOPPER)
     enroll("Eileen Collins", COLLINS)
@@ -172,6 +209,7 @@ def test_a_face_goes_live_when_its_match_is_removed_during_the_retraining(enroll
 def test_a_switch_is_not_lost_when_the_one_before_it_is_abandoned(enroll):
     enroll("Grace Hopper", HOPPER)
     switch_method("fisherfaces")
+    runner.run_next()
     running = start_retraining()
 
     switch_method("lbph")
