@@ -5,117 +5,68 @@ the nose slides across a cheek and one side disappears. So fit that warp, and se
 side of the face is fitted alone, because a picture with one side covered looks turned to a detector.
 """
 
-from collections.abc import Iterable
-from functools import cache
-from typing import NamedTuple
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.images import Pixels
+from vision.liveness.sheets import likeliest_sheets
+from vision.liveness.sides import SIDE, WIDEST, WIDTHS, Floats, detail, gradients, inside, sampled, sides_of
 
-Floats = NDArray[np.float32]
-
-SIDE = 36  # of the first view
-MARGIN = 14  # around the later view, in which to search
-WIDTHS = (20, 15)  # of a side: with the nose, which fits more surely, and without, in case that is covered
-SQUEEZES = (0.3, 0.4, 0.55, 0.75, 1.0, 1.3, 1.7)  # the width of the sheet, against what it was
-SHEARS = (-0.25, 0.25)
 BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
 STEPS = 5
 STIFFNESS = 0.02
 
-_y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].astype(np.float32)
-TERMS = np.stack([np.ones_like(_x), _x, _y, _x * _x, _x * _y, _y * _y, _x**3])
-OVAL = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1)  # leaves out the background in the corners
-
-
-class _Start(NamedTuple):
-    score: float
-    squeeze: float
-    warp: Floats  # the coefficients of `TERMS`, for x and for y
+_y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].astype(np.float32)[..., :WIDEST]
+# A warp is the coefficients of these terms, for x and for y.
+TERMS = np.stack([np.ones_like(_x), _x, _y, _x * _x, _x * _y, _y * _y, _x**3]).reshape(-1, _x.size)
+OVALS = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1) * inside(WIDTHS)  # without the corners' background
 
 
 def flatness(first: Pixels, later: Pixels) -> float:
     """The correlation, at most 1, of the two grey views under the best warp of either side."""
-    return max(
-        _fit_side(first[:, ::way][:, :width].astype(np.float32), later[:, ::way].astype(np.float32))
-        for way in (1, -1)
-        for width in WIDTHS
-    )
+    sides, source = sides_of(first), later.astype(np.float32)
+    warps = likeliest_sheets(sides, source) @ np.eye(3, len(TERMS), dtype=np.float32)
+    for blur in BLURS:
+        score, warps = _refine(sides, source, warps, blur)
+    return score
 
 
 def likeness(first: Pixels, later: Pixels) -> float:
     """The correlation under a shift alone, at a small part of the cost."""
-    target, source = (_detail(view.astype(np.float32), 1.2) for view in (first, later))
+    target, source = (detail(view.astype(np.float32), 1.2, view.shape[1:])[0, 0] for view in (first, later))
     return float(cv2.matchTemplate(source, target, cv2.TM_CCOEFF_NORMED).max())
 
 
-def _fit_side(target: Floats, source: Floats) -> float:
-    coarse = _detail(np.asarray(cv2.pyrDown(target), np.float32), 0.5)
-    smooth = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.7), np.float32)
-    level = _best_two(_start(coarse, smooth, squeeze, 0) for squeeze in SQUEEZES)
-    sheared = [_start(coarse, smooth, start.squeeze, shear) for start in level for shear in SHEARS]
-    warps = [start.warp for start in _best_two(level + sheared)]
-    for blur in BLURS:
-        score, warp = _refine(target, source, warps, blur)
-        warps = [warp]
-    return score
+def _refine(sides: Floats, source: Floats, warps: Floats, blur: float) -> tuple[float, Floats]:
+    """The best score, and each side's best warp, after Gauss-Newton steps."""
+    wanted = detail(sides, blur, WIDTHS)
+    goal, length = _unit(wanted)
+    solver = _solver(*(_in_oval(gradient) / length for gradient in gradients(wanted)))
+    tried, scored = [], []  # every step is a candidate, since one can overshoot
+    for _ in range(STEPS):
+        seen, _ = _unit(detail(sampled(source, warps @ TERMS, WIDEST), blur, WIDTHS))
+        tried.append(warps)
+        scored.append(np.vecdot(goal, seen))
+        warps = warps + warps[..., 1:3] @ ((goal - seen) @ solver).reshape(warps.shape)
+    scores = np.hstack(scored)
+    return float(scores.max()), np.hstack(tried)[np.arange(len(sides)), scores.argmax(axis=1), None]
 
 
-def _detail(view: Floats, blur: float) -> Floats:
-    """Without the lighting, which changes as a sheet turns, and without sensor noise."""
-    fine = cv2.GaussianBlur(view, (0, 0), blur)
-    return np.asarray(fine - cv2.GaussianBlur(fine, (0, 0), 2 * blur + 1), np.float32)
+def _solver(across: Floats, down: Floats) -> Floats:
+    """From what is left unexplained to a step. The first view's gradients stand in for the later one's."""
+    jacobian = np.hstack([across * TERMS, down * TERMS])
+    normal = jacobian @ jacobian.mT
+    damping = STIFFNESS * normal.diagonal(axis1=1, axis2=2).mean(axis=1)[:, None, None] + 1e-9
+    inverse = np.linalg.inv(normal + damping * np.eye(normal.shape[-1], dtype=np.float32))
+    return jacobian.mT @ (inverse * (2 / (SIDE - 1)))
 
 
-def _best_two(starts: Iterable[_Start]) -> list[_Start]:
-    return sorted(starts, key=lambda start: -start.score)[:2]
+def _in_oval(views: Floats) -> Floats:
+    return (views * OVALS).reshape(*views.shape[:2], -1)
 
 
-def _start(target: Floats, source: Floats, squeeze: float, shear: float) -> _Start:
-    """The best shift of a sheet of this shape, found at half size."""
-    side = len(source) // 2
-    step = 2 * np.array([[squeeze, 0], [shear, 1]])
-    matrix = np.column_stack([step, (len(source) - 1) / 2 - step.sum(axis=1) * (side - 1) / 2])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    undone = cv2.warpAffine(source, matrix, (side, side), None, flags, cv2.BORDER_REPLICATE)
-    scores = cv2.matchTemplate(_detail(np.asarray(undone, np.float32), 0.5), target, cv2.TM_CCOEFF_NORMED)
-    _, score, _, (left, top) = cv2.minMaxLoc(scores)
-    reach = (SIDE - 1) / 4
-    warp = np.zeros((2, len(TERMS)), np.float32)
-    warp[:, 0], warp[:, 1:3] = matrix @ (left + reach, top + reach, 1), step * reach
-    return _Start(score, squeeze, warp)
-
-
-@cache
-def _side(width: int) -> tuple[Floats, Floats]:
-    return TERMS[..., :width].reshape(len(TERMS), -1), OVAL[:, :width].ravel()
-
-
-def _refine(target: Floats, source: Floats, warps: list[Floats], blur: float) -> tuple[float, Floats]:
-    """The best warp after Gauss-Newton steps, with the target's gradients standing in for the source's."""
-    wanted = _detail(target, blur)
-    terms, oval = _side(target.shape[1])
-    weights = oval / (np.linalg.norm(wanted.ravel() * oval) + 1e-6)
-    goal = wanted.ravel() * weights
-    down, across = (gradient.ravel() * weights for gradient in np.gradient(wanted))
-    jacobian = np.concatenate([across * terms, down * terms])
-    normal = jacobian @ jacobian.T
-    inverse = np.linalg.inv(normal + (STIFFNESS * normal.diagonal().mean() + 1e-9) * np.eye(len(normal)))
-    fits = []  # every step is a candidate, since one can overshoot
-    for warp in warps:
-        for _ in range(STEPS):
-            seen = _warped(source, warp, blur, terms, oval)
-            fits.append((float(goal @ seen), warp))
-            step = (inverse @ (jacobian @ (goal - seen))).reshape(warp.shape)
-            warp = (warp + warp[:, 1:3] @ step * (2 / (SIDE - 1))).astype(np.float32)
-    return max(fits, key=lambda fit: fit[0])
-
-
-def _warped(source: Floats, warp: Floats, blur: float, terms: Floats, oval: Floats) -> Floats:
-    x, y = (warp @ terms).reshape(2, SIDE, -1)
-    view = np.asarray(cv2.remap(source, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)
-    seen = _detail(view, blur).ravel() * oval
-    return seen / (np.linalg.norm(seen) + 1e-6)
+def _unit(views: Floats) -> tuple[Floats, Floats]:
+    """Each view's oval as a vector of length one, and the length that it had."""
+    vectors = _in_oval(views)
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-6
+    return vectors / lengths, lengths

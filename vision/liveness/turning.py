@@ -7,8 +7,9 @@ import numpy as np
 from vision.faces import Face
 from vision.images import Photo
 from vision.liveness.attempt import Baseline, Turn
-from vision.liveness.flatness import MARGIN, SIDE, flatness, likeness
+from vision.liveness.flatness import flatness, likeness
 from vision.liveness.geometry import eye_balance, shape_of, view_of
+from vision.liveness.sides import MARGIN, SIDE
 
 MAX_START_YAW = 40  # as measured, for someone who counts as facing the camera
 MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a wrong one

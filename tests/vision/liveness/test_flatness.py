@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from tests.faces import COLLINS, HOPPER
 from tests.vision.liveness.pictures import Hold, film
-from vision.liveness.flatness import MARGIN, flatness
+from vision.liveness.flatness import flatness
+from vision.liveness.sides import MARGIN
 from vision.liveness.turning import MAX_FLATNESS
 
 PORTRAIT = cv2.imread(str(COLLINS))[48:198, 150:300]
