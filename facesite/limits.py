@@ -1,6 +1,5 @@
 """Bounds on what one request may bring, on what one caller may send, and on work at once."""
 
-import os
 import threading
 import time
 from collections import Counter
@@ -15,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from facesite.errors import Refusal, Unavailable
 from facesite.tokens import digest
+from vision.cores import CORES
 from vision.images import MAX_BYTES
 
 DEFAULT_BODY_BYTES = 2 * 2**20
@@ -23,8 +23,6 @@ MAX_UPLOADS_BYTES = 384 * 2**20
 MAX_POSTS_AT_ONCE = 16
 MAX_WAITING = 16
 MAX_WAIT_SECONDS = 3
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Allowance:

@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from vision.cores import CORES
 from vision.images import Pixels
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
@@ -15,7 +16,7 @@ import onnxruntime
 INPUT = "image"
 
 # More runs at once than cores finish no sooner, and the runtime keeps the memory that each one took.
-_cores = threading.Semaphore(os.cpu_count() or 1)
+_cores = threading.Semaphore(CORES)
 
 
 class Session:

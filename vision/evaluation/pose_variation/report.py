@@ -1,8 +1,8 @@
 """Our figures beside the first paper's."""
 
-import os
 from typing import Any
 
+from vision.cores import CORES
 from vision.evaluation.pose_variation import paper
 from vision.evaluation.pose_variation.measure import Findings, Tally
 from vision.evaluation.results import Plot, Report, Section, Series, Table, percent
@@ -119,7 +119,7 @@ def _scan(found: Findings) -> Section:
     rows = [(order.capitalize(), f"{ms:.1f}") for order, ms in found.scan_ms.items()]
     text = (
         "The paper says, with no figure, that only the parallel views keep up with a webcam. "
-        f"This is the median time of the three Haar views on one image, with {os.cpu_count()} cores."
+        f"This is the median time of the three Haar views on one image, with {CORES} cores."
     )
     return Section("Parallel against sequential", text, Table(["Views", "Milliseconds"], rows))
 
