@@ -1,13 +1,16 @@
 """A running site with a kiosk, and a client that remembers what the site acknowledged."""
 
 import itertools
+import operator
 import os
 import signal
+import sqlite3
 import threading
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
+import psycopg
 import requests
 
 from tests.faces import COLLINS, HOPPER
@@ -97,6 +100,23 @@ class Deployment:
             done.set()
             for thread in threads:
                 thread.join()
+
+    def wait_for_progress(self):
+        """Until one more of each kind has been acknowledged."""
+
+        def counts():
+            return self.visits, len(self.entries), len(self.captures)
+
+        before = counts()
+        wait_for(lambda: all(map(operator.gt, counts(), before)), what="a visit, an entry and a capture")
+
+    def most_tries(self):
+        url = self.site.env["FACESITE_DATABASE_URL"]
+        database = (
+            psycopg.connect(url) if url else sqlite3.connect(self.site.data_dir / "facesite.sqlite3", 60)
+        )
+        with closing(database):
+            return database.execute("SELECT max(tries) FROM facesite_job").fetchone()[0] or 0
 
     def listed(self, path):
         url = f"{self.site.url}/api/v1/{path}"

@@ -11,6 +11,7 @@ import pytest
 import requests
 
 from benchmarks.frames import FULL_HD, frames
+from facesite.jobs.runner import MAX_TRIES
 from tests.faces import COLLINS, HOPPER, MODELS_DIR
 from tests.running import wait_for
 
@@ -21,13 +22,17 @@ def test_kill_9_at_fifty_moments(deployment):
     moments, site = random.Random(50), deployment.site
 
     with deployment.busy():
-        for _ in range(50):
-            if deployment.worker and moments.random() < 0.5:
-                time.sleep(moments.uniform(1, 3))
+        for number in range(50):
+            if number % 2:  # the others may fall while it is still recovering
+                deployment.wait_for_progress()
+            of_worker = deployment.worker and moments.random() < 0.5
+            time.sleep(moments.uniform(1, 3) if of_worker else moments.uniform(0.05, 1.2))
+            # A job that is cut short on each of its tries is rightly taken for the cause.
+            wait_for(lambda: deployment.most_tries() < MAX_TRIES - 1, what="a job on its last tries")
+            if of_worker:
                 deployment.kill_worker()
                 deployment.start_worker()
             else:
-                time.sleep(moments.uniform(0.05, 1.2))
                 site.stop(signal.SIGKILL)
                 site.start()
 
@@ -40,10 +45,10 @@ def test_check_in_carries_on_while_redis_is_stopped_and_emptied(many_machines, r
 
     with many_machines.busy():
         redis_server.stop()
-        visits, captures = many_machines.visits, len(many_machines.captures)
-        wait_for(lambda: many_machines.visits > visits + 3 and len(many_machines.captures) > captures + 12)
+        wait_for(lambda: site.health()["pending_jobs"] > 12, what="work to pile up")
+        for _ in range(4):
+            many_machines.wait_for_progress()
         assert site.health().items() >= {"status": "degraded", "broker": "down"}.items()
-    assert site.health()["pending_jobs"]
     redis_server.start()
 
     many_machines.assert_nothing_lost()
@@ -75,8 +80,7 @@ def test_postgresql_crashes_and_comes_back(many_machines, postgres_server):
         assert many_machines.site.health()["database"] == "down"
         time.sleep(3)
         postgres_server.start()
-        visits = many_machines.visits
-        wait_for(lambda: many_machines.visits > visits)
+        many_machines.wait_for_progress()
 
     many_machines.assert_nothing_lost()
 
@@ -116,8 +120,7 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(one_machine):
         assert (refused.status_code, refused.json()["code"]) == (503, "storage_unavailable")
         time.sleep(4)
         server.rlimit(psutil.RLIMIT_FSIZE, unlimited)
-        visits = one_machine.visits
-        wait_for(lambda: one_machine.visits > visits)
+        one_machine.wait_for_progress()
 
     one_machine.assert_nothing_lost()
 
