@@ -13,8 +13,8 @@ def test_an_administrator_invites_withdraws_and_erases(site, open_browser):
     page = open_browser()
 
     def press(name):
-        page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).click()
-        page.wait_for_load_state()
+        with page.expect_event("load"):
+            page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).click()
         assert_accessible(page)
 
     def visit(url):
