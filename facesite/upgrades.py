@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,21 +36,26 @@ def replacement_lock() -> BaseFileLock:
 
 
 @cache
-def serving_lock() -> BaseFileLock:
-    """Held by `serve`, so that nothing replaces or migrates the database under it."""
+def _serving_lock() -> BaseFileLock:
     return FileLock(settings.DATA_DIR / "serve.lock", timeout=0, thread_local=False)
+
+
+def mark_as_running() -> None:
+    """Until this process ends, nothing replaces or migrates the database under it."""
+    with suppress(Timeout):  # another web process of this site has done so
+        _serving_lock().acquire()
 
 
 @contextmanager
 def site_stopped() -> Iterator[None]:
     try:
-        serving_lock().acquire()
+        _serving_lock().acquire()
     except Timeout as error:
         raise CommandError("The site is running, and its database must change. Stop it first.") from error
     try:
         yield
     finally:
-        serving_lock().release()
+        _serving_lock().release()
 
 
 def safety_copy() -> Path:

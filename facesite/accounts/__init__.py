@@ -1,1 +1,1 @@
-"""Who may log in, API keys, and the record of what they did."""
+"""Who may log in, and the record of what they did."""

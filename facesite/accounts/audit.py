@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from facesite.accounts.models import AuditEntry
 
+COMMAND_LINE = "command line"
+
 
 class Action(models.TextChoices):
     ADDED_PERSON = "added_person", _("Added a person")

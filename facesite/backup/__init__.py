@@ -1,1 +1,1 @@
-"""Backups, restores and safe upgrades."""
+"""Backups and restores."""

@@ -54,6 +54,18 @@ def site_exists() -> bool:
     return Site._meta.db_table in connection.introspection.table_names()
 
 
+def in_use_elsewhere() -> bool:
+    """The lock in the data folder cannot see the site's processes on other machines."""
+    if connection.vendor == "sqlite":
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user "
+            "AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+        )
+        return bool(cursor.fetchone())
+
+
 def restore_backup(file: Path) -> None:
     """The site is touched only once the whole backup has been read, checked and brought up to date."""
     with (

@@ -16,6 +16,7 @@ from facesite.jobs import embedded
 from facesite.links import DEFAULT_PORT, is_loopback, remember_address
 from facesite.methods import chosen_method, has_model_files
 from facesite.signals import starting
+from facesite.upgrades import mark_as_running
 from vision.methods import NEURAL_METHOD
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, host: str | None, port: int, lan: bool, **options: Any) -> None:
         if not 0 <= port <= 65535:
             raise CommandError("--port must be from 1 to 65535.")
+        mark_as_running()
         method = chosen_method().name
         starting.send(None)
         network = None

@@ -123,6 +123,14 @@ def test_a_site_moves_from_sqlite_to_postgresql_whole(new_site, postgres_server,
     assert new.api("GET", "timesheet?from=2026-03-02&to=2026-03-02").json()["results"][0]["minutes"] == 510
     assert new.enroll("Someone New") > erased
 
+    elsewhere = new_site(FACESITE_DATABASE_URL=postgres_server.url)
+    assert (
+        "Stop every" in elsewhere.command("restore", tmp_path / "site.zip", "--replace", check=False).stderr
+    )
+    new.stop()
+    wait_for(lambda: not elsewhere.command("restore", tmp_path / "site.zip", "--replace", check=False).stderr)
+    assert contents(new.start()) == before
+
 
 @pytest.mark.django_db(transaction=True, databases="__all__")
 def test_nightly_backups_keep_the_newest_and_show_their_age(administrator, tmp_path, monkeypatch):

@@ -5,11 +5,10 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from facesite.accounts import changes
+from facesite.accounts.audit import COMMAND_LINE
 from facesite.accounts.models import Account, Role
 from facesite.commands import SiteCommand
 from facesite.links import DEFAULT_PORT, last_address
-
-ACTOR = "command line"
 
 
 class Command(SiteCommand):
@@ -32,8 +31,8 @@ class Command(SiteCommand):
                 f"Name one of the accounts, or a new one with --administrator. Accounts: {known or 'none'}"
             )
         if not account:
-            account = changes.add(name, Role.ADMINISTRATOR, ACTOR)
+            account = changes.add(name, Role.ADMINISTRATOR, COMMAND_LINE)
         elif administrator:
-            changes.set_role(account, Role.ADMINISTRATOR, ACTOR)
+            changes.set_role(account, Role.ADMINISTRATOR, COMMAND_LINE)
         address = settings.PUBLIC_URL or last_address() or f"http://127.0.0.1:{DEFAULT_PORT}"
-        self.stdout.write(address + changes.password_path(account, ACTOR))
+        self.stdout.write(address + changes.password_path(account, COMMAND_LINE))

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from facesite.accounts.audit import COMMAND_LINE
 from facesite.api.models import ApiKey, Scope
 from facesite.commands import SiteCommand
 
@@ -12,4 +13,4 @@ class Command(SiteCommand):
         parser.add_argument("name", help="what the key is for")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
-        self.stdout.write(ApiKey.make(name[:100], Scope.values, "command line"))
+        self.stdout.write(ApiKey.make(name[:100], Scope.values, COMMAND_LINE))

@@ -33,5 +33,5 @@ class Command(SiteCommand):
             write_backup(file)
         except (OSError, DatabaseError) as error:
             raise CommandError(f"Cannot write {file}: {getattr(error, 'strerror', error)}.") from error
-        audit.record("command line", audit.Action.EXPORTED, detail="backup")
+        audit.record(audit.COMMAND_LINE, audit.Action.EXPORTED, detail="backup")
         self.stdout.write(f"Wrote {file}. It holds faces: keep it as safe as the site.")

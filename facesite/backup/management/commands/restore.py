@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from facesite import data_folder
-from facesite.backup.archive import restore_backup, site_exists
+from facesite.backup.archive import in_use_elsewhere, restore_backup, site_exists
 from facesite.commands import SiteCommand
 from facesite.upgrades import site_stopped
 
@@ -27,6 +27,11 @@ class Command(SiteCommand):
             )
         try:
             with site_stopped():
+                if site_exists() and in_use_elsewhere():
+                    raise CommandError(
+                        "Other programs are connected to the database. "
+                        "Stop every web process and worker first, and any connection pooler."
+                    )
                 restore_backup(file)
         except OSError as error:
             raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
