@@ -3,25 +3,24 @@
 import json
 from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
+import psutil
 
 from benchmarks.bench_identify import PEOPLE, synthetic_matcher
-from benchmarks.frames import JPEG_QUALITY, VGA
 from benchmarks.harness import Row, interleave, one_core, ratio_row, timer
 from benchmarks.peers import Peer, peer
+from benchmarks.sites import LeanClient
+from benchmarks.visits import EVERYDAY_PANS, HEADS, head_frame, kiosk_site
 from tests.faces import HEADPOSE, head_pose
 from vision.decisions import Matcher
 from vision.faces import POSES
-from vision.images import decode, encode_jpeg
+from vision.images import decode
 from vision.liveness import Attempt, Turn, advance
 from vision.pipeline import enroll_photo
 
-HEADS = (1, 2, 3)
-TURNS = {
-    "at an everyday pace": [0] * 6 + [15] * 3 + [30] * 3 + [45] * 3,
-    "as quick as can be": [0, 15, 30, 45],
-}
+TURNS = {"at an everyday pace": EVERYDAY_PANS, "as quick as can be": [0, 15, 30, 45]}
+VISITORS = HEADS * 3  # a round is long enough for the system's coarse count of another process's time
+NOT_ACCEPTED = "The attempt was not accepted, so its time would mean nothing."
 
 
 def run() -> Iterator[Row]:
@@ -32,6 +31,7 @@ def run() -> Iterator[Row]:
     with one_core(), peer("opencv5") as other:
         for pace, pans in TURNS.items():
             yield _compare(matcher, other, pace, pans)
+        yield _through_the_api(other)
 
 
 def _with_heads(matcher: Matcher) -> Matcher:
@@ -44,7 +44,7 @@ def _with_heads(matcher: Matcher) -> Matcher:
 
 
 def _compare(matcher: Matcher, other: Peer, pace: str, pans: Sequence[int]) -> Row:
-    films = [_until_accepted(matcher, [_frame(head, pan) for pan in pans]) for head in HEADS]
+    films = [_until_accepted(matcher, [head_frame(head, pan) for pan in pans]) for head in HEADS]
     jpegs = [jpeg for film in films for jpeg in film]
     ours = timer(lambda: [_until_accepted(matcher, film) for film in films])
     times = interleave(ours, lambda: other.time(jpegs), rounds=9)
@@ -53,10 +53,30 @@ def _compare(matcher: Matcher, other: Peer, pace: str, pans: Sequence[int]) -> R
     return ratio_row(work, our_times, their_times, at_least=5)
 
 
-def _frame(head: int, pan: int) -> bytes:
-    return encode_jpeg(
-        np.asarray(cv2.resize(decode(head_pose(head, 2, pan).read_bytes()).pixels(), VGA)), JPEG_QUALITY
-    )
+def _through_the_api(other: Peer) -> Row:
+    """The server's processor time, with HTTP, the stored attempt and the check-in. The peer has none."""
+    with kiosk_site(1) as (site, [secret]):
+        client, server, jpegs = LeanClient(site, secret), psutil.Process(site.server.pid), list[bytes]()
+
+        def visits() -> None:
+            jpegs[:] = [jpeg for head in VISITORS for jpeg in _visit(client, head)]
+
+        ours = timer(visits, lambda: sum(server.cpu_times()[:2]))
+        times = interleave(ours, lambda: other.time(jpegs), rounds=9)
+    our_times, their_times = (np.divide(each, len(VISITORS)).tolist() for each in times)
+    return ratio_row("The everyday turn through the API, with its check-in", our_times, their_times)
+
+
+def _visit(client: LeanClient, head: int) -> Iterator[bytes]:
+    """The frames that it takes, turning the way that the server asks."""
+    attempt, sign = client.post("kiosk/attempts")["id"], 0
+    for pan in EVERYDAY_PANS:
+        yield (jpeg := head_frame(head, sign * pan))
+        reply = client.post(f"kiosk/attempts/{attempt}/frames", jpeg)
+        if reply["person"]:
+            return
+        sign = Turn(reply["turn"]).sign if reply["turn"] else sign
+    raise RuntimeError(NOT_ACCEPTED)
 
 
 def _until_accepted(matcher: Matcher, jpegs: list[bytes]) -> list[bytes]:
@@ -67,4 +87,4 @@ def _until_accepted(matcher: Matcher, jpegs: list[bytes]) -> list[bytes]:
         if step.person is not None:
             return jpegs[:count]
         stored = json.dumps(step.attempt.to_json())
-    raise RuntimeError("The attempt was not accepted, so its time would mean nothing.")
+    raise RuntimeError(NOT_ACCEPTED)

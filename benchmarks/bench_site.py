@@ -9,7 +9,7 @@ import psutil
 from benchmarks.bench_identify import synthetic_matcher
 from benchmarks.frames import VGA, frames
 from benchmarks.harness import Row, interleave, one_core, time_row, timer
-from benchmarks.sites import image_poster, new_site
+from benchmarks.sites import LeanClient, new_site
 from tests.faces import COLLINS, HOPPER
 from tests.running import RunningSite
 from vision.images import decode
@@ -33,8 +33,8 @@ def _cost_of_http(site: RunningSite) -> Row:
     with one_core():
         site.start().enroll("Grace Hopper", HOPPER)
         site.enroll("Eileen Collins", COLLINS)
-        post = image_poster(site, "identify")
-        assert all(post(jpeg)["faces"][0]["person"] for jpeg in jpegs)
+        post = LeanClient(site).identify
+        assert all(post(jpeg)[0]["person"] for jpeg in jpegs)
         served, direct = interleave(
             timer(lambda: [post(jpeg) for jpeg in jpegs], time.perf_counter),
             timer(lambda: [identify(matcher, decode(jpeg)) for jpeg in jpegs], time.perf_counter),
@@ -46,7 +46,7 @@ def _cost_of_http(site: RunningSite) -> Row:
 
 
 def _memory(site: RunningSite) -> Iterator[Row]:
-    post, jpegs = image_poster(site.start(), "identify"), [*frames(VGA, 1), *frames(VGA, 0)]
+    post, jpegs = LeanClient(site.start()).identify, [*frames(VGA, 1), *frames(VGA, 0)]
     server, sizes = psutil.Process(site.server.pid), []
     for count in range(1, SOAK_FRAMES + 1):
         post(jpegs[count % len(jpegs)])
@@ -71,7 +71,7 @@ def _commands(site: RunningSite) -> Iterator[Row]:
 
 def _wait_after_enrolling(site: RunningSite) -> Row:
     """From sending the eleven frames, as the guided capture does, until the API gives the name."""
-    jpegs, post = frames(VGA, 1, 22)[::2], image_poster(site, "identify")
+    jpegs, post = frames(VGA, 1, 22)[::2], LeanClient(site).identify
 
     def wait() -> float:
         person = site.enroll("Eileen Collins")
@@ -82,7 +82,7 @@ def _wait_after_enrolling(site: RunningSite) -> Row:
         site.session.post(
             f"{link}/captures", form, files=[("image", jpeg) for jpeg in jpegs]
         ).raise_for_status()
-        while not post(jpegs[0])["faces"][0]["person"]:
+        while not post(jpegs[0])[0]["person"]:
             time.sleep(0.02)
         seconds = time.perf_counter() - start
         site.api("DELETE", f"people/{person}")

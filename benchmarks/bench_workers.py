@@ -11,7 +11,7 @@ from subprocess import Popen
 import psycopg
 
 from benchmarks.harness import Row, interleave, ratio_row
-from benchmarks.sites import image_poster, new_site
+from benchmarks.sites import LeanClient, new_site
 from tests.faces import LFW
 from tests.running import RunningSite, create_database
 from tests.servers import PG_CTL, REDIS, Postgres, Redis
@@ -50,10 +50,11 @@ def _seconds(postgres: Postgres, count: int) -> float:
 
 
 def _enroll(site: RunningSite, folders: list[Path]) -> None:
+    client = LeanClient(site)
     for folder in folders:
-        post = image_poster(site, f"people/{site.enroll(folder.name, wait=False)}/captures")
+        person = site.enroll(folder.name, wait=False)
         for photo in sorted(folder.glob("*.jpg")):
-            post(photo.read_bytes())
+            assert "id" in client.post(f"people/{person}/captures", photo.read_bytes())
 
 
 def _signal(workers: list[Popen], number: int) -> None:

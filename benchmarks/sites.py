@@ -2,7 +2,7 @@
 
 import http.client
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -24,21 +24,26 @@ def new_site(people: int = 0, **variables: str) -> Iterator[RunningSite]:
         yield site
 
 
-def image_poster(site: RunningSite, path: str) -> Callable[[bytes], Any]:
-    """Posts over one connection with the leanest client, so that the time is the server's."""
-    connection = http.client.HTTPConnection("127.0.0.1", site.port)
+class LeanClient:
+    """Posts over one connection with the least work of its own, so that the time is the server's."""
 
-    @cache
-    def form(jpeg: bytes) -> tuple[bytes, str]:
-        return encode_multipart_formdata({"image": ("frame.jpg", jpeg, "image/jpeg")})
+    def __init__(self, site: RunningSite, secret: str = "") -> None:
+        self._connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=10)
+        self._authorization = f"Bearer {secret}" if secret else site.session.headers["Authorization"]
 
-    def post(jpeg: bytes) -> Any:
-        body, kind = form(jpeg)
-        headers = {"Authorization": site.session.headers["Authorization"], "Content-Type": kind}
-        connection.request("POST", f"/api/v1/{path}", body, headers)
-        reply = connection.getresponse()
-        content = reply.read()
-        assert reply.status < 300, content
-        return json.loads(content)
+    def post(self, path: str, jpeg: bytes = b"") -> Any:
+        body, kind = _form(jpeg) if jpeg else (b"", "application/json")
+        headers = {"Authorization": self._authorization, "Content-Type": kind}
+        self._connection.request("POST", f"/api/v1/{path}", body, headers)
+        return json.load(self._connection.getresponse())
 
-    return post
+    def identify(self, jpeg: bytes) -> list[dict[str, Any]]:
+        return self.post("identify", jpeg)["faces"]
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+@cache
+def _form(jpeg: bytes) -> tuple[bytes, str]:
+    return encode_multipart_formdata({"image": ("frame.jpg", jpeg, "image/jpeg")})
