@@ -32,6 +32,15 @@ class EnrolledFace:
     def new(self) -> list[Capture]:
         return [capture for capture in self.proposed if not capture.live]
 
+    @property
+    def in_first_sitting(self) -> bool:
+        return all(capture.in_sitting for capture in self.captures)
+
+    def take_back(self) -> None:
+        """If they are now held, none of their captures stays live."""
+        for capture in self.captures:
+            capture.live = False
+
 
 def settle(faces: Mapping[int, EnrolledFace], held: Mapping[int, int]) -> None:
     """Make their new captures live, or hold them for a look-alike. In bulk, since check-ins wait for this."""
@@ -39,6 +48,8 @@ def settle(faces: Mapping[int, EnrolledFace], held: Mapping[int, int]) -> None:
     for ids in chunks(present.intersection(faces).difference(held)):
         _go_live({person: faces[person] for person in ids})
     for person, look_alike in held.items():
+        if not faces[person].live:
+            Capture.objects.filter(person=person).update(live=False)
         if Capture.objects.filter(person=look_alike, status=Capture.Status.ACCEPTED).exists():
             _set_hold([person], held_for=look_alike)
         else:  # the match was removed during the retraining
@@ -69,7 +80,7 @@ def _set_hold(person_ids: Collection[int], held_for: int | None) -> None:
 def enrolled_faces(person_ids: Collection[int] | None = None) -> dict[int, EnrolledFace]:
     """For these people, with or without captures; by default for all who have some."""
     accepted = Capture.objects.filter(status=Capture.Status.ACCEPTED)
-    accepted = accepted.only("person_id", "created_at", "replaces", "live", "pose")
+    accepted = accepted.only("person_id", "created_at", "replaces", "live", "priority")
     parts = (
         [accepted] if person_ids is None else [accepted.filter(person__in=ids) for ids in chunks(person_ids)]
     )

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from facesite.errors import Refusal
+from facesite.jobs import Priority
 from facesite.models import OneUseLink, Secret, Singleton
 from facesite.problems import explain
 from vision.problems import Problem
@@ -195,6 +196,8 @@ class WithdrawalLink(Secret):
         return f"withdrawal link {self.pk}"
 
 
+# The API brings photos one at a time, so for this long a later one can change the verdict on an earlier one.
+SITTING = timedelta(minutes=10)
 KEPT_STRAY = models.Q(problem=Problem.DIFFERENT_PERSON.value, crop__isnull=False)
 
 
@@ -236,6 +239,15 @@ class Capture(models.Model):
     @property
     def reason(self) -> str | None:
         return explain(self.problem) if self.problem else None
+
+    @property
+    def came_singly(self) -> bool:
+        """Through the API: the camera and imports bring a person's photos together."""
+        return self.priority == Priority.NORMAL and not self.replaces
+
+    @property
+    def in_sitting(self) -> bool:
+        return self.came_singly and timezone.now() - self.created_at < SITTING
 
 
 def not_replaced(captures: Sequence[Capture]) -> list[Capture]:

@@ -1,7 +1,5 @@
 """Deciding which of a person's new captures show that person."""
 
-from datetime import timedelta
-
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,7 +7,7 @@ from django.utils import timezone
 
 from enrollment import features, signals
 from enrollment.models import KEPT_STRAY, Capture, Feature, Person, not_replaced
-from facesite.jobs import NotYet, Priority
+from facesite.jobs import NotYet
 from facesite.methods import chosen_method
 from vision.consistency import strays
 from vision.methods.base import Method
@@ -17,8 +15,6 @@ from vision.problems import Problem
 
 PENDING, ACCEPTED, REJECTED = Capture.Status
 
-# The API brings photos one at a time, so for this long a later one can change the verdict on an earlier one.
-SITTING = timedelta(minutes=10)
 OUTVOTING_CAPTURES = 3
 
 
@@ -41,7 +37,7 @@ def review(person_id: int) -> None:
             return
         rejected = _rows(stray).update(status=REJECTED, problem=Problem.DIFFERENT_PERSON, live=False)
         if rejected:
-            forget_strays(_rows([capture for capture in stray if not _in_sitting(capture)]))
+            forget_strays(_rows([capture for capture in stray if not capture.in_sitting]))
         true = _rows([capture for capture in candidates if capture not in stray]).exclude(crop=None)
         if true.update(status=ACCEPTED, problem=""):
             priority = min(capture.priority for capture in new)
@@ -62,7 +58,7 @@ def _ready(captures: list[Capture]) -> list[Capture]:
     """The pending ones whose batch has been cut. The last to be cut asks for another review."""
     pending = [capture for capture in captures if capture.status == PENDING]
     unfinished = {capture.created_at for capture in pending if capture.yaw is None}
-    if pending and all(_came_singly(capture) for capture in pending):
+    if pending and all(capture.came_singly for capture in pending):
         if pending[-1].yaw is None:
             return []
         quiet = (timezone.now() - captures[-1].created_at).total_seconds()
@@ -92,20 +88,11 @@ def _strays_among(method: Method, captures: list[Capture]) -> list[Capture]:
     trusted = [capture for capture in seen if capture.status == ACCEPTED or capture.vouched]
     stray = judge([capture for capture in seen if capture not in trusted], trusted)
     # A stray that came first was accepted, since there was nothing to compare it with.
-    if len(trusted) == 1 and _in_sitting(trusted[0]) and len(stray) >= OUTVOTING_CAPTURES:
+    if len(trusted) == 1 and trusted[0].in_sitting and len(stray) >= OUTVOTING_CAPTURES:
         minority = judge(seen, [])
         if trusted[0] in minority and len(seen) - len(minority) >= OUTVOTING_CAPTURES:
             return minority
     return stray
-
-
-def _came_singly(capture: Capture) -> bool:
-    """Through the API: the camera and imports bring a person's photos together."""
-    return capture.priority == Priority.NORMAL and not capture.replaces
-
-
-def _in_sitting(capture: Capture) -> bool:
-    return _came_singly(capture) and timezone.now() - capture.created_at < SITTING
 
 
 def _rows(captures: list[Capture]) -> QuerySet[Capture]:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from enrollment import features, review
-from enrollment.models import Capture, Person
+from enrollment.models import SITTING, Capture, Person
 from facesite.jobs import enqueue, every, job
 from facesite.methods import chosen_method
 from facesite.problems import PROCESSING_FAILED
@@ -72,6 +72,6 @@ def review_captures(person_id: int) -> None:
     review.review(person_id)
 
 
-@every(review.SITTING / 2, _("Removing stray faces"))
+@every(SITTING / 2, _("Removing stray faces"))
 def forget_old_strays() -> None:
-    review.forget_strays(Capture.objects.filter(created_at__lt=timezone.now() - review.SITTING))
+    review.forget_strays(Capture.objects.filter(created_at__lt=timezone.now() - SITTING))

@@ -1,7 +1,7 @@
 """Training a gallery from the stored captures, and publishing it as the new version."""
 
 import logging
-from collections.abc import Mapping
+from collections import defaultdict
 
 from django.db import transaction
 from django.utils import timezone
@@ -74,19 +74,22 @@ class Retraining:
         """Who must be held, and for whom. Of two who arrive together, it is the later one."""
         arriving = {person: self.faces[person] for person in self.changed if self.faces[person].new}
         threshold = default_threshold(self.method.name, len(gallery.people))
-        confirmed = _confirmed_look_alikes(arriving)
+        confirmed = _confirmed_look_alikes()
         held: dict[int, int] = {}
         for face in sorted(arriving.values(), key=_seniority, reverse=True):
             person, samples = face.person_id, self._samples(face.new)
             if person in held or not samples:
                 continue
-            matcher = Matcher(self.method, gallery, threshold, frozenset([*confirmed.get(person, ()), *held]))
+            matcher = Matcher(self.method, gallery, threshold, frozenset([*confirmed[person], *held]))
             if match := duplicate_of(matcher, person, samples):
                 other = arriving.get(match.person)
                 if other and _seniority(other) > _seniority(face) and not other.live:
                     held[match.person] = person
                 else:
                     held[person] = match.person
+                    # A profile that came first may have gone live, since alone it matched nobody.
+                    if face.in_first_sitting and duplicate_of(matcher, person, self._samples(face.captures)):
+                        face.take_back()
         return held
 
     def _publish(self, gallery: Gallery, untrainable: str = "") -> None:
@@ -120,9 +123,8 @@ def _seniority(face: EnrolledFace) -> tuple[bool, int]:
     return not face.live, face.new[0].pk
 
 
-def _confirmed_look_alikes(people: Mapping[int, object]) -> dict[int, list[int]]:
-    found: dict[int, list[int]] = {}
+def _confirmed_look_alikes() -> dict[int, list[int]]:
+    found = defaultdict(list)
     for person, other in Person.distinct_from.through.objects.values_list("from_person", "to_person"):
-        if person in people:
-            found.setdefault(person, []).append(other)
+        found[person].append(other)
     return found

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from enrollment import captures, erasure, review, tasks
-from enrollment.models import Capture, Feature
+from enrollment import captures, erasure, tasks
+from enrollment.models import SITTING, Capture, Feature
 from facesite.jobs import run_pending
 from recognition.tasks import switch_method
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
@@ -25,7 +25,7 @@ def problems(person):
 
 
 def let_the_sitting_end():
-    Capture.objects.update(created_at=F("created_at") - review.SITTING - timedelta(seconds=1))
+    Capture.objects.update(created_at=F("created_at") - SITTING - timedelta(seconds=1))
 
 
 def test_a_stray_that_came_first_is_outvoted(enroll):

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 
 from enrollment import captures, erasure, people
 from enrollment.models import Consent, Feature, Person
@@ -62,6 +65,20 @@ def test_enrolling_again_with_anothers_face_keeps_the_old_one(enroll):
 
     assert held.status == "held"
     assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", "Eileen Collins"]
+
+
+@pytest.mark.parametrize(("minutes_later", "stays_live"), [(0, 0), (11, 1)])
+def test_a_photo_that_matched_nobody_is_held_with_the_rest_of_its_sitting(enroll, minutes_later, stays_live):
+    first, second = enroll("First", HOPPER), enroll("Second")
+    second.distinct_from.add(first)  # so that their first photo matches nobody, as a full profile may
+    assert enroll(second, HOPPER).status == "enrolled"
+    second.distinct_from.clear()
+    second.captures.update(created_at=F("created_at") - timedelta(minutes=minutes_later))
+
+    enroll(second, HOPPER)
+
+    assert (second.status, second.captures.filter(live=True).count()) == ("held", stays_live)
+    assert names_in(HOPPER) == [None if stays_live else "First"]
 
 
 def test_a_held_face_goes_live_when_its_match_is_erased(enroll):
