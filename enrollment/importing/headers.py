@@ -16,11 +16,19 @@ HEADINGS = {
     "name": [f"{_WHO}?(?:full)?names?", "displayname|nomcomplet|nombrecompleto|naam|nome|nombre|nom"],
     "first": [f"{_WHO}?(?:first|given|fore)names?", "first|vorname|prenom|voornaam"],
     "middle": ["middle(?:names?)?"],
-    "last": [f"{_WHO}?(?:last|family|sur)name", "last|nachname|familienname|achternaam|apellidos?|cognome"],
-    "reference": [f"ref(?:erence)?{_NUMBER}?", f"(?:{_WHO}|badge|card|roll){_NUMBER}", "id(?:number|no)?"],
+    "last": [
+        f"{_WHO}?(?:last|family|sur)name",
+        "last|nachname|familienname|nomdefamille|achternaam|apellidos?|cognome|sobrenome|apelido",
+    ],
+    "reference": [
+        f"ref(?:erence)?{_NUMBER}?",
+        f"(?:{_WHO}|emp|badge|card|roll){_NUMBER}",
+        "id(?:number|no)?|personalnummer|matricule|matricula",
+    ],
     "group": [
         "groups?(?:name)?",
         "(?:class|team|department|dept|shift)(?:name)?|gruppe|klasse|groupe|classe|grupo",
+        "abteilung|turma",
     ],
 }
 

@@ -17,7 +17,8 @@ SYSTEM_FILE = re.compile(
     re.IGNORECASE,
 )
 CAMERA_NAME = re.compile(
-    r"(img|dsc[nf]?|pxl|dcim|photo|image|picture|screenshot|scan)([\W_\d].*)?", re.IGNORECASE
+    r"(img|dsc[nf]?|pxl|dcim|photo|(whatsapp )?image|picture|screenshot|scan|\d{8}_\d{6})([\W_\d].*)?",
+    re.IGNORECASE,
 )
 ONE_OF_SEVERAL = re.compile(r"\d{1,2}|[a-z]|(front|left|right|profile|side|face)[\W_\d]*", re.IGNORECASE)
 COLLECTION = re.compile(r"\b(photos|pictures|images|faces|portraits|people|staff|students|members|fotos)\b")

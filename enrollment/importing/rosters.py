@@ -20,7 +20,11 @@ NOTHING = re.compile(r"[-–—]*|(?i:#?n/a|none)|null|NULL")  # “Null” is a
 MANGLED = re.compile(r"#[A-Z/0]+[!?]|\d[.,]\d+E\+\d+|\dE\+\d+")
 # What is left of letters that a file's encoding lacked, or that were saved in another than Windows-1252.
 LOST_LETTERS = re.compile("[?\ufffd£¥³¹¿¯±¶‡ˆ‰ƒ]|[ÃÂ][¡-¿]|[À-ÿ]{5}|[a-z][ŽŠŸ]")
-NOTE = re.compile(r"^#|^(grand |sub ?)?totals?\b|:|\d[-/.]\d+[-/.]\d|^page \d|^[\W\d]+$", re.IGNORECASE)
+NOTE = re.compile(
+    r"^#|^(grand |sub ?)?totals?\b|:|\d[-/.]\d+[-/.]\d|^page \d|^[\W\d]+$"
+    r"|^\d+ (people|rows|records|entries|students|members|employees)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)

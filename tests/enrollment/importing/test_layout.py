@@ -27,6 +27,7 @@ STRAYS = [
         (["Ann/1.jpg", "Ann/old/2.jpg"], None, ["Ann", Reason.NESTED]),
         (["Jose\u0301 \u1100\u1175\u11b7.jpg"], None, ["José 김"]),
         (["Ann.jpg", "IMG_0042.jpg", "list.csv"], None, ["Ann", Reason.UNNAMED, Reason.NOT_A_PHOTO]),
+        (["20300102_093000.jpg", "WhatsApp Image 2030-01-02.jpg"], None, [Reason.UNNAMED] * 2),
         (["/Ann.jpg", "../../Bo.jpg"], "export", ["Ann"]),
     ],
 )

@@ -63,6 +63,7 @@ def test_every_way_of_saving_gives_the_same_people(data):
         ("Name\nHopper, Grace", ("Hopper, Grace", "", [])),
         ("Name,Surname\nGrace,Hopper", ("Grace Hopper", "", [])),
         ("Vorname;Name\nGrace;Hopper", ("Grace Hopper", "", [])),
+        ("Nome;Sobrenome;Matrícula;Turma\nJoão;Sá;007;3B", ("João Sá", "007", ["3B"])),
         ("Name,First name\nGrace Hopper,Grace", ("Grace Hopper", "", [])),
         ('Name,ID,Group\nJose\u0301\xa0 N,="007",A; B', ("José N", "007", ["A", "B"])),
         ("First name,Last name,ID\nGrace,Null,NULL", ("Grace Null", "", [])),
@@ -91,6 +92,7 @@ def test_a_number_keeps_the_zeros_that_the_spreadsheet_shows(shown, reference):
     [
         (",2", Reason.NO_NAME),
         ("Total,1", Reason.NOT_A_NAME),
+        ("2 people", Reason.NOT_A_NAME),
         ("Collins, Eileen,2", Reason.EXTRA_CELLS),
         ("Eileen,1.23457E+11", Reason.REFORMATTED),
         ("?ukasz,2", Reason.LOST_LETTERS),
