@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from enrollment import signals
 from enrollment.models import Capture, Person
 from enrollment.tasks import process_capture, review_captures
+from facesite.accounts import audit
 from facesite.errors import Refusal
 from facesite.jobs import Priority, enqueue
 from vision.crops import storable
@@ -59,6 +60,12 @@ def discard(person: Person, captures: QuerySet[Capture]) -> None:
     Person.objects.locked(person.pk)
     captures.filter(person=person).delete()
     look_again(person.pk, *person.holding.values_list("pk", flat=True))
+
+
+@transaction.atomic
+def remove(capture: Capture, actor: object) -> None:
+    discard(capture.person, Capture.objects.filter(pk=capture.pk))
+    audit.record(actor, audit.Action.CHANGED_CAPTURES, capture.person_id, f"removed capture {capture.pk}")
 
 
 def look_again(*person_ids: int) -> None:

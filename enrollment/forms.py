@@ -32,15 +32,8 @@ class PersonForm(forms.ModelForm):
         return person
 
 
-class GroupForm(forms.ModelForm):
-    class Meta:
-        model = Group
-        fields = ["name"]
-
-    def clean_name(self) -> str:
-        if Group.find(name := self.cleaned_data["name"]) not in (None, self.instance):
-            raise forms.ValidationError(_("Another group has this name."))
-        return name
+class GroupForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100)
 
 
 class PeopleFilter(forms.Form):

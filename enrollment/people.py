@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from enrollment import captures, signals
 from enrollment.locks import lock_with_look_alikes
@@ -16,6 +17,12 @@ from enrollment.models import (
     not_replaced,
 )
 from facesite.accounts import audit
+from facesite.errors import Refusal
+
+
+def require_active(person: Person) -> None:
+    if not person.is_active:
+        raise Refusal("deactivated", _("This person is deactivated. Reactivate them first."), 409)
 
 
 def record_consent(person: Person, route: Consent.Route, wording: str = "") -> Consent:

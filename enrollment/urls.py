@@ -11,6 +11,6 @@ urlpatterns = [
     path("people/<int:pk>/held", views.decide_held, name="decide-held"),
     path("people/captures/<int:pk>.jpg", views.capture_image, name="capture-image"),
     path("people/captures/<int:pk>/delete", views.delete_capture, name="delete-capture"),
-    path("people/groups", views.groups, name="groups"),
-    path("people/groups/<int:pk>", views.groups, name="group"),
+    path("people/groups", views.groups_page, name="groups"),
+    path("people/groups/<int:pk>", views.groups_page, name="group"),
 ]

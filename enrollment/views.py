@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from enrollment import captures, people
+from enrollment import captures, groups, people
 from enrollment.forms import GroupForm, PeopleFilter, PersonForm
 from enrollment.guided.words import pose_name
 from enrollment.models import Capture, Group, Person
 from facesite.access import AccountRequest, for_operators, for_viewers
 from facesite.accounts import audit
+from facesite.errors import Refusal
 from facesite.paging import paginate
 from vision.faces import POSES
 
@@ -112,22 +113,24 @@ def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
 @for_operators
 @require_POST
 def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Capture, pk=pk).person
-    captures.discard(person, Capture.objects.filter(pk=pk))
-    audit.record(request.user, audit.Action.CHANGED_CAPTURES, person.pk, f"removed capture {pk}")
-    return redirect(person)
+    capture = get_object_or_404(Capture.objects.select_related("person"), pk=pk)
+    captures.remove(capture, request.user)
+    return redirect(capture.person)
 
 
 @for_operators
-def groups(request: AccountRequest, pk: int | None = None) -> HttpResponse:
+def groups_page(request: AccountRequest, pk: int | None = None) -> HttpResponse:
     group = None if pk is None else get_object_or_404(Group, pk=pk)
-    form = GroupForm(request.POST or None, instance=group)
+    form = GroupForm(request.POST or None, initial={"name": group and group.name})
     if group and "delete" in request.POST:
-        audit.record(request.user, audit.Action.CHANGED_GROUP, detail=f"deleted group {group.pk}")
-        group.delete()
-    elif form.is_valid():
-        audit.record(request.user, audit.Action.CHANGED_GROUP, detail=f"saved group {form.save().pk}")
-    else:
-        listed = Group.objects.annotate(size=Count("people")).order_by("name")
-        return render(request, "people/groups.html", {"form": form, "group": group, "groups": listed})
-    return redirect("groups")
+        groups.delete(group, request.user)
+        return redirect("groups")
+    if form.is_valid():
+        try:
+            groups.save(group or Group(), form.cleaned_data["name"], request.user)
+        except Refusal as refusal:
+            form.add_error("name", refusal.detail)
+        else:
+            return redirect("groups")
+    listed = Group.objects.annotate(size=Count("people")).order_by("name")
+    return render(request, "people/groups.html", {"form": form, "group": group, "groups": listed})

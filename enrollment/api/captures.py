@@ -1,5 +1,3 @@
-from typing import Any
-
 import django_filters
 from django.db import transaction
 from django.db.models import QuerySet
@@ -74,8 +72,5 @@ class OneCapture(_OfPerson, generics.RetrieveDestroyAPIView):
     scopes = {"GET": Scope.READ_PEOPLE, "DELETE": Scope.WRITE_PEOPLE}
     lookup_url_kwarg = "capture"
 
-    @transaction.atomic
-    def perform_destroy(self, instance: Any) -> None:
-        captures.discard(self.get_person(), Capture.objects.filter(pk=instance.pk))
-        detail = f"removed capture {instance.pk}"
-        audit.record(self.request.auth, audit.Action.CHANGED_CAPTURES, instance.person_id, detail)
+    def perform_destroy(self, instance: Capture) -> None:
+        captures.remove(instance, self.request.auth)

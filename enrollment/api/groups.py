@@ -1,16 +1,12 @@
 from typing import Any
 
-from django.db import transaction
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
+from enrollment import groups
 from enrollment.models import Group
-from facesite.accounts import audit
-from facesite.api.errors import refusing_duplicates
 from facesite.api.fields import StrictSerializer, WordsField
 from facesite.api.models import Scope
-from facesite.errors import Refusal
 
 
 class GroupSerializer(StrictSerializer, serializers.ModelSerializer):
@@ -26,13 +22,9 @@ class _GroupView(generics.GenericAPIView):
     serializer_class = GroupSerializer
 
     def perform_create(self, serializer: Any) -> None:
-        taken = Refusal("duplicate_name", _("Another group has this name."), 409)
-        with refusing_duplicates(taken):
-            group = serializer.save()
-            others = Group.objects.exclude(pk=group.pk).values_list("name", flat=True)
-            if group.name.casefold() in map(str.casefold, others):
-                raise taken
-            audit.record(self.request.auth, audit.Action.CHANGED_GROUP, detail=f"saved group {group.pk}")
+        group = serializer.instance or Group()
+        name = serializer.validated_data.get("name", group.name)
+        serializer.instance = groups.save(group, name, self.request.auth)
 
     perform_update = perform_create
 
@@ -54,7 +46,5 @@ class OneGroup(_GroupView, generics.RetrieveUpdateDestroyAPIView):
     scopes = {"GET": Scope.READ_PEOPLE, "PATCH": Scope.WRITE_PEOPLE, "DELETE": Scope.WRITE_PEOPLE}
     http_method_names = ["get", "patch", "delete", "head", "options"]
 
-    @transaction.atomic
     def perform_destroy(self, instance: Group) -> None:
-        audit.record(self.request.auth, audit.Action.CHANGED_GROUP, detail=f"deleted group {instance.pk}")
-        instance.delete()
+        groups.delete(instance, self.request.auth)

@@ -136,8 +136,7 @@ class Invitations(APIView):
     @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
         person = Person.objects.require(pk)
-        if not person.is_active:
-            raise Refusal("deactivated", _("This person is deactivated."), 409)
+        people.require_active(person)
         expires_at = timezone.now() + Invitation.lifetime
         link = {"url": absolute_url(request, people.invite(person, request.auth)), "expires_at": expires_at}
         return Response(serializers.InvitationSerializer(link).data, status=201)

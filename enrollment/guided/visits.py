@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from enrollment import people
 from enrollment.models import Consent, Invitation, Person
 from facesite.access import View, for_operators, public
 from facesite.errors import Refusal
@@ -32,8 +33,7 @@ class Visit:
     @classmethod
     def at_desk(cls, pk: int) -> "Visit":
         person = get_object_or_404(Person, pk=pk)
-        if not person.is_active:
-            raise Refusal("deactivated", _("This person is deactivated. Reactivate them first."), 409)
+        people.require_active(person)
         return cls(person)
 
     @property
