@@ -1,24 +1,24 @@
 /** Sends a folder one photo at a time, so that its size has no limit. */
 
+import { byId, complain } from "./elements.js";
 import { RequestError, explain, post } from "./request.js";
 
 const AT_ONCE = 2;
 const TRIES = 5;
 
-/** @param {string} id @returns {any} */
-const element = (id) => document.getElementById(id);
+const filesOf = (/** @type {string} */ id) => [...(/** @type {HTMLInputElement} */ (byId(id)).files ?? [])];
 
 /** @param {string} message */
 function fail(message) {
-  Object.assign(element("failure"), { textContent: message, hidden: false });
+  complain(message);
   showSending(false);
 }
 
 /** @param {boolean} sending */
 function showSending(sending) {
-  element("sending").hidden = !sending;
-  element("choices").hidden = sending;
-  if (sending) element("failure").hidden = true;
+  byId("sending").hidden = !sending;
+  byId("choices").hidden = sending;
+  if (sending) complain("");
 }
 
 /** A file that cannot be read is left out, and the preview says so. @param {string} url @param {File} file */
@@ -37,8 +37,8 @@ async function send(url, file) {
 /** @param {File[]} files */
 async function sendFolder(files) {
   const listing = files.map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file.size]);
-  const { url, wanted } = await post(element("folder").action, { listing: new Blob([JSON.stringify(listing)]) });
-  const bar = Object.assign(element("sent"), { max: wanted.length, value: 0 });
+  const { url, wanted } = await post(byId("folder").dataset.url ?? "", { listing: new Blob([JSON.stringify(listing)]) });
+  const bar = Object.assign(byId("sent"), { max: wanted.length, value: 0 });
   const sender = async () => {
     for (let next; (next = wanted.shift()); bar.value++) await send(next.url, files[next.index]);
   };
@@ -53,15 +53,15 @@ async function sendFolder(files) {
   location.assign(url);
 }
 
-element("folder").addEventListener("submit", (/** @type {Event} */ event) => {
+byId("folder").addEventListener("submit", (/** @type {Event} */ event) => {
   event.preventDefault();
   showSending(true);
-  sendFolder([...element("photos").files]).catch((error) => fail(explain(error)));
+  sendFolder(filesOf("photos")).catch((error) => fail(explain(error)));
 });
 
-element("file").addEventListener("submit", (/** @type {Event} */ event) => {
-  const limit = Number(element("file").dataset.maxBytes);
-  if (element("id_file").files[0].size < limit - 2 ** 12) return;
+byId("file").addEventListener("submit", (/** @type {Event} */ event) => {
+  const limit = Number(byId("file").dataset.maxBytes);
+  if (filesOf("id_file")[0].size < limit - 2 ** 12) return;
   event.preventDefault();
   fail(interpolate(gettext("The file is larger than %s MB. Unpack it, and import the folder."), [limit / 2 ** 20]));
 });

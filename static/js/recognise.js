@@ -2,6 +2,7 @@
 
 import { Camera, sendFrames } from "./camera.js";
 import { distanceBar, formatDistance } from "./distance.js";
+import { byId, complain, onPhotoChosen, write } from "./elements.js";
 import { explain, post } from "./request.js";
 
 /**
@@ -19,10 +20,7 @@ import { explain, post } from "./request.js";
 
 const RUNNERS_UP = 3;
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const stage = byId("stage");
-const picker = /** @type {HTMLInputElement} */ (byId("photo"));
 const camera = new Camera(/** @type {HTMLVideoElement} */ (stage.querySelector("video")), {
   chooser: /** @type {HTMLSelectElement} */ (byId("chooser")),
   onReady: startSending,
@@ -43,13 +41,6 @@ function show(what) {
   byId("stop").hidden = what !== "camera";
   for (const id of ["boxes", "faces", "summary"]) byId(id).replaceChildren();
   complain("");
-}
-
-/** @param {string} message */
-function complain(message) {
-  const problem = byId("problem");
-  problem.hidden = !message;
-  if (problem.textContent !== message) problem.textContent = message;
 }
 
 function startSending() {
@@ -88,10 +79,8 @@ function draw(reply) {
   complain("");
   byId("boxes").replaceChildren(...reply.faces.map((face) => box(face, reply)));
   byId("faces").replaceChildren(...reply.faces.map((face) => card(face, reply)));
-  // Written only when it changes, since a screen reader speaks each change.
-  const summary = reply.faces.map(title).join(", ") || gettext("No face was found.");
   byId("summary").classList.toggle("visually-hidden", reply.faces.length > 0);
-  if (byId("summary").textContent !== summary) byId("summary").textContent = summary;
+  write(byId("summary"), reply.faces.map(title).join(", ") || gettext("No face was found."));
 }
 
 /** @param {Face} face */
@@ -119,6 +108,9 @@ function box(face, reply) {
     width: `${(100 * width) / reply.width}%`,
     height: `${(100 * height) / reply.height}%`,
   });
+  // With these, the label stops at the picture's edges.
+  outline.style.setProperty("--centre", `${(100 * (left + width / 2)) / reply.width}cqw`);
+  outline.style.setProperty("--below", `${100 - (100 * (y + height)) / reply.height}cqh`);
   return outline;
 }
 
@@ -148,9 +140,4 @@ byId("stop").addEventListener("click", () => {
   show("nothing");
   byId("start").focus();
 });
-byId("pick").addEventListener("click", () => picker.click());
-picker.addEventListener("change", () => {
-  const [file] = picker.files ?? [];
-  if (file) void sendPhoto(file);
-  picker.value = "";
-});
+onPhotoChosen(sendPhoto);

@@ -1,5 +1,6 @@
 /** Guidance as the person gets it: the arc, one instruction at a time, and sound for when they look away. */
 
+import { write } from "../elements.js";
 import { note, play } from "../sound.js";
 
 const READING_MS = 900; // an instruction stays at least this long
@@ -28,7 +29,7 @@ export class Coach {
   reset(words, poses) {
     this.#hint = "";
     this.#saidAt = this.#lost = this.#turnedBackTo = 0;
-    this.#write("#instruction", words);
+    write(this.#part("#instruction"), words);
     this.#part("#stage").dataset.towards = "0";
     this.#part("#needle").classList.remove("seen");
     this.#fill((pose) => poses.has(pose));
@@ -53,7 +54,7 @@ export class Coach {
 
     const interrupts = URGENT.includes(hint) && hint !== this.#hint;
     if (!interrupts && performance.now() - this.#saidAt < READING_MS) return;
-    if (this.#write("#instruction", guidance.instruction)) this.#saidAt = performance.now();
+    if (write(this.#part("#instruction"), guidance.instruction)) this.#saidAt = performance.now();
     this.#hint = hint;
     this.#part("#stage").dataset.towards = String(towards);
   }
@@ -63,16 +64,8 @@ export class Coach {
     const filled = this.#marks.filter((mark) => isFilled(mark.dataset.pose ?? ""));
     const fresh = filled.filter((mark) => !mark.classList.contains("filled"));
     for (const mark of this.#marks) mark.classList.toggle("filled", filled.includes(mark));
-    this.#write("#count", countOf(filled.length, this.#marks.length));
+    write(this.#part("#count"), countOf(filled.length, this.#marks.length));
     return fresh.map((mark) => Number(mark.dataset.pose));
-  }
-
-  /** A screen reader would repeat words that are written again. @param {string} selector @param {string} words */
-  #write(selector, words) {
-    const element = this.#part(selector);
-    const changed = element.textContent !== words;
-    if (changed) element.textContent = words;
-    return changed;
   }
 
   /** @param {string} selector */

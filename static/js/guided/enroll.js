@@ -1,6 +1,7 @@
 /** The steps of the enrollment page: consent, then the turn and its review or an upload, then sending. */
 
 import { Camera, sendFrames } from "../camera.js";
+import { byId, complain } from "../elements.js";
 import { explain, post, RequestError } from "../request.js";
 import { Coach, countOf } from "./coach.js";
 import { Sweep } from "./sweep.js";
@@ -8,7 +9,6 @@ import { Sweep } from "./sweep.js";
 const FRAME_MS = 66;
 const STEPS = ["consent", "turn", "review", "upload", "sending"];
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const urlOf = (/** @type {string} */ id) => byId(id).dataset.url ?? "";
 
 const coach = new Coach(byId("turn"));
@@ -16,23 +16,16 @@ const camera = new Camera(/** @type {HTMLVideoElement} */ (document.querySelecto
   chooser: /** @type {HTMLSelectElement} */ (byId("chooser")),
   onError: (error) => halt(error.message),
   onReady: () => {
-    report("");
+    complain("");
     byId("retry").hidden = true;
   },
 });
 let sweep = new Sweep(urlOf("turn"));
 let stopFrames = () => {};
 
-/** @param {string} words Empty when all is well. */
-function report(words) {
-  const problem = byId("problem");
-  if (problem.textContent !== words) problem.textContent = words;
-  problem.hidden = !words;
-}
-
 /** The turn cannot go on until something is put right. @param {string} words */
 function halt(words) {
-  report(words);
+  complain(words);
   coach.reset("", sweep.poses);
   byId("retry").hidden = false;
 }
@@ -41,7 +34,7 @@ function halt(words) {
 function show(step) {
   stopFrames();
   camera.close();
-  report("");
+  complain("");
   for (const id of STEPS) byId(id).hidden = id !== step;
   byId(step).querySelector("h1")?.focus();
 }
@@ -59,7 +52,7 @@ function turn() {
 async function guide(frame, signal) {
   const guidance = await sweep.add(frame, signal);
   if (!camera.live) return; // it was lost meanwhile, and the page says so
-  report("");
+  complain("");
   coach.show(guidance);
   byId("finish").toggleAttribute("disabled", !sweep.poses.size);
   if (guidance.hint === "done") review();
@@ -67,7 +60,7 @@ async function guide(frame, signal) {
 
 /** @param {unknown} error */
 function guidanceFailed(error) {
-  if (!(error instanceof RequestError) || error.status >= 500 || error.status === 429) return report(explain(error));
+  if (!(error instanceof RequestError) || error.status >= 500 || error.status === 429) return complain(explain(error));
   stopFrames();
   camera.close();
   halt(error.message);
@@ -95,7 +88,7 @@ async function send(body, from) {
     location.replace((await post(urlOf("sending"), body)).url);
   } catch (error) {
     show(from);
-    report(explain(error));
+    complain(explain(error));
   }
 }
 
@@ -104,7 +97,7 @@ async function agree(next) {
   try {
     await post(urlOf("consent"), { wording: byId("consent").dataset.wording ?? "" });
   } catch (error) {
-    return report(explain(error));
+    return complain(explain(error));
   }
   next();
 }
