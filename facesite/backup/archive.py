@@ -50,7 +50,12 @@ def is_backup(file: Path) -> bool:
 
 def site_exists() -> bool:
     if connection.vendor == "sqlite":
-        return Path(connection.settings_dict["NAME"]).exists()
+        try:
+            return Path(connection.settings_dict["NAME"]).exists()
+        except OSError as error:  # usually the folder is another user's
+            raise CommandError(
+                f"Cannot read the data folder {settings.DATA_DIR}: {error.strerror}."
+            ) from error
     return Site._meta.db_table in connection.introspection.table_names()
 
 

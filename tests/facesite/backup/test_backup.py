@@ -187,3 +187,11 @@ def test_an_unfit_folder_is_refused(administrator, settings, folder):
     )
 
     assert "folder" in page.context["form"].errors
+
+
+def test_a_data_folder_that_cannot_be_read_gets_one_line(new_site, tmp_path):
+    site = new_site(FACESITE_DATABASE_URL="", FACESITE_DATA_DIR=tmp_path / ("too long" * 40))
+
+    [line] = site.command("backup", tmp_path / "site.zip", check=False).stderr.splitlines()
+
+    assert "too long" in line
