@@ -21,12 +21,15 @@ dialog.addEventListener("click", (event) => {
   // After a touch, Enter means "next" and not that key again.
   if (event.detail) /** @type {HTMLElement} */ (dialog.firstElementChild).focus();
 });
-addEventListener("keydown", ({ key, target }) => {
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
   const typing = () => dialog.open || pending() === "use-pin";
   // On a keyboard, the first digit does what the button does.
   if (/^\d$/.test(key) && !typing() && !element("use-pin").hidden) element("use-pin").click();
   const pressesButton = key === "Enter" && target instanceof HTMLButtonElement && dialog.contains(target);
-  if (typing() && !pressesButton) keys.push(key);
+  if (!typing() || pressesButton) return;
+  keys.push(key);
+  if (key === "Enter") event.preventDefault(); // "Use a PIN" may still have the focus, and would start afresh
 });
 element("use-pin").addEventListener("click", () => (keys.length = 0));
 

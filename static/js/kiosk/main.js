@@ -52,17 +52,22 @@ async function someoneIsThere() {
     const frame = await camera.grab();
     present = frame !== null && (await call("presence", frame)).face;
     askedAt = performance.now();
-    if (!present) fruitless = 0;
   }
+  if (!present) fruitless = 0;
   return present;
 }
 
-/** Keep a result up for the least time, and for longer while its person stays. @param {typeof RESULT_MS} time */
+/**
+ * Keep a result up for the least time, and for longer while its person stays. It looks from the start, since
+ * a face that comes after an empty view is the next in the queue.
+ * @param {typeof RESULT_MS} time
+ */
 async function linger({ least, most }) {
-  const end = performance.now() + most;
-  await pause(least);
+  const began = performance.now();
   // A lost connection must not take away a result that is true; the next round reports it.
-  while (!pending() && performance.now() < end && (await someoneIsThere().catch(() => false))) await pause(LOOK_MS);
+  const staying = () => someoneIsThere().catch(() => false);
+  while (!pending() && performance.now() < began + most && (await staying())) await pause(LOOK_MS);
+  await pause(began + least - performance.now());
 }
 
 function invite() {
@@ -100,7 +105,6 @@ async function round() {
   await beat(cameraTrouble !== "");
   if (kiosk.outdated) location.reload();
   const action = takePressed();
-  if (action === "again") fruitless = 0;
   invite();
   if (action === "use-pin") {
     const recorded = await checkInByPin();
@@ -138,5 +142,6 @@ async function run() {
   }
 }
 
+element("stage").addEventListener("click", () => (fruitless = 0)); // "Tap to start", anywhere
 void camera.open();
 void run();

@@ -135,7 +135,7 @@ def test_it_carries_on_after_losing_the_server_the_network_and_the_camera(site, 
     expect_state(tablet, "trouble", "not confirmed")
     tablet.context.set_offline(False)
     hold(tablet, "in", "undone")
-    expect_state(tablet, "idle")
+    expect_state(tablet, "idle", "Look here")
 
     camera.unplug()
     expect_state(tablet, "trouble", "The camera is not working")
@@ -148,6 +148,9 @@ def test_it_carries_on_after_losing_the_server_the_network_and_the_camera(site, 
     hold(tablet)
     expect_state(tablet, "idle", "Tap to start")
     assert entries(site) == [("out", "face")]
+    hold(tablet, "in")
+    tablet.get_by_text("Tap to start").click()
+    expect_state(tablet, "in", "Person 2")
 
 
 @pytest.mark.long
