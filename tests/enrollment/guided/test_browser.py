@@ -82,23 +82,19 @@ def test_camera_troubles_each_have_a_way_on_and_fewer_poses_will_do(site, open_b
     expect(page.locator("#count")).to_have_text("1 of 11 poses")
     assert_accessible(page)
 
-    page.evaluate("streams[0].getTracks()[0].dispatchEvent(new Event('ended'))")
+    page.evaluate("streams.at(-1).getTracks()[0].dispatchEvent(new Event('ended'))")
     expect(problem).to_contain_text("disconnected")
     press(page, button)
-    page.wait_for_function("() => streams.length === 2 && document.querySelector('video').currentTime > 0")
-    page.evaluate("streams[1].getTracks()[0].stop()")  # no event and no more frames, as in a stall
-    page.wait_for_function("() => streams.length === 3")
+    page.wait_for_function(f"() => {CAMERA_IS_ON} && document.querySelector('video').currentTime > 0")
+    page.evaluate("streams.at(-1).getTracks()[0].stop()")  # no event and no more frames, as in a stall
+    page.wait_for_function(f"() => {CAMERA_IS_ON}")
 
     press(page, "I can't turn further")
     press(page, "Retake")
     press(page, "I can't turn further")
     expect(page.locator("#summary")).to_have_text("1 of 11 poses")
-    assert (
-        page.evaluate(
-            "createImageBitmap(document.querySelector('#review img[src]')).then((i) => i.width / i.height)"
-        )
-        == 0.75
-    )
+    shape = "(image) => image.decode().then(() => image.naturalWidth / image.naturalHeight)"
+    assert page.locator("#review img:visible").evaluate(shape) == 0.75
     press(page, "Use these")
     expect(page.get_by_text("1 of 11 poses were saved")).to_be_visible()
     expect(page.get_by_role("link", name="Add the next person")).to_be_visible()
