@@ -72,7 +72,10 @@ class PersonQuerySet(models.QuerySet["Person"]):
         query = "SELECT * FROM enrollment_person WHERE id = %s"
         if connection.features.has_select_for_update:  # on SQLite the transaction has locked everything
             query += " FOR UPDATE"
-        return next(iter(self.raw(query, [person_id])), None)
+        try:
+            return next(iter(self.raw(query, [person_id])), None)
+        except OverflowError:  # an id too large for SQLite
+            return None
 
     def names(self, person_ids: Collection[int]) -> dict[int, str]:
         """In SQL, like `locked`: every identification asks, and the ORM would take longer than the search."""

@@ -104,3 +104,9 @@ def test_only_the_latest_link_works_until_it_is_revoked(api):
     assert not Invitation.objects.exists()
     api.patch(path, {"active": False}, JSON)
     assert error_of(api.post(f"{path}/invitations")) == (409, "deactivated")
+
+
+@pytest.mark.parametrize("pk", [12345, 10**30])
+def test_someone_who_does_not_exist_is_not_found(api, pk):
+    assert api.patch(f"/api/v1/people/{pk}", {}, "application/json").status_code == 404
+    assert api.post(f"/api/v1/people/{pk}/invitations").status_code == 404
