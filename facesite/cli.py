@@ -1,5 +1,6 @@
 """The `facesite` command."""
 
+import io
 import sys
 from importlib.metadata import version
 
@@ -45,6 +46,8 @@ def main() -> None:
         print(f"facesite {version('facesite')}")
         return
     process.configure()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         Utility().execute()
     except (ImproperlyConfigured, CommandError) as error:

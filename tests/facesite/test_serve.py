@@ -24,6 +24,13 @@ def test_a_new_site_enrolls_identifies_and_stops_cleanly(site):
     assert site.start().names_in(HOPPER) == ["Grace Hopper"]
 
 
+def test_a_name_is_printed_on_a_console_that_lacks_its_letters(new_site):
+    site = new_site(PYTHONIOENCODING="cp1252").start()
+    site.enroll("Grace 김", HOPPER)
+
+    assert "Grace \\uae40 (distance" in site.command("identify", HOPPER).stdout
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")
 def test_links_lead_to_the_host_and_port_that_were_chosen(new_site):
     site = new_site().start("--host", "127.0.0.2")
