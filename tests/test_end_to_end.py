@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.attendance.kiosks.screen import Puppet, add_kiosk, expect_state, pair
+from tests.attendance.kiosks.screen import Puppet, add_kiosk, expect_state, hold, pair
 from tests.browser import TABLET, assert_accessible, film, press
 from tests.faces import HOPPER, PHOTOS, head_pose, needs_shared
 
@@ -47,6 +47,7 @@ def test_set_up_enroll_be_recognised_check_in_and_read_the_history(site, open_br
     tablet = open_browser(viewport=TABLET)
     camera = Puppet(tablet)
     pair(tablet, site.url, add_kiosk(office, site.url))
+    hold(tablet, "in")
     camera.turning_head(3)
     expect_state(tablet, "in", NAME)
     tablet.close()
