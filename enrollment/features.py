@@ -6,10 +6,8 @@ from contextlib import suppress
 from django.db import transaction
 
 from enrollment.models import Capture, Feature, Person
-from vision.images import decode
 from vision.methods.base import Method, Sample
-from vision.pipeline import central_face, sample_face
-from vision.problems import UnusableImageError
+from vision.pipeline import samples_in
 from vision.storage import StoredFormatError, pack_sample, unpack_sample
 
 CHUNK = 900  # ids in one query
@@ -39,17 +37,6 @@ def extract(capture: Capture, methods: Sequence[Method]) -> list[Sample | None]:
             for method, sample in zip(methods, samples, strict=True):
                 store(method, capture, sample)
     return samples
-
-
-def samples_in(crop: bytes, methods: Sequence[Method]) -> list[Sample | None]:
-    """None where the face is not found. Detection is the slow part, so a shared detector looks once."""
-    detectors = {method.detector.name: method.detector for method in methods}
-    try:
-        photo = decode(crop)
-        faces = {name: central_face(detector, photo) for name, detector in detectors.items()}
-        return [sample_face(m, photo, face) if (face := faces[m.detector.name]) else None for m in methods]
-    except UnusableImageError:  # one damaged crop must not stop everyone's retraining
-        return [None] * len(methods)
 
 
 def store(method: Method, capture: Capture, sample: Sample | None) -> None:

@@ -8,7 +8,8 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 
 from facesite.gateway import Gateway, QuietConnection
-from facesite.limits import CORES, MAX_WAITING
+from facesite.limits import MAX_WAITING
+from vision.cores import CORES
 
 THREADS = CORES + MAX_WAITING + 6  # some stay free for pages, and to refuse an overload
 

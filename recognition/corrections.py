@@ -5,7 +5,6 @@ from dataclasses import replace
 from django.db import transaction
 
 from enrollment import captures
-from enrollment.features import samples_in
 from enrollment.models import Person
 from facesite.accounts import audit
 from facesite.jobs import Priority
@@ -13,6 +12,7 @@ from facesite.limits import image_slot
 from recognition.gallery import live_matcher
 from recognition.models import Recognition
 from recognition.near_misses import could_be
+from vision.pipeline import samples_in
 from vision.thresholds import default_threshold
 
 

@@ -42,14 +42,18 @@ def enroll_photo(method: Method, photo: Photo) -> Enrolled:
     return Enrolled(cut_crop(photo, face), sample_face(method, photo, face, quality))
 
 
-def sample_crop(method: Method, crop: bytes) -> Sample | None:
-    """A stored crop as this method sees it; None when its detector does not find the face in the middle."""
-    photo = decode(crop)
-    face = central_face(method.detector, photo)
-    return sample_face(method, photo, face) if face else None
+def samples_in(crop: bytes, methods: Sequence[Method]) -> list[Sample | None]:
+    """A stored crop as each method sees it, or None. Detection is slow, so a shared detector looks once."""
+    detectors = {method.detector.name: method.detector for method in methods}
+    try:
+        photo = decode(crop)
+        faces = {name: _central_face(detector, photo) for name, detector in detectors.items()}
+        return [sample_face(m, photo, face) if (face := faces[m.detector.name]) else None for m in methods]
+    except UnusableImageError:  # one damaged crop must not stop everyone's retraining
+        return [None] * len(methods)
 
 
-def central_face(detector: Detector, crop: Photo) -> Face | None:
+def _central_face(detector: Detector, crop: Photo) -> Face | None:
     """The face that a crop was cut for. A neighbour in its margin never stands in for it."""
     middle = Box(crop.width // 2, crop.height // 2, 1, 1)
     return next((face for face in detector.detect(crop) if face.box.shared_area(middle)), None)

@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from facesite.celery import app
 from facesite.jobs.queue import NotYet, Priority, pending_jobs, without_nudges
-from facesite.limits import CORES
 from facesite.models import Job
+from vision.cores import CORES
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from vision.decisions import Outcome
 from vision.evaluation.trials import default_matcher
 from vision.images import Photo, encode_jpeg
 from vision.methods import METHOD_NAMES
-from vision.pipeline import enroll_photo, identify, sample_crop
+from vision.pipeline import enroll_photo, identify, samples_in
 from vision.problems import Problem, UnusableImageError
 
 SQUARE = {path: photo(path).pixels()[:512, :512] for path in (COLLINS, HOPPER)}
@@ -32,12 +32,12 @@ def test_every_method_names_the_enrolled_and_not_the_stranger(name):
 
 @pytest.mark.parametrize(("cut_by", "trained"), [("sface", "lbph"), ("lbph", "sface")])
 def test_a_crop_from_either_detector_trains_the_other(cut_by, trained):
-    sample = sample_crop(method(trained), enroll_photo(method(cut_by), photo(HOPPER)).crop)
+    [sample] = samples_in(enroll_photo(method(cut_by), photo(HOPPER)).crop, [method(trained)])
     assert identify(default_matcher(method(trained), {1: [sample]}), photo(HOPPER))[0].decision.person == 1
 
 
 def test_a_neighbour_in_a_crops_margin_is_not_taken_for_the_person():
-    assert sample_crop(method(), encode_jpeg(side_by_side(SQUARE[HOPPER], BLANK, BLANK).pixels())) is None
+    assert samples_in(encode_jpeg(side_by_side(SQUARE[HOPPER], BLANK, BLANK).pixels()), [method()]) == [None]
 
 
 def test_a_name_goes_to_one_face_in_an_image():

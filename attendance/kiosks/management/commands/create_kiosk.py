@@ -16,5 +16,5 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, name: str, mode: str, **options: Any) -> None:
         kiosk, token = Kiosk.issue(name=name[:100], mode=mode, paired=True)
-        audit.record("command line", audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
+        audit.record(audit.COMMAND_LINE, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
         self.stdout.write(token)

@@ -16,10 +16,11 @@ from enrollment.importing.layout import SYSTEM_FILE
 from enrollment.importing.models import Import
 from enrollment.importing.reasons import UnreadableError
 from enrollment.importing.text import tidy
+from facesite.accounts.audit import COMMAND_LINE
 from facesite.commands import SiteCommand
 from facesite.jobs import run_pending
-from facesite.limits import CORES
 from facesite.methods import chosen_method
+from vision.cores import CORES
 from vision.images import MAX_BYTES
 
 REDRAW_SECONDS = 0.5
@@ -72,7 +73,7 @@ class Command(SiteCommand):
 
     def _run(self, batch: Import, consent: str) -> reports.Report:
         changes = reports.changes(batch)  # nobody saw a preview, and a rename must not go unnoticed
-        tasks.confirm(batch, consent, "command line")
+        tasks.confirm(batch, consent, COMMAND_LINE)
         task, drawn_at = self.bar.add_task("Importing", total=None), 0.0
 
         def draw() -> None:
