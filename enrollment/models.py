@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from facesite import quick_rows
 from facesite.errors import Refusal
 from facesite.jobs import Priority
 from facesite.models import OneUseLink, Secret, Singleton
@@ -69,16 +70,15 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def locked(self, person_id: int) -> "Person | None":
         """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
-        query = "SELECT * FROM enrollment_person WHERE id = %s"
-        if connection.features.has_select_for_update:  # on SQLite the transaction has locked everything
-            query += " FOR UPDATE"
+        # On SQLite the transaction has locked everything.
+        locking = "FOR UPDATE" if connection.features.has_select_for_update else ""
         try:
-            return next(iter(self.raw(query, [person_id])), None)
+            return quick_rows.read(Person, f"WHERE id = %s {locking}", person_id)
         except OverflowError:  # an id too large for SQLite
             return None
 
     def names(self, person_ids: Collection[int]) -> dict[int, str]:
-        """In SQL, like `locked`: every identification asks, and the ORM would take longer than the search."""
+        """In SQL: every identification asks, and the ORM would take longer than the search."""
         if not person_ids:
             return {}
         places = ", ".join(["%s"] * len(person_ids))

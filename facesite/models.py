@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from facesite import quick_rows
 from facesite.tokens import digest, new_token
 
 
@@ -19,9 +20,7 @@ class Singleton(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        # Most requests read one of these, and the ORM takes longer to build the query than to run it.
-        found = cls._default_manager.raw(f"SELECT * FROM {cls._meta.db_table}")
-        return next(iter(found), None) or cls._default_manager.get_or_create(pk=1)[0]
+        return quick_rows.read(cls) or cls._default_manager.get_or_create(pk=1)[0]
 
     @classmethod
     def change(cls, **fields: Any) -> None:
@@ -46,8 +45,7 @@ class Secret(models.Model):
 
     @classmethod
     def find(cls, token: str) -> Self | None:
-        query = f"SELECT * FROM {cls._meta.db_table} WHERE token_hash = %s"  # raw for speed, as above
-        return next(iter(cls._default_manager.raw(query, [digest(token)])), None)
+        return quick_rows.read(cls, "WHERE token_hash = %s", digest(token))
 
 
 class OneUseLink(Secret):

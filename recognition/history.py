@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from enrollment.models import Person
+from facesite import quick_rows
 from facesite.scratch import without_waiting_for_disk
 from facesite.tokens import digest
 from recognition.models import Recognition
@@ -106,7 +107,10 @@ def save(new: Recognition) -> bool:
     person_id = new.person_id or new.nearest_id
     if person_id and not getattr(Person.objects.locked(person_id), "enrolled_at", None):
         return False
-    new.save()
+    if new.pk:
+        new.save()
+    else:
+        quick_rows.insert(new)
     return True
 
 

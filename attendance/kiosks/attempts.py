@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -17,6 +17,7 @@ from attendance.kiosks import drafts
 from attendance.kiosks.models import Kiosk, OpenAttempt
 from attendance.models import How
 from enrollment.models import Person
+from facesite import quick_rows
 from facesite.errors import Refusal
 from facesite.limits import image_slot
 from facesite.scratch import without_waiting_for_disk
@@ -30,11 +31,6 @@ from vision.liveness import Attempt, State, Step, advance
 
 LIFETIME = timedelta(seconds=30)
 TRIES_PER_FRAME = 4
-# Every frame runs this, and the ORM would take longer to build it than the database takes to answer.
-READ_ATTEMPT = f"""
-    SELECT attempt.*, person.turn_exempt FROM {OpenAttempt._meta.db_table} attempt
-    LEFT JOIN {Person._meta.db_table} person ON person.id = attempt.person_id WHERE attempt.id = %s
-"""
 
 
 @dataclass(frozen=True)
@@ -92,9 +88,9 @@ def forget(person_id: int) -> None:
 
 def _open_attempt(kiosk: Kiosk, attempt_id: UUID) -> OpenAttempt:
     key = OpenAttempt._meta.pk.get_db_prep_value(attempt_id, connection)
-    for row in OpenAttempt.objects.raw(READ_ATTEMPT, [key]):
-        if row.kiosk_id == kiosk.pk and row.expires_at > timezone.now():
-            return row
+    row = quick_rows.read(OpenAttempt, "WHERE id = %s", key)
+    if row and row.kiosk_id == kiosk.pk and row.expires_at > timezone.now():
+        return row
     raise Refusal("attempt_over", _("This attempt has ended or expired. Start another."), 404)
 
 
@@ -104,7 +100,7 @@ def _take_frame(kiosk: Kiosk, row: OpenAttempt, file: bytes) -> Answer:
     before = Attempt.from_json(row.progress)
     with image_slot():
         photo = decode(file)
-        step = advance(matcher, before, photo, partial(_is_exempt, row))
+        step = advance(matcher, before, photo, cache(_is_exempt))
         if step.face is None and before.box is None:
             return Answer(step)
         entry = drafts.revise(row.draft, kiosk, matcher, photo, before, step, state.keep_unknown_faces)
@@ -121,8 +117,9 @@ def _store(row: OpenAttempt, step: Step, entry: Recognition | None) -> None:
     # A lone statement holds SQLite's lock for the shortest time, so most frames open no transaction.
     with transaction.atomic() if entry else nullcontext():
         if entry:
-            changes |= {"draft": drafts.dump(entry), "person": _lock_subject(entry)}
-        if not _unchanged(row).update(**changes):
+            person = _lock_subject(entry)
+            changes |= {"draft": drafts.dump(entry), "person": person and person.pk}
+        if not quick_rows.update(OpenAttempt, changes, id=row.pk, version=row.version):
             raise _Overtaken
 
 
@@ -154,7 +151,6 @@ def _unchanged(row: OpenAttempt) -> QuerySet[OpenAttempt]:
     return OpenAttempt.objects.filter(pk=row.pk, version=row.version)
 
 
-def _is_exempt(row: OpenAttempt, person_id: int) -> bool:
-    if person_id == row.person_id:
-        return bool(row.turn_exempt)
-    return Person.objects.filter(pk=person_id, turn_exempt=True).exists()
+def _is_exempt(person_id: int) -> bool:
+    person = quick_rows.read(Person, "WHERE id = %s", person_id)
+    return bool(person and person.turn_exempt)

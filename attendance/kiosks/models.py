@@ -58,8 +58,6 @@ class OpenAttempt(models.Model):
     draft = models.TextField(blank=True)  # its history entry, should it end now; blank before any face
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")  # whom those two describe
 
-    turn_exempt: bool | None  # that person's, when a frame reads the row
-
     def __str__(self) -> str:
         return f"attempt {self.pk}"
 
