@@ -63,6 +63,12 @@ def discard(person: Person, captures: QuerySet[Capture]) -> None:
 
 
 @transaction.atomic
+def discard_held(person: Person, actor: object) -> None:
+    discard(person, person.captures.filter(live=False))
+    audit.record(actor, audit.Action.CHANGED_CAPTURES, person.pk, "discarded held captures")
+
+
+@transaction.atomic
 def remove(capture: Capture, actor: object) -> None:
     discard(capture.person, Capture.objects.filter(pk=capture.pk))
     audit.record(actor, audit.Action.CHANGED_CAPTURES, capture.person_id, f"removed capture {capture.pk}")

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from enrollment import signals
-from enrollment.captures import look_again
+from enrollment.captures import discard_held, look_again
 from enrollment.locks import lock_with_look_alikes
 from enrollment.models import Person
 from facesite.accounts import audit
@@ -23,6 +23,10 @@ def remove_face(person: Person) -> None:
 @transaction.atomic
 def withdraw(person: Person, actor: object) -> None:
     """Their face goes; their attendance and PIN stay."""
+    lock_with_look_alikes(person.pk)
+    # What is held for matching them is probably their face, and would now go live under the other name.
+    for other in person.holding.all():
+        discard_held(other, actor)
     remove_face(person)
     person.consents.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
     person.withdrawal_links.all().delete()

@@ -98,8 +98,7 @@ def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
     if "confirm" in request.POST:
         people.confirm_held(person, request.user)
     else:
-        captures.discard(person, person.captures.filter(live=False))
-        audit.record(request.user, audit.Action.CHANGED_CAPTURES, pk, "discarded held captures")
+        captures.discard_held(person, request.user)
     return redirect(person)
 
 

@@ -14,6 +14,7 @@ from tests.running import wait_for
 
 DECISIONS = {
     "erase": lambda held, match: erasure.erase(match, "test"),
+    "withdraw": lambda held, match: erasure.withdraw(match, "test"),
     "merge": lambda held, match: people.merge(held, match, "test"),
     "confirm": lambda held, match: people.confirm_held(held, "test"),
 }
@@ -52,4 +53,4 @@ def test_a_decision_waits_for_the_retraining(enroll, decision):
             signals.enrolled.disconnect(decide_meanwhile)
         deciding[0].result()
 
-    assert Person.objects.count() == (3 if decision == "confirm" else 2)
+    assert Person.objects.count() == (2 if decision in ("erase", "merge") else 3)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from enrollment import captures, people, tasks
+from enrollment import captures, erasure, people, tasks
 from enrollment.models import Capture
 from facesite.jobs import run_pending, runner
 from tests.faces import COLLINS, HOPPER
@@ -78,3 +78,16 @@ def test_a_held_face_goes_live_when_its_match_loses_their_captures(enroll):
     run_pending()
 
     assert names_in(HOPPER) == ["Second"]
+
+
+def test_the_face_of_someone_who_withdraws_does_not_go_live_under_another_name(enroll):
+    first, second = enroll("First", HOPPER), enroll("Second", COLLINS)
+    captures.submit(second, [captures.Upload.of(HOPPER.read_bytes())], replace=True)
+    run_pending()
+
+    erasure.withdraw(first, "a test")
+    run_pending()
+
+    second.refresh_from_db()
+    assert names_in(HOPPER) + names_in(COLLINS) == [None, "Second"]
+    assert (second.status, second.captures.count()) == ("enrolled", 1)
