@@ -23,11 +23,7 @@ def remove_face(person: Person) -> None:
 @transaction.atomic
 def withdraw(person: Person, actor: object) -> None:
     """Their face goes; their attendance and PIN stay."""
-    lock_with_look_alikes(person.pk)
-    # What is held for matching them is probably their face, and would now go live under the other name.
-    for other in person.holding.all():
-        discard_held(other, actor)
-    remove_face(person)
+    _remove_face_everywhere(person, actor)
     person.consents.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
     person.withdrawal_links.all().delete()
     audit.record(actor, audit.Action.WITHDREW_CONSENT, person.pk)
@@ -35,7 +31,14 @@ def withdraw(person: Person, actor: object) -> None:
 
 @transaction.atomic
 def erase(person: Person, actor: object) -> None:
-    lock_with_look_alikes(person.pk)
-    remove_face(person)
+    _remove_face_everywhere(person, actor)
     audit.record(actor, audit.Action.ERASED_PERSON, person.pk)
     person.delete()
+
+
+def _remove_face_everywhere(person: Person, actor: object) -> None:
+    """What is held for matching them is probably their face, and would now go live under the other name."""
+    lock_with_look_alikes(person.pk)
+    for other in person.holding.all():
+        discard_held(other, actor)
+    remove_face(person)

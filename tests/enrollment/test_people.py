@@ -80,12 +80,13 @@ def test_a_held_face_goes_live_when_its_match_loses_their_captures(enroll):
     assert names_in(HOPPER) == ["Second"]
 
 
-def test_the_face_of_someone_who_withdraws_does_not_go_live_under_another_name(enroll):
+@pytest.mark.parametrize("leave", [erasure.withdraw, erasure.erase])
+def test_the_face_of_someone_who_leaves_does_not_go_live_under_another_name(enroll, leave):
     first, second = enroll("First", HOPPER), enroll("Second", COLLINS)
     captures.submit(second, [captures.Upload.of(HOPPER.read_bytes())], replace=True)
     run_pending()
 
-    erasure.withdraw(first, "a test")
+    leave(first, "a test")
     run_pending()
 
     second.refresh_from_db()

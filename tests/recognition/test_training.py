@@ -81,16 +81,6 @@ def test_a_photo_that_matched_nobody_is_held_with_the_rest_of_its_sitting(enroll
     assert names_in(HOPPER) == [None if stays_live else "First"]
 
 
-def test_a_held_face_goes_live_when_its_match_is_erased(enroll):
-    first = enroll("First", HOPPER)
-    enroll("Second", HOPPER)
-
-    erasure.erase(first, "test")
-    run_pending()
-
-    assert names_in(HOPPER) == ["Second"]
-
-
 @pytest.mark.parametrize("method", sorted(set(METHOD_NAMES) - {"sface", "fisherfaces"}))
 def test_a_switch_retrains_from_the_crops_while_the_old_gallery_serves(enroll, administrator, method):
     enroll("Grace Hopper", HOPPER)
