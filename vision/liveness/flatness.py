@@ -2,7 +2,7 @@
 
 However a picture is shifted, zoomed, turned or bent, its pixels move by one smooth warp. A head's do not:
 the nose slides across a cheek and one side disappears. So fit that warp, and see how much it explains. Each
-side of the face is fitted alone, because a picture with one side covered looks turned to a detector.
+side of the face is fitted alone, because a picture with one side covered or rolled out of sight looks turned.
 """
 
 import cv2
@@ -10,16 +10,16 @@ import numpy as np
 
 from vision.images import Pixels
 from vision.liveness.sheets import likeliest_sheets
-from vision.liveness.sides import SIDE, WIDEST, WIDTHS, Floats, detail, gradients, inside, sampled, sides_of
+from vision.liveness.sides import SIDE, WIDTH, Floats, detail, gradients, sampled, sides_of
 
 BLURS = (2.0, 1.2, 0.8)  # coarse to fine, in pixels
 STEPS = 5
 STIFFNESS = 0.02
 
-_y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].astype(np.float32)[..., :WIDEST]
+_y, _x = np.mgrid[-1 : 1 : SIDE * 1j, -1 : 1 : SIDE * 1j].astype(np.float32)[..., :WIDTH]
 # A warp is the coefficients of these terms, for x and for y.
 TERMS = np.stack([np.ones_like(_x), _x, _y, _x * _x, _x * _y, _y * _y, _x**3]).reshape(-1, _x.size)
-OVALS = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1) * inside(WIDTHS)  # without the corners' background
+OVALS = np.clip(3 * (1.1 - np.hypot(_x, _y)), 0, 1)  # without the corners' background
 
 
 def flatness(first: Pixels, later: Pixels) -> float:
@@ -33,18 +33,18 @@ def flatness(first: Pixels, later: Pixels) -> float:
 
 def likeness(first: Pixels, later: Pixels) -> float:
     """The correlation under a shift alone, at a small part of the cost."""
-    target, source = (detail(view.astype(np.float32), 1.2, view.shape[1:])[0, 0] for view in (first, later))
+    target, source = (detail(view.astype(np.float32), 1.2) for view in (first, later))
     return float(cv2.matchTemplate(source, target, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _refine(sides: Floats, source: Floats, warps: Floats, blur: float) -> tuple[float, Floats]:
     """The best score, and each side's best warp, after Gauss-Newton steps."""
-    wanted = detail(sides, blur, WIDTHS)
+    wanted = detail(sides, blur)
     goal, length = _unit(wanted)
     solver = _solver(*(_in_oval(gradient) / length for gradient in gradients(wanted)))
     tried, scored = [], []  # every step is a candidate, since one can overshoot
     for _ in range(STEPS):
-        seen, _ = _unit(detail(sampled(source, warps @ TERMS, WIDEST), blur, WIDTHS))
+        seen, _ = _unit(detail(sampled(source, warps @ TERMS, WIDTH), blur))
         tried.append(warps)
         scored.append(np.vecdot(goal, seen))
         warps = warps + warps[..., 1:3] @ ((goal - seen) @ solver).reshape(warps.shape)

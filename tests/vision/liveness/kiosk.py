@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tests.faces import MODELS_DIR, head_pose
-from tests.vision.liveness.pictures import film, movements, roughen
+from tests.vision.liveness.pictures import Hold, film, movements, roughen
 from vision.decisions import Matcher
 from vision.faces import POSES
 from vision.images import decode, encode_jpeg
@@ -70,6 +70,15 @@ def held_up(picture, first, last, rng, size):
     for share in (0, 0.3, 0.5, 0.65, 0.8, 0.9, 1):
         frame = film(picture, first.towards(last, share), size, distance)
         yield roughen(frame, rng) if rough else frame
+
+
+def rolled_attempts(person):
+    """A print of the head alone, rolled into part of a tube and spun from one side to the other."""
+    x, y = map(int, head_pose(person, 2, 0).with_suffix(".txt").read_text().split()[-4:-2])
+    picture = cv2.getRectSubPix(head(person), (170, 220), (x, y))
+    for turn, bend, angles in product(Turn, (120, 160), ((-26, 0, 26, 40), (-40, -13, 13, 40))):
+        holds = [Hold(turn=turn.sign * angle, bend=bend, zoom=-0.35) for angle in angles]
+        yield turn, [film(picture, hold, SIZES[0], 1.3) for hold in holds]
 
 
 def flat_attempts(people, seed, sizes=SIZES):

@@ -5,7 +5,16 @@ from itertools import permutations
 import pytest
 
 from tests.faces import needs_shared
-from tests.vision.liveness.kiosk import EVERYONE, SIZES, flat_attempts, head, play, site, turning
+from tests.vision.liveness.kiosk import (
+    EVERYONE,
+    SIZES,
+    flat_attempts,
+    head,
+    play,
+    rolled_attempts,
+    site,
+    turning,
+)
 from vision.liveness import Turn
 
 pytestmark = [needs_shared, pytest.mark.long, pytest.mark.parametrize("method", ["sface", "lbph"])]
@@ -36,6 +45,13 @@ def test_no_flat_picture_gets_through(method):
     print(f"{method}: {len(played)} flat pictures, of which {challenged} were challenged")
     assert challenged >= 300
     assert [name for name, steps in played.items() if steps[-1].person] == []
+
+
+def test_no_rolled_picture_gets_through(method):
+    played = [play(site(method), *attempt) for person in EVERYONE for attempt in rolled_attempts(person)]
+    challenged = sum(any(step.turn for step in steps) for steps in played)
+    print(f"{method}: {len(played)} rolled pictures, of which {challenged} were challenged")
+    assert {steps[-1].person for steps in played} == {None}
 
 
 @pytest.mark.parametrize("turn", Turn)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.faces import COLLINS, HOPPER, needs_shared
-from tests.vision.liveness.kiosk import head, held_up, matcher_of, play, site, turning
+from tests.vision.liveness.kiosk import head, held_up, matcher_of, play, rolled_attempts, site, turning
 from tests.vision.liveness.pictures import Hold, film, movements
 from vision.hints import Hint
 from vision.liveness import Attempt, Reason, State, Turn
@@ -110,6 +110,13 @@ class TestWithHeads:
         for share in np.arange(0.36, 0.56, 0.015):
             frames = [picture, film(picture, Hold(cover=turn.sign * share), (384, 288))]
             assert play(site("sface", (person,)), turn, frames)[-1].person is None, share
+
+    @pytest.mark.parametrize("person", [3, 8])
+    def test_a_rolled_picture_that_is_spun_is_no_turn(self, person):
+        for turn, frames in rolled_attempts(person):
+            steps = play(site("sface", (person,)), turn, frames)
+            assert any(step.turn for step in steps)
+            assert steps[-1].person is None
 
     def test_the_next_person_takes_over(self):
         assert attempt([head(1), *turning(2, 1)])[-1].person == 2
