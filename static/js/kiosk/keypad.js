@@ -1,14 +1,15 @@
 /** Typing a personal number and a PIN, by touch or keyboard. */
 
+import { byId, write } from "../elements.js";
 import { explain, RequestError } from "../request.js";
 import { play } from "../sound.js";
-import { element, pending, takePressed, write } from "./screen.js";
+import { pending, takePressed } from "./screen.js";
 import { call } from "./server.js";
 
 const ABANDONED_MS = 20_000;
 const NUMBER_DIGITS = 9;
 
-const dialog = /** @type {HTMLDialogElement} */ (element("keypad"));
+const dialog = /** @type {HTMLDialogElement} */ (byId("keypad"));
 const PIN_DIGITS = Number(dialog.dataset.pinDigits);
 
 /** @type {string[]} Keys that have not been read yet. */
@@ -25,13 +26,13 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   const typing = () => dialog.open || pending() === "use-pin";
   // On a keyboard, the first digit does what the button does.
-  if (/^\d$/.test(key) && !typing() && !element("use-pin").hidden) element("use-pin").click();
+  if (/^\d$/.test(key) && !typing() && !byId("use-pin").hidden) byId("use-pin").click();
   const pressesButton = key === "Enter" && target instanceof HTMLButtonElement && dialog.contains(target);
   if (!typing() || pressesButton) return;
   keys.push(key);
   if (key === "Enter") event.preventDefault(); // "Use a PIN" may still have the focus, and would start afresh
 });
-element("use-pin").addEventListener("click", () => (keys.length = 0));
+byId("use-pin").addEventListener("click", () => (keys.length = 0));
 
 /** Not a modal dialog: a page that goes full screen at the same touch would be drawn over it. @param {boolean} open */
 function cover(open) {
@@ -56,10 +57,10 @@ async function nextKey() {
  * @returns {Promise<string | null>} null when cancelled.
  */
 async function readDigits(prompt, length, secret) {
-  write("keypad-prompt", prompt);
+  write(byId("keypad-prompt"), prompt);
   let digits = "";
   for (;;) {
-    write("keypad-typed", secret ? "•".repeat(digits.length) : digits);
+    write(byId("keypad-typed"), secret ? "•".repeat(digits.length) : digits);
     if (digits.length === length) return digits;
     const key = await nextKey();
     if (key === "Escape") return null;
@@ -67,14 +68,14 @@ async function readDigits(prompt, length, secret) {
     if (key === "Backspace") digits = digits.slice(0, -1);
     if (/^\d$/.test(key)) {
       digits += key;
-      write("keypad-error", "");
+      write(byId("keypad-error"), "");
     }
   }
 }
 
 /** @returns {Promise<import("./server.js").Recorded | null>} What was stored, or null if they gave up. */
 export async function checkInByPin() {
-  write("keypad-error", "");
+  write(byId("keypad-error"), "");
   cover(true);
   try {
     for (;;) {
@@ -85,7 +86,7 @@ export async function checkInByPin() {
         return await call("pin", { number, pin });
       } catch (error) {
         if (!(error instanceof RequestError) || error.status === 401) throw error;
-        write("keypad-error", explain(error));
+        write(byId("keypad-error"), explain(error));
         play("failure");
       }
     }
@@ -93,6 +94,6 @@ export async function checkInByPin() {
     cover(false);
     keys.length = 0;
     takePressed();
-    write("keypad-typed", "");
+    write(byId("keypad-typed"), "");
   }
 }

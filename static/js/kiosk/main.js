@@ -4,13 +4,14 @@
  */
 
 import { Camera } from "../camera.js";
+import { byId } from "../elements.js";
 import { explain } from "../request.js";
 import { play } from "../sound.js";
 import { attempt } from "./attempt.js";
 import { checkInByPin } from "./keypad.js";
 import { hasMoved } from "./lookout.js";
 import { offerChanges, showRejection } from "./results.js";
-import { element, pause, pending, show, takePressed } from "./screen.js";
+import { pause, pending, show, takePressed } from "./screen.js";
 import { call, refusedWith } from "./server.js";
 import { beat, beatSoon, isRevoked, kiosk } from "./upkeep.js";
 
@@ -23,7 +24,7 @@ const RESULT_MS = { least: 3000, most: 6000 };
 const REJECTION_MS = { least: 1500, most: 2500 };
 const TRIES_BEFORE_REST = 3;
 
-const video = /** @type {HTMLVideoElement} */ (element("preview"));
+const video = /** @type {HTMLVideoElement} */ (byId("preview"));
 let cameraTrouble = "";
 let cameraRetry = 0;
 let askedAt = -Infinity;
@@ -33,7 +34,7 @@ let failures = 0; // rounds in a row
 
 const camera = new Camera(video, {
   width: 640,
-  chooser: /** @type {HTMLSelectElement} */ (element("cameras")),
+  chooser: /** @type {HTMLSelectElement} */ (byId("cameras")),
   onReady() {
     cameraTrouble = "";
     clearTimeout(cameraRetry);
@@ -123,7 +124,7 @@ async function run() {
       await round();
       failures = 0;
     } catch (error) {
-      if (isRevoked(error)) return location.replace(element("stage").dataset.pairing ?? "");
+      if (isRevoked(error)) return location.replace(byId("stage").dataset.pairing ?? "");
       askedAt = -Infinity;
       if (refusedWith(error, "busy")) {
         await pause(LOOK_MS);
@@ -142,6 +143,6 @@ async function run() {
   }
 }
 
-element("stage").addEventListener("click", () => (fruitless = 0)); // "Tap to start", anywhere
+byId("stage").addEventListener("click", () => (fruitless = 0)); // "Tap to start", anywhere
 void camera.open();
 void run();

@@ -1,8 +1,9 @@
 /** How a visit ends. Success is shown only from the server's reply, which it sends once the entry is stored. */
 
+import { byId, write } from "../elements.js";
 import { explain } from "../request.js";
 import { play } from "../sound.js";
-import { pause, show, takePressed, write } from "./screen.js";
+import { pause, show, takePressed } from "./screen.js";
 import { call } from "./server.js";
 import { timeOfDay } from "./upkeep.js";
 
@@ -29,7 +30,7 @@ function showEntry({ person, check_in: { direction, at, repeated, can_swap } }) 
     in: repeated ? gettext("Already checked in at %s") : gettext("Checked in at %s"),
     out: repeated ? gettext("Already checked out at %s") : gettext("Checked out at %s"),
   };
-  write("swap", direction === "in" ? gettext("I am leaving") : gettext("I am arriving"));
+  write(byId("swap"), direction === "in" ? gettext("I am leaving") : gettext("I am arriving"));
   const detail = interpolate(words[direction], [timeOfDay(at)]);
   if (repeated) show("repeated", person.name, detail, []);
   else show(direction, person.name, detail, can_swap ? ["undo", "swap"] : ["undo"]);

@@ -1,7 +1,6 @@
 /** One large state at a time. The words are a live region, so each change reaches a screen reader. */
 
-/** @param {string} id */
-export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+import { byId, write } from "../elements.js";
 
 /**
  * @typedef {"starting" | "idle" | "searching" | "left" | "right" | "in" | "out" | "repeated" | "undone" |
@@ -17,7 +16,7 @@ const SETTLE_MS = 400;
 /** @type {Action | null} */
 let pressed = null;
 
-for (const action of ACTIONS) element(action).addEventListener("click", () => (pressed = action));
+for (const action of ACTIONS) byId(action).addEventListener("click", () => (pressed = action));
 
 /** The button that was pressed and has not been acted on yet. */
 export const pending = () => pressed;
@@ -28,11 +27,6 @@ export function takePressed() {
   return action;
 }
 
-/** Text that is set again unchanged would be read out again. @param {string} id @param {string} text */
-export function write(id, text) {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
-
 /**
  * @param {State} state
  * @param {string} headline
@@ -41,19 +35,19 @@ export function write(id, text) {
  * @returns {boolean} Whether the state is a new one.
  */
 export function show(state, headline, detail = "", actions = ["use-pin"]) {
-  const { dataset } = element("stage");
+  const { dataset } = byId("stage");
   const changed = dataset.state !== state;
   dataset.state = state;
-  write("headline", headline);
-  write("detail", detail);
-  for (const action of ACTIONS) element(action).hidden = !actions.includes(action);
+  write(byId("headline"), headline);
+  write(byId("detail"), detail);
+  for (const action of ACTIONS) byId(action).hidden = !actions.includes(action);
   if (changed) holdOff();
   return changed;
 }
 
 /** A finger on its way to the last state's button must not undo or swap an entry. */
 function holdOff() {
-  const buttons = [element("undo"), element("swap")];
+  const buttons = [byId("undo"), byId("swap")];
   for (const button of buttons) button.inert = true;
   setTimeout(() => buttons.forEach((button) => (button.inert = false)), SETTLE_MS);
 }

@@ -1,7 +1,7 @@
 /** What keeps an unattended kiosk going: its heartbeat, the clock, full screen and a lit display. */
 
+import { byId, write } from "../elements.js";
 import { call, refusedWith } from "./server.js";
-import { element, write } from "./screen.js";
 
 const BEAT_MS = 30_000;
 
@@ -37,7 +37,7 @@ export async function beat(cameraDown) {
   siteOffset = Date.parse(status.now.replace(/[+-]\d\d:\d\d$/, "Z")) - Date.parse(status.now);
   kiosk.version ||= status.version;
   kiosk.outdated = kiosk.version !== status.version;
-  write("place", status.name);
+  write(byId("place"), status.name);
   const [logo, name] = /** @type {Element} */ (document.querySelector(".brand")).children;
   if (logo.getAttribute("src") !== status.logo) logo.setAttribute("src", status.logo);
   name.textContent = status.site;
@@ -49,7 +49,7 @@ export async function beat(cameraDown) {
 export const isRevoked = (error) => refusedWith(error, "not_authenticated");
 
 function showTime() {
-  if (kiosk.version) write("clock", timeOfDay(Date.now() + clockError));
+  if (kiosk.version) write(byId("clock"), timeOfDay(Date.now() + clockError));
 }
 
 /** Browsers drop the lock whenever the page is hidden, and refuse it while the battery is low. */
@@ -59,13 +59,13 @@ async function stayAwake() {
 }
 
 function offerFullScreen() {
-  element("full-screen").hidden = Boolean(document.fullscreenElement);
+  byId("full-screen").hidden = Boolean(document.fullscreenElement);
 }
 
 /** Browsers allow sound and full screen only after a touch, so every touch asks for them. */
 addEventListener("click", () => {
   void stayAwake();
-  element("full-screen").hidden = true;
+  byId("full-screen").hidden = true;
   if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(() => {});
 });
 document.addEventListener("fullscreenchange", offerFullScreen);
