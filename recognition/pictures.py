@@ -5,5 +5,4 @@ from vision.images import Photo, encode_jpeg
 
 def data_url(photo: Photo, max_side: int) -> str:
     """A picture that is sent inside the reply, since nothing of a frame is stored."""
-    pixels = photo.pixels(min(max_side / max(photo.width, photo.height), 1))
-    return f"data:image/jpeg;base64,{b64encode(encode_jpeg(pixels)).decode()}"
+    return f"data:image/jpeg;base64,{b64encode(encode_jpeg(photo.within(max_side))).decode()}"

@@ -12,7 +12,7 @@ THUMBNAIL_SPAN = 1.3
 
 def storable(photo: Photo) -> bytes:
     """An upload, scaled down, to keep until its crop is cut."""
-    return encode_jpeg(photo.pixels(min(UPLOAD_SIDE / max(photo.width, photo.height), 1)))
+    return encode_jpeg(photo.within(UPLOAD_SIDE))
 
 
 def cut_crop(photo: Photo, face: Face) -> bytes:

@@ -50,6 +50,10 @@ class Photo:
         size = _scaled(self.width, self.height, scale)
         return source if source.shape[1::-1] == size else np.asarray(cv2.resize(source, size))
 
+    def within(self, side: int) -> Pixels:
+        """The whole image, scaled down if its longer side exceeds this."""
+        return self.pixels(min(side / max(self.width, self.height), 1))
+
     def region(self, box: tuple[int, int, int, int], scale: float = 1.0) -> Pixels:
         """The part at x, y, width and height, at `scale` times its size."""
         x, y, width, height = box

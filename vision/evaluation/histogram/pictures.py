@@ -30,9 +30,7 @@ def choose(dataset: Dataset, series: int = 1) -> list[Shot]:
 
 
 def whole(shot: Shot) -> Pixels:
-    photo = read_photo(shot)
-    scale = min(1, MAX_SIDE / max(photo.width, photo.height))
-    return np.asarray(cv2.cvtColor(photo.pixels(scale), cv2.COLOR_BGR2GRAY))
+    return np.asarray(cv2.cvtColor(read_photo(shot).within(MAX_SIDE), cv2.COLOR_BGR2GRAY))
 
 
 def face_box(shot: Shot) -> Pixels:
