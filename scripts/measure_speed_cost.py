@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from research.evaluation.experiments import run_experiment
 from tests.faces import MODELS_DIR
 from tests.vision.networks.published import published_network
-from vision.evaluation.experiments import run_experiment
 from vision.images import Pixels
 from vision.methods.base import Array, Method
 from vision.methods.sface import SFace

@@ -1,6 +1,6 @@
 """The default threshold, which follows the method, the strictness and the number of people.
 
-`scripts/fit_thresholds.py` measures strangers' distances and writes `thresholds.json`.
+`research/fitting/fit_thresholds.py` measures strangers' distances and writes `thresholds.json`.
 """
 
 import json

@@ -8,7 +8,7 @@ from contextlib import suppress
 from enrollment import features
 from enrollment.models import Capture, Feature, PersonQuerySet
 from facesite.methods import get_method, has_model_files
-from vision.evaluation.held_out import Faces, Posed
+from research.evaluation.held_out import Faces, Posed
 from vision.faces import POSES
 from vision.methods import HAAR_METHODS, NEURAL_METHOD
 from vision.methods.base import Method, Sample

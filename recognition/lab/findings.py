@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from recognition.lab.charts import Chart, Line
 from recognition.lab.models import Evaluation
 from recognition.lab.tasks import plan
-from vision.evaluation.held_out import POSE_COUNTS, Tally, leave_pose_out, train_on_poses
+from research.evaluation.held_out import POSE_COUNTS, Tally, leave_pose_out, train_on_poses
 from vision.faces import POSES
 
 PERCENT_TICKS = (0, 25, 50, 75, 100)

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from enrollment.models import Person
 from recognition.lab.charts import Chart, Line, round_ticks
 from recognition.lab.cohort import Cohort, latest
+from research.evaluation.held_out import own_and_other_distances
 from vision.decisions import Matcher
-from vision.evaluation.held_out import own_and_other_distances
 from vision.thresholds import ALWAYS_ANSWER
 
 BINS = 36

@@ -16,8 +16,8 @@ from facesite.methods import get_method
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import Cohort, latest, usable_methods
 from recognition.lab.models import Evaluation
+from research.evaluation.held_out import POSE_COUNTS, Faces, Tally, leave_pose_out, train_on_poses
 from vision.decisions import Matcher
-from vision.evaluation.held_out import POSE_COUNTS, Faces, Tally, leave_pose_out, train_on_poses
 from vision.faces import POSES
 from vision.methods.base import Method
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from research.evaluation.trials import default_matcher
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.vision.samples import blend, made_up_gallery, method, sample_of
 from vision.consistency import duplicate_of, strays
 from vision.decisions import Matcher
-from vision.evaluation.trials import default_matcher
 from vision.faces import POSES
 from vision.methods import METHOD_NAMES
 

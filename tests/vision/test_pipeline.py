@@ -2,11 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
+from research.evaluation.trials import default_matcher
 from tests.faces import COLLINS, HOPPER
 from tests.vision.samples import method, photo, sample_of
 from vision import pipeline
 from vision.decisions import Outcome
-from vision.evaluation.trials import default_matcher
 from vision.images import Photo, encode_jpeg
 from vision.methods import METHOD_NAMES
 from vision.pipeline import enroll_photo, identify, samples_in

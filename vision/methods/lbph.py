@@ -1,7 +1,7 @@
 """Local-binary-pattern histograms: the method that needs no model file.
 
 `lbph.npy` holds the directions in which one person's histograms vary with pose, light and camera. It comes
-from `scripts/fit_lbph_nuisance.py`, fitted on the Head Pose Image Database (N. Gourier, D. Hall and
+from `research/fitting/fit_lbph_nuisance.py`, fitted on the Head Pose Image Database (N. Gourier, D. Hall and
 J. L. Crowley, Pointing 2004) and the ORL Database of Faces (Olivetti Research Laboratory, Cambridge).
 """
 

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.faces import COLLINS, HOPPER
-from tests.vision.evaluation.portraits import save_photos
+from tests.research.evaluation.portraits import save_photos
 
 
 @pytest.fixture

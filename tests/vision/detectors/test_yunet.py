@@ -134,7 +134,7 @@ def test_tight_orl_crops_each_have_one_face():
 @needs_shared
 @pytest.mark.parametrize("search", Search)
 def test_yaw_follows_the_turn_out_to_full_profile(search):
-    """These people were in the fit; scripts/fit_yunet_yaw.py measures people who were not."""
+    """These people were in the fit; research/fitting/fit_yunet_yaw.py measures people who were not."""
     pans = range(-90, 91, 30)
     yaws = np.array(
         [[detect(read(head_pose(p, 2, pan)), search)[0].yaw for pan in pans] for p in range(1, 16)]

@@ -7,10 +7,10 @@ from django.core.management import BaseCommand, CommandError
 
 from facesite.commands import SiteCommand
 from facesite.methods import get_method
-from vision.evaluation.console import render_text
-from vision.evaluation.datasets import DatasetError
-from vision.evaluation.experiments import EXPERIMENTS, run_experiment
-from vision.evaluation.results import Report
+from research.evaluation.console import render_text
+from research.evaluation.datasets import DatasetError
+from research.evaluation.experiments import EXPERIMENTS, run_experiment
+from research.evaluation.results import Report
 from vision.methods import METHOD_NAMES
 from vision.methods.base import CannotTrainError
 from vision.model_files import ModelFilesError
@@ -53,7 +53,7 @@ class Command(BaseCommand):
 
 
 def _write(report: Report, file: Path) -> None:
-    from vision.evaluation.html_report import render_html  # matplotlib is slow to import
+    from research.evaluation.html_report import render_html  # matplotlib is slow to import
 
     try:
         file.write_text(render_html(report), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Measuring and fitting the methods on labelled faces. No Django."""

@@ -1,0 +1,158 @@
+"""Fits vision/thresholds.json to the distances of people who are not in the gallery.
+
+    python -m research.fitting.fit_thresholds FACES MODELS [METHOD ...]
+
+FACES holds headpose/ (Gourier, Hall and Crowley), orl/ (Olivetti Research Laboratory) and lfw/ (Huang et al.,
+in the crowd layout). Each is enrolled in two ways, as galleries of each size that it can fill. The lower tail
+of the nearest distances is fitted for each, and the tightest threshold that any of them asks for is kept.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import NormalDist
+
+import numpy as np
+
+from research.evaluation.datasets import Layout, Shot, open_dataset, pose_protocol
+from research.evaluation.pose import split_in_half
+from research.evaluation.trials import enroll_shots, probe_shots
+from vision.decisions import Matcher
+from vision.methods import METHOD_NAMES, load_method
+from vision.methods.base import Array, CannotTrainError, Method, Sample, SamplesByPerson
+from vision.thresholds import ALWAYS_ANSWER, SIZES, Strictness, stranger_target
+
+OUTPUT = Path(__file__).parents[2] / "vision" / "thresholds.json"
+GALLERIES = 30  # for each case and size
+TRIALS = 8000  # likewise; a quarter as many for galleries of hundreds, where each is slow
+MIN_TRIALS = 500  # fewer say too little about a tail
+TAIL = 0.1  # the share of the nearest distances that is fitted
+# One look-alike decides a small site's error rate, so every site is treated as this many people larger.
+SPARE_PEOPLE = 3
+MARGIN_SIZES = range(10, 50)  # the margin is the lead that chance gives half of the strangers at these sizes
+# The sets have no dark glasses. Two strangers who both wear them come as near as 0.89 with lbph.
+CEILINGS = {("lbph", Strictness.STRICT): 0.86, ("lbph", Strictness.BALANCED): 0.88}
+
+z_score = np.vectorize(NormalDist().inv_cdf)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    enrolled: SamplesByPerson
+    probes: list[tuple[int, Sample]]
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The logarithm of a stranger's distance to one person, as the lower tail of a normal distribution."""
+
+    slope: float
+    intercept: float
+
+    @classmethod
+    def fit(cls, nearest: Array, people: int) -> "Tail":
+        shares = np.geomspace(2 / len(nearest), TAIL, 20)
+        distances = np.quantile(nearest, shares, method="lower")
+        return cls(*np.polyfit(z_score(shares / people), np.log(distances), 1))
+
+    def threshold(self, share: float, people: int) -> float:
+        return float(np.exp(self.intercept + self.slope * z_score(share / (people + SPARE_PEOPLE))))
+
+
+def cases(method: Method, faces: Path) -> Iterator[Case]:
+    crowd = open_dataset(faces / "lfw", Layout.CROWD).shots
+    sets = {
+        "Head Pose": pose_protocol(open_dataset(faces / "headpose", Layout.HEAD_POSE)),
+        "ORL": split_in_half(open_dataset(faces / "orl", Layout.ORL)),
+        "LFW": ([s for s in crowd if s.part == "enrolled"], [s for s in crowd if s.part != "enrolled"]),
+    }
+    for name, (to_enroll, to_probe) in sets.items():
+        enrolled, probes = sampled(method, to_enroll, to_probe)
+        frontal = {person: [min(own, key=lambda sample: abs(sample.yaw))] for person, own in enrolled.items()}
+        yield Case(f"{name}, all photos", enrolled, probes)
+        yield Case(f"{name}, one photo", frontal, probes)
+
+
+def sampled(
+    method: Method, to_enroll: Sequence[Shot], to_probe: Sequence[Shot]
+) -> tuple[SamplesByPerson, list[tuple[int, Sample]]]:
+    trials = probe_shots(Matcher(method, method.fit({}), ALWAYS_ANSWER), to_probe)
+    return enroll_shots(method, to_enroll), [(t.shot.person, t.sample) for t in trials if t.sample]
+
+
+def strangers_distances(method: Method, case: Case, size: int) -> Array:
+    """A row for each trial of a stranger against a random gallery of this size."""
+    random = np.random.default_rng(0)
+    people = random.permutation(list(case.enrolled))
+    galleries = min(GALLERIES, len(people)) if size < 100 else -(-len(people) // size)
+    rows = []
+    for start in np.arange(galleries) * len(people) // galleries:
+        chosen = {person: case.enrolled[person] for person in np.roll(people, -start)[:size].tolist()}
+        try:
+            gallery = method.fit(chosen)
+        except CannotTrainError:
+            continue
+        strangers = [sample for person, sample in case.probes if person not in chosen]
+        picked = random.permutation(len(strangers))[: TRIALS // galleries // (1 if size < 300 else 4)]
+        rows += [method.distances(gallery, strangers[index]) for index in picked]
+    return np.array(rows).reshape(-1, size)
+
+
+def fit_case(method: Method, case: Case) -> tuple[dict[int, Tail], list[float]]:
+    """The tail at each size, and the nearest person's usual lead. Beyond the data, the last tail holds."""
+    tails: dict[int, Tail] = {}
+    leads = []
+    most = len({*case.enrolled, *(person for person, _ in case.probes)}) - 1
+    for size in sorted({min(size, most, len(case.enrolled)) for size in SIZES}):
+        distances = strangers_distances(method, case, size)
+        nearest = distances.min(axis=1)
+        if np.isfinite(nearest).sum() >= max(MIN_TRIALS, 2 * TAIL * len(nearest)):
+            tails |= dict.fromkeys([larger for larger in SIZES if larger >= size], Tail.fit(nearest, size))
+            if size in MARGIN_SIZES:
+                leads.append(float(np.median(np.diff(np.sort(distances[np.isfinite(nearest)])[:, :2]))))
+    return tails, leads
+
+
+def fit_method(method: Method, faces: Path) -> dict[str, object]:
+    limits = {level: np.full(len(SIZES), CEILINGS.get((method.name, level), np.inf)) for level in Strictness}
+    leads = []
+    print(f"{method.name:24}", *(f"{size:>8}" for size in SIZES))
+    for case in cases(method, faces):
+        tails, case_leads = fit_case(method, case)
+        leads += case_leads
+        for level in Strictness:
+            share = stranger_target(method.name, level)
+            asked = [tails[size].threshold(share, size) if size in tails else np.inf for size in SIZES]
+            limits[level] = np.minimum.accumulate(np.minimum(limits[level], asked))
+            if level is Strictness.BALANCED:
+                print(f"{case.name:24}", *(f"{value:8.4g}" for value in asked))
+    # A method that cannot be trained on very few people takes the value of the fewest that it can.
+    fitted = {
+        level: np.minimum(values, values[np.isfinite(values)].max()) for level, values in limits.items()
+    }
+    tables = {level.value: [rounded(value) for value in values] for level, values in fitted.items()}
+    return {**tables, "margin": rounded(float(np.median(leads)))}
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.4g}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("faces", type=Path)
+    parser.add_argument("models", type=Path)
+    parser.add_argument("methods", nargs="*", default=METHOD_NAMES)
+    arguments = parser.parse_args()
+    for name in arguments.methods:
+        entry = fit_method(load_method(name, arguments.models), arguments.faces)
+        fitted = json.loads(OUTPUT.read_text()) | {name: entry}
+        lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fitted.items())
+        OUTPUT.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main()
