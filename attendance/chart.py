@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from attendance.filters import monday_of
 from attendance.timesheets import Period, Sheet, decimal_hours
-from facesite.local_time import dates
+from core.local_time import dates
 
 MOST_DAILY_BARS = 62
 MOST_LABELS = 7

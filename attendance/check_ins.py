@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from attendance import gap_index, signals
 from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
+from core.accounts import audit
+from core.local_time import EARLIEST
+from core.web.errors import Refusal
 from enrollment.models import Person
-from facesite.accounts import audit
-from facesite.errors import Refusal
-from facesite.local_time import EARLIEST
 
 CLOCK_TOLERANCE = timedelta(minutes=5)  # another computer's "now" may be this far ahead
 PEOPLE_PER_TRANSACTION = 100

@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from attendance.check_ins import check_time
 from attendance.models import CheckIn, Direction
 from attendance.stays import SAME_ARRIVAL
+from core.local_time import DAY, PLAUSIBLE_DATES, occurrences
+from core.web.forms import DateInput
 from enrollment.models import Person
-from facesite.forms import DateInput
-from facesite.local_time import DAY, PLAUSIBLE_DATES, occurrences
 
 
 class TimeInput(forms.TimeInput):

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from attendance.models import Closure, Excuse, InactiveStretch, Joining, Schedule
+from core.local_time import DAY, midnight, moment
 from enrollment.models import Group, Person
-from facesite.local_time import DAY, midnight, moment
 
 MINUTE = timedelta(minutes=1)
 

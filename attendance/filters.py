@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from attendance.models import CheckIn, CheckInQuerySet
 from attendance.timesheets import Period
+from core.local_time import DAY, PLAUSIBLE_DATES
+from core.web.forms import DateInput
 from enrollment.models import Group, Person
-from facesite.forms import DateInput
-from facesite.local_time import DAY, PLAUSIBLE_DATES
 
 FEW_PEOPLE = 100
 

@@ -5,9 +5,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.local_time import DAY, PLAUSIBLE_DATES, midnight
+from core.models import Singleton
 from enrollment.models import Group, Person
-from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
-from facesite.models import Singleton
 
 NEVER = timedelta(days=30)  # the gap of an entry with no other half; longer than any stay can be
 

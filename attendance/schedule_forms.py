@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from attendance.entry_forms import TimeInput
 from attendance.filters import check_order
 from attendance.models import AttendanceSettings, Closure, Excuse, Schedule
+from core.web.forms import DateInput
 from enrollment.models import Group
-from facesite.forms import DateInput
 
 
 class SettingsForm(forms.ModelForm):

@@ -13,8 +13,8 @@ from django.utils.translation import gettext_lazy as _
 from attendance.expectations import MINUTE, Expectations, by_person
 from attendance.models import AttendanceSettings, CheckIn
 from attendance.stays import Stay, stays
+from core.local_time import DAY, dates, midnight
 from enrollment.models import Group, Person
-from facesite.local_time import DAY, dates, midnight
 
 # An arrival this near to a start time answers it, even from the other side of midnight.
 SHIFT_REACH = timedelta(hours=6)

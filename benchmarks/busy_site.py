@@ -11,11 +11,11 @@ from django.test import Client
 from django.utils import timezone
 
 from attendance.models import NEVER, CheckIn
+from core.accounts.models import Account, Role
+from core.local_time import DAY, moment
+from core.models import Site
+from core.storage import data_folder
 from enrollment.models import Group, Person
-from facesite import data_folder
-from facesite.accounts.models import Account, Role
-from facesite.local_time import DAY, moment
-from facesite.models import Site
 from privacy.models import Retention
 from recognition.models import Recognition
 

@@ -4,9 +4,10 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from core.jobs.queue import Priority
+from core.jobs.runner import run_pending
+from core.methods import chosen_method
 from enrollment.models import Capture, Feature, Person
-from facesite.jobs import Priority, run_pending
-from facesite.methods import chosen_method
 from recognition.tasks import request_retraining
 from vision.faces import POSES, View
 from vision.methods.base import Sample

@@ -19,7 +19,7 @@ EVERYDAY_PANS = [0] * 6 + [15] * 3 + [30] * 3 + [45] * 6  # at ten frames a seco
 
 # These heads visit far more often than people do, so the rule against repeats is off: every visit is stored.
 SET_UP = """
-from attendance.kiosks.models import Kiosk
+from devices.kiosks.models import Kiosk
 from attendance.models import AttendanceSettings
 AttendanceSettings.change(repeat_minutes=0)
 print(*(Kiosk.issue(name=str(number), paired=True)[1] for number in range({kiosks})))

@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.accounts import audit
+from core.jobs.queue import Priority, enqueue
+from core.web.errors import Refusal
 from enrollment import signals
 from enrollment.models import Capture, Person
 from enrollment.tasks import process_capture, review_captures
-from facesite.accounts import audit
-from facesite.errors import Refusal
-from facesite.jobs import Priority, enqueue
 from vision.crops import storable
 from vision.images import decode
 

@@ -3,11 +3,11 @@
 from django.db import transaction
 from django.utils import timezone
 
+from core.accounts import audit
 from enrollment import signals
 from enrollment.captures import discard_held, look_again
 from enrollment.locks import lock_with_look_alikes
 from enrollment.models import Person
-from facesite.accounts import audit
 
 
 @transaction.atomic

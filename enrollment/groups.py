@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from core.accounts import audit
+from core.api.errors import refusing_duplicates
+from core.web.errors import Refusal
 from enrollment.models import Group
-from facesite.accounts import audit
-from facesite.api.errors import refusing_duplicates
-from facesite.errors import Refusal
 
 
 def save(group: Group, name: str, actor: object) -> Group:

@@ -9,11 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from facesite import quick_rows
-from facesite.errors import Refusal
-from facesite.jobs import Priority
-from facesite.models import OneUseLink, Secret, Singleton
-from facesite.problems import explain
+from core.jobs.queue import Priority
+from core.models import OneUseLink, Secret, Singleton
+from core.storage import quick_rows
+from core.web.errors import Refusal
+from core.web.problems import explain
 from vision.problems import Problem
 
 DEFAULT_CONSENT_WORDING = _(

@@ -5,6 +5,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.accounts import audit
+from core.web.errors import Refusal
 from enrollment import captures, signals
 from enrollment.locks import lock_with_look_alikes
 from enrollment.models import (
@@ -16,8 +18,6 @@ from enrollment.models import (
     WithdrawalLink,
     not_replaced,
 )
-from facesite.accounts import audit
-from facesite.errors import Refusal
 
 
 def require_active(person: Person) -> None:

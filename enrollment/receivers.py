@@ -4,11 +4,11 @@ from django.dispatch import receiver
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from core.accounts.access import AccountRequest
+from core.signals import Notice, collect_notices
 from enrollment import signals
 from enrollment.models import Capture, Person
 from enrollment.review import forget_strays
-from facesite.access import AccountRequest
-from facesite.signals import Notice, collect_notices
 
 
 @receiver(signals.face_removed)

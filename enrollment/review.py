@@ -5,10 +5,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.jobs.queue import NotYet
+from core.methods import chosen_method
 from enrollment import features, signals
 from enrollment.models import KEPT_STRAY, Capture, Feature, Person, not_replaced
-from facesite.jobs import NotYet
-from facesite.methods import chosen_method
 from vision.consistency import strays
 from vision.methods.base import Method
 from vision.problems import Problem

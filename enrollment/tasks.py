@@ -6,11 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.jobs.queue import enqueue, every, job
+from core.methods import chosen_method
+from core.web.problems import PROCESSING_FAILED
 from enrollment import features, review
 from enrollment.models import SITTING, Capture, Person
-from facesite.jobs import enqueue, every, job
-from facesite.methods import chosen_method
-from facesite.problems import PROCESSING_FAILED
 from vision.faces import POSES
 from vision.images import decode
 from vision.pipeline import Enrolled, enroll_photo

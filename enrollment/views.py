@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.web.errors import Refusal
+from core.web.paging import paginate
 from enrollment import captures, groups, people
 from enrollment.forms import GroupForm, PeopleFilter, PersonForm
 from enrollment.guided.words import pose_name
 from enrollment.models import Capture, Group, Person
-from facesite.access import AccountRequest, for_operators, for_viewers
-from facesite.accounts import audit
-from facesite.errors import Refusal
-from facesite.paging import paginate
 from vision.faces import POSES
 
 

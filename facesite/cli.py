@@ -20,7 +20,7 @@ class Utility(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
         command = super().fetch_command(subcommand)
         if subcommand == "migrate":  # whoever knows Django runs it first, before there is a data folder
-            from facesite.data_folder import make_folder
+            from core.storage.data_folder import make_folder
 
             make_folder()
         return command

@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext_lazy as _
 
-from facesite.accounts.models import Role
-from facesite.models import Site
-from facesite.signals import collect_notices
+from core.accounts.models import Role
+from core.models import Site
+from core.signals import collect_notices
 
 Menu = list[tuple[str, Any, Role]]
 

@@ -22,19 +22,22 @@ _package = Path(__file__).resolve().parent
 PAGES_DIR = _package if (_package / "templates").is_dir() else _package.parent
 
 OWN_APPS = [
-    "facesite",
-    "facesite.accounts",
-    "facesite.api",
-    "facesite.backup",
-    "facesite.lan",
+    "core",
+    "core.web",
+    "core.jobs",
+    "core.serving",
+    "core.accounts",
+    "core.api",
+    "core.backup",
+    "core.serving.lan",
     "enrollment",
     "enrollment.guided",
     "enrollment.importing",
     "recognition",
     "recognition.lab",
     "attendance",
-    "attendance.kiosks",
-    "attendance.webhooks",
+    "devices.kiosks",
+    "integrations.webhooks",
     "privacy",
 ]
 INSTALLED_APPS = [
@@ -56,14 +59,14 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "facesite.middleware.GuardMiddleware",
+    "core.web.middleware.GuardMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",  # first: the next one reads the whole upload
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "facesite.middleware.TimeZoneMiddleware",
+    "core.web.middleware.TimeZoneMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "facesite.urls"
@@ -73,14 +76,14 @@ DATABASES = {"default": environment.database(DATA_DIR / "facesite.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The key is in the database, so that every process of a site shares it with no setting and no shared disk.
-SECRET_KEY = SimpleLazyObject(lambda: import_string("facesite.models.Site").load().signing_key)
+SECRET_KEY = SimpleLazyObject(lambda: import_string("core.models.Site").load().signing_key)
 
 HTTPS = PUBLIC_URL.startswith("https:")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public else [])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "facesite.errors.csrf_failure"
-SESSION_ENGINE = "facesite.accounts.sessions"
+CSRF_FAILURE_VIEW = "core.web.errors.csrf_failure"
+SESSION_ENGINE = "core.accounts.sessions"
 SESSION_COOKIE_NAME = "facesite_session"
 CSRF_COOKIE_NAME = "facesite_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
@@ -118,8 +121,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
-AXES_USERNAME_CALLABLE = "facesite.accounts.logins.name_in_request"
-AXES_LOCKOUT_CALLABLE = "facesite.accounts.logins.locked_out"
+AXES_USERNAME_CALLABLE = "core.accounts.logins.name_in_request"
+AXES_LOCKOUT_CALLABLE = "core.accounts.logins.locked_out"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
@@ -141,7 +144,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "facesite.forms.Renderer"
+FORM_RENDERER = "core.web.forms.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PAGES_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -153,13 +156,13 @@ LANGUAGES = environment.languages(LOCALE_PATHS)
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["facesite.api.access.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["facesite.api.access.HasScope"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["core.api.access.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["core.api.access.HasScope"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "facesite.api.paging.Pagination",
+    "DEFAULT_PAGINATION_CLASS": "core.api.paging.Pagination",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "facesite.api.errors.handle",
+    "EXCEPTION_HANDLER": "core.api.errors.handle",
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {"ENABLE_DJANGO_DEPLOY_CHECK": False}  # it would not check the document that we serve
@@ -185,7 +188,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "facesite.logs.Formatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+        "plain": {"()": "core.serving.logs.Formatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},

@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts.access import for_administrators
+from core.accounts.audit import Action
+from core.accounts.models import AuditEntry
+from core.web.paging import paginate
 from enrollment.models import Person
-from facesite.access import for_administrators
-from facesite.accounts.audit import Action
-from facesite.accounts.models import AuditEntry
-from facesite.paging import paginate
 
 
 class AuditFilter(forms.Form):

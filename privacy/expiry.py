@@ -7,10 +7,10 @@ from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from attendance.models import CheckIn
+from core.accounts import audit
 from enrollment import erasure
 from enrollment.features import chunks
 from enrollment.models import Person
-from facesite.accounts import audit
 from privacy.models import WARNING_DAYS, FaceUse
 from recognition.models import Recognition
 

@@ -4,8 +4,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from core.models import Singleton
 from enrollment.models import Person
-from facesite.models import Singleton
 
 WARNING_DAYS = 30
 

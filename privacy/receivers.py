@@ -5,9 +5,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from core.accounts.access import AccountRequest
+from core.signals import Notice, collect_notices
 from enrollment import signals
-from facesite.access import AccountRequest
-from facesite.signals import Notice, collect_notices
 from privacy.models import FaceUse
 from privacy.scrubbing import request_scrub
 from recognition.models import Recognition

@@ -17,8 +17,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.models import CheckIn
-from facesite.jobs import NotYet, Priority, enqueue, every, job, pending_jobs
-from facesite.models import Job, Site
+from core.jobs.queue import NotYet, Priority, enqueue, every, job, pending_jobs
+from core.models import Job, Site
 from recognition.models import GalleryChange
 from recognition.tasks import retrain
 

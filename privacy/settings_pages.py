@@ -7,11 +7,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.jobs.queue import enqueue
+from core.web.paging import paginate
 from enrollment.models import DEFAULT_CONSENT_WORDING, ConsentSettings
-from facesite.access import AccountRequest, for_administrators, for_operators
-from facesite.accounts import audit
-from facesite.jobs import enqueue
-from facesite.paging import paginate
 from privacy import expiry
 from privacy.models import FaceUse, Retention
 from privacy.tasks import enforce_retention

@@ -8,9 +8,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.jobs.queue import every
 from enrollment import captures
 from enrollment.models import Capture, Invitation, Person
-from facesite.jobs import every
 from privacy import expiry, scrubbing
 from privacy.models import Retention
 from recognition.models import GalleryState, Recognition

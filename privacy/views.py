@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators, for_operators, public
+from core.web.errors import LinkSpent
+from core.web.links import absolute_url, qr_code
 from enrollment import erasure, people
 from enrollment.models import Person, WithdrawalLink
-from facesite.access import AccountRequest, for_administrators, for_operators, public
-from facesite.accounts import audit
-from facesite.errors import LinkSpent
-from facesite.links import absolute_url, qr_code
 from privacy import export
 
 

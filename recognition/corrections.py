@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from django.db import transaction
 
+from core.accounts import audit
+from core.jobs.queue import Priority
+from core.web.limits import image_slot
 from enrollment import captures
 from enrollment.models import Person
-from facesite.accounts import audit
-from facesite.jobs import Priority
-from facesite.limits import image_slot
 from recognition.gallery import live_matcher
 from recognition.models import Recognition
 from recognition.near_misses import could_be

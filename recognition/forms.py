@@ -3,9 +3,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.local_time import DAY, PLAUSIBLE_DATES, midnight
+from core.web.forms import DateInput
 from enrollment.models import Person
-from facesite.forms import DateInput
-from facesite.local_time import DAY, PLAUSIBLE_DATES, midnight
 from recognition.models import Recognition
 
 MARKED_WRONG = "wrong"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from core.methods import chosen_method, get_method
+from core.web.errors import Unavailable
 from enrollment.models import Person
-from facesite.errors import Unavailable
-from facesite.methods import chosen_method, get_method
 from recognition.models import GalleryChange, GalleryState, new_stamp
 from recognition.tasks import request_retraining
 from recognition.training import stored_gallery

@@ -8,10 +8,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from core.storage import quick_rows
+from core.storage.durability import without_waiting_for_disk
+from core.tokens import digest
 from enrollment.models import Person
-from facesite import quick_rows
-from facesite.scratch import without_waiting_for_disk
-from facesite.tokens import digest
 from recognition.models import Recognition
 from recognition.near_misses import could_be, furthest_miss
 from vision.crops import cut_crop, thumbnail

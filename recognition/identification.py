@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from core.web.limits import image_slot
+from core.web.problems import explain
 from enrollment.models import Person
-from facesite.limits import image_slot
-from facesite.problems import explain
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState

@@ -8,12 +8,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators
+from core.methods import DESCRIPTIONS, get_method, has_model_files
+from core.models import Site
+from core.web.errors import Unavailable
 from enrollment.models import Capture, Person
-from facesite.access import AccountRequest, for_administrators
-from facesite.accounts import audit
-from facesite.errors import Unavailable
-from facesite.methods import DESCRIPTIONS, get_method, has_model_files
-from facesite.models import Site
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
 from recognition.tasks import switch_method

@@ -4,9 +4,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.models import Singleton
+from core.web.problems import explain
 from enrollment.models import Person
-from facesite.models import Singleton
-from facesite.problems import explain
 from vision.decisions import Outcome
 from vision.thresholds import Strictness
 

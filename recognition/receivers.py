@@ -6,13 +6,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.accounts.access import AccountRequest
+from core.methods import has_model_files
+from core.models import Site
+from core.signals import Notice, collect_health, collect_notices, starting
+from core.web.errors import Unavailable
 from enrollment import signals
 from enrollment.models import Person
-from facesite.access import AccountRequest
-from facesite.errors import Unavailable
-from facesite.methods import has_model_files
-from facesite.models import Site
-from facesite.signals import Notice, collect_health, collect_notices, starting
 from recognition.gallery import live_matcher, recheck_who_is_known
 from recognition.models import GalleryState, Recognition
 from recognition.tasks import request_retraining

@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.jobs.queue import NotYet, Priority, enqueue, job, pending_jobs
+from core.methods import chosen_method, get_method
+from core.models import Site
 from enrollment.features import extract
 from enrollment.models import Capture
 from enrollment.tasks import process_capture, review_captures
-from facesite.jobs import NotYet, Priority, enqueue, job, pending_jobs
-from facesite.methods import chosen_method, get_method
-from facesite.models import Site
 from recognition.models import GalleryChange, GalleryState
 from recognition.training import Retraining
 from vision.methods.base import Method

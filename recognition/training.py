@@ -6,11 +6,11 @@ from collections import defaultdict
 from django.db import transaction
 from django.utils import timezone
 
+from core.jobs.queue import NotYet
+from core.models import Site
 from enrollment.faces import EnrolledFace, enrolled_faces, settle
 from enrollment.features import chunks, samples_of
 from enrollment.models import Capture, Person
-from facesite.jobs import NotYet
-from facesite.models import Site
 from recognition.models import GalleryChange, GalleryState, StoredGallery, new_stamp
 from vision.consistency import duplicate_of
 from vision.decisions import Matcher

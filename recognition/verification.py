@@ -4,9 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from core.web.errors import Refusal
+from core.web.limits import image_slot
 from enrollment.models import Person
-from facesite.errors import Refusal
-from facesite.limits import image_slot
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState

@@ -7,12 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.web.limits import takes_image
+from core.web.paging import paginate
+from core.web.uploads import uploaded_image
 from enrollment.models import Person
-from facesite.access import AccountRequest, for_operators, for_viewers
-from facesite.accounts import audit
-from facesite.limits import takes_image
-from facesite.paging import paginate
-from facesite.uploads import uploaded_image
 from recognition import corrections
 from recognition.forms import HistoryFilter, PersonChoice
 from recognition.history import Origin

@@ -40,7 +40,7 @@ def main() -> None:
 
 
 def _take(site: RunningSite, playwright: Playwright) -> list[Image.Image]:
-    from tests.attendance.kiosks.screen import Puppet, add_kiosk, pair  # it needs Django
+    from tests.devices.kiosks.screen import Puppet, add_kiosk, pair  # it needs Django
 
     collins, both = _scene(site, COLLINS), _scene(site, COLLINS, HOPPER)
     office = launch(

@@ -4,11 +4,11 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from core.accounts.models import Account, Role
+from core.api.models import ApiKey, Scope
+from core.jobs.runner import run_pending
 from enrollment import captures, people
 from enrollment.models import Consent, Person
-from facesite.accounts.models import Account, Role
-from facesite.api.models import ApiKey, Scope
-from facesite.jobs import run_pending
 from tests.browser import open_browser  # noqa: F401
 from tests.running import new_site, site  # noqa: F401
 from tests.servers import postgres_server, redis_server  # noqa: F401

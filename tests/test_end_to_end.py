@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.attendance.kiosks.screen import Puppet, add_kiosk, expect_state, hold, pair
 from tests.browser import TABLET, assert_accessible, film, press
+from tests.devices.kiosks.screen import Puppet, add_kiosk, expect_state, hold, pair
 from tests.faces import HOPPER, PHOTOS, head_pose, needs_shared
 
 NAME = "Zoë <b>Núñez</b>"

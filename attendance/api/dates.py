@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
 from attendance.filters import check_order
-from facesite.api.fields import DayField
-from facesite.errors import Refusal
+from core.api.fields import DayField
+from core.web.errors import Refusal
 
 
 class Dates(serializers.Serializer):

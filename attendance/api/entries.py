@@ -11,8 +11,7 @@ from rest_framework.response import Response
 from attendance import check_ins
 from attendance.api.dates import Dates
 from attendance.models import CheckIn, Direction, How
-from enrollment.models import Person
-from facesite.api.fields import (
+from core.api.fields import (
     MAX_ID,
     Filters,
     IdFilter,
@@ -22,9 +21,10 @@ from facesite.api.fields import (
     WordsField,
     checked,
 )
-from facesite.api.models import Scope
-from facesite.errors import Refusal
-from facesite.models import Site
+from core.api.models import Scope
+from core.models import Site
+from core.web.errors import Refusal
+from enrollment.models import Person
 
 
 class NewCheckInSerializer(StrictSerializer):

@@ -9,14 +9,10 @@ from rest_framework.views import APIView
 
 from attendance.api.dates import Dates
 from attendance.timesheets import Period
+from core.api.fields import MAX_ID, NamedSerializer, checked
+from core.api.models import Scope
+from core.models import Site
 from enrollment.models import Group, Person
-from facesite.api.fields import (
-    MAX_ID,
-    NamedSerializer,
-    checked,
-)
-from facesite.api.models import Scope
-from facesite.models import Site
 
 MAX_TIMESHEET_ROWS = 100_000
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from attendance.exports.tables import Table, labels, local
 from attendance.models import CheckIn, Direction, How
-from facesite.problems import explain
-from facesite.spreadsheets import Row
+from core.web.problems import explain
+from core.web.spreadsheets import Row
 from recognition.models import Recognition
 
 ROWS_PER_QUERY = 5000

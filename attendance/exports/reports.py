@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from attendance.exports.tables import Table, labels, local
 from attendance.timesheets import Mark, Period, Sheet
-from facesite.local_time import dates
+from core.local_time import dates
 
 
 def days(period: Period, sheets: Iterable[Sheet]) -> Table:

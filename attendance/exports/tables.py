@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import TextChoices
 
-from facesite.spreadsheets import Row
+from core.web.spreadsheets import Row
 
 
 class Table(NamedTuple):

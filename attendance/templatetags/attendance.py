@@ -2,8 +2,8 @@ from django import template
 from django.utils import timezone
 
 from attendance.timesheets import Period
+from core.local_time import DAY
 from enrollment.models import Person
-from facesite.local_time import DAY
 
 RECENT_DAYS = 30
 

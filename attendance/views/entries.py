@@ -15,8 +15,8 @@ from attendance import check_ins
 from attendance.entry_forms import AddForm, CompleteForm, CorrectForm, ReasonForm, Ticked
 from attendance.filters import EntryFilter, PeopleChoice
 from attendance.models import AttendanceSettings, CheckIn
-from facesite.access import AccountRequest, for_operators, for_viewers
-from facesite.paging import Page, paginate
+from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.web.paging import Page, paginate
 
 
 @for_viewers

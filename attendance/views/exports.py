@@ -10,10 +10,10 @@ from attendance.exports import logs, reports
 from attendance.exports.tables import Table
 from attendance.filters import EntryFilter, PeriodFilter
 from attendance.timesheets import Period, Sheet
-from facesite.access import AccountRequest, for_viewers
-from facesite.accounts import audit
-from facesite.errors import Refusal
-from facesite.spreadsheets import download
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_viewers
+from core.web.errors import Refusal
+from core.web.spreadsheets import download
 from recognition.forms import HistoryFilter
 
 REGISTER_DAYS = 731

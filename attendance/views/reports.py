@@ -14,9 +14,9 @@ from django.utils.translation import pgettext_lazy
 from attendance.chart import hours_chart
 from attendance.filters import PeriodFilter, monday_of
 from attendance.timesheets import Mark, Period, Sheet, decimal_hours
-from facesite.access import for_viewers
-from facesite.local_time import DAY, dates
-from facesite.paging import PAGE_SIZE, paginate
+from core.accounts.access import for_viewers
+from core.local_time import DAY, dates
+from core.web.paging import PAGE_SIZE, paginate
 
 TIMESHEET_DAYS = 366
 REGISTER_DAYS = 62

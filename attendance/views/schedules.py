@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 
 from attendance.models import AttendanceSettings, Closure, Excuse
 from attendance.schedule_forms import ClosureForm, DaysOffForm, ExcuseForm, ScheduleForm, SettingsForm
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.web.paging import paginate
 from enrollment.models import Group, Person
-from facesite.access import AccountRequest, for_administrators, for_operators
-from facesite.accounts import audit
-from facesite.paging import paginate
 
 
 @for_administrators

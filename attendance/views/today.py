@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from attendance.filters import PeopleChoice
 from attendance.models import CheckIn
 from attendance.timesheets import Mark, Period, Sheet
-from facesite.access import for_viewers
+from core.accounts.access import for_viewers
 
 IN, LEFT, NOT_COME = range(3)
 NO_CHECK_OUT = "incomplete"

@@ -1,1 +1,1 @@
-"""Telling other systems what happened."""
+"""The paths by which the webhooks' released migration, which may never be edited, imports three names."""

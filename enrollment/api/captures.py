@@ -8,13 +8,13 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.accounts import audit
+from core.api.fields import Filters, ImageSerializer
+from core.api.models import Scope
+from core.web.limits import image_slot, takes_image
+from core.web.uploads import uploaded_image
 from enrollment import captures
 from enrollment.models import Capture, Person
-from facesite.accounts import audit
-from facesite.api.fields import Filters, ImageSerializer
-from facesite.api.models import Scope
-from facesite.limits import image_slot, takes_image
-from facesite.uploads import uploaded_image
 
 
 class CaptureSerializer(serializers.ModelSerializer):

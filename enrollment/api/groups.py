@@ -3,10 +3,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
+from core.api.fields import StrictSerializer, WordsField
+from core.api.models import Scope
 from enrollment import groups
 from enrollment.models import Group
-from facesite.api.fields import StrictSerializer, WordsField
-from facesite.api.models import Scope
 
 
 class GroupSerializer(StrictSerializer, serializers.ModelSerializer):

@@ -11,15 +11,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from core.accounts import audit
+from core.api.errors import refusing_duplicates
+from core.api.fields import Filters, IdFilter, WordsFilter, checked
+from core.api.models import Scope
+from core.web.errors import Refusal
+from core.web.links import absolute_url
 from enrollment import erasure, people
 from enrollment.api import serializers
 from enrollment.models import Consent, Invitation, Person
-from facesite.accounts import audit
-from facesite.api.errors import refusing_duplicates
-from facesite.api.fields import Filters, IdFilter, WordsFilter, checked
-from facesite.api.models import Scope
-from facesite.errors import Refusal
-from facesite.links import absolute_url
 
 
 class PeopleFilter(Filters):

@@ -3,10 +3,10 @@
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from core.api.fields import MAX_ID, NamedSerializer, StrictSerializer, TextField, WordsField
+from core.web.errors import Refusal
 from enrollment.api.captures import CaptureSerializer
 from enrollment.models import Group, Person
-from facesite.api.fields import MAX_ID, NamedSerializer, StrictSerializer, TextField, WordsField
-from facesite.errors import Refusal
 
 MAX_GROUPS = 100
 

@@ -13,11 +13,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from core.accounts.access import for_operators, public
+from core.web.links import absolute_url, qr_code
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import pose_name
 from enrollment.models import Capture, Invitation, Person, WithdrawalLink
-from facesite.access import for_operators, public
-from facesite.links import absolute_url, qr_code
 
 PENDING, ACCEPTED, REJECTED = Capture.Status
 

@@ -11,21 +11,21 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from core.accounts.access import AccountRequest, for_operators
+from core.jobs.queue import Priority
+from core.methods import chosen_method
+from core.tokens import digest
+from core.web.errors import Refusal
+from core.web.limits import image_slot, takes_image
+from core.web.links import absolute_url, qr_code
+from core.web.problems import explain
+from core.web.uploads import uploaded_image
 from enrollment import captures, people
 from enrollment.captures import Upload
 from enrollment.guided.forms import GuidanceForm, PosesForm, seal
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import instruction, pose_name
 from enrollment.models import Capture, ConsentSettings, Invitation, Person, WithdrawalLink
-from facesite.access import AccountRequest, for_operators
-from facesite.errors import Refusal
-from facesite.jobs import Priority
-from facesite.limits import image_slot, takes_image
-from facesite.links import absolute_url, qr_code
-from facesite.methods import chosen_method
-from facesite.problems import explain
-from facesite.tokens import digest
-from facesite.uploads import uploaded_image
 from vision.faces import POSES
 from vision.images import decode
 from vision.problems import UnusableImageError

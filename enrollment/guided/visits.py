@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from core.accounts.access import View, for_operators, public
+from core.web.errors import Refusal
 from enrollment import people
 from enrollment.models import Consent, Invitation, Person
-from facesite.access import View, for_operators, public
-from facesite.errors import Refusal
 
 
 @dataclass(frozen=True)

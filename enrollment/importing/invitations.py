@@ -9,14 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_operators
+from core.web import spreadsheets
+from core.web.errors import Refusal
+from core.web.links import absolute_url, qr_code
+from core.web.paging import paginate
 from enrollment import people
 from enrollment.models import Group, Invitation, Person
-from facesite import spreadsheets
-from facesite.access import AccountRequest, for_operators
-from facesite.accounts import audit
-from facesite.errors import Refusal
-from facesite.links import absolute_url, qr_code
-from facesite.paging import paginate
 
 MAX_PRINTED = 300
 MAX_DOWNLOADED = 2000

@@ -3,8 +3,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from facesite.errors import Refusal
-from facesite.problems import explain as explain_image
+from core.web.errors import Refusal
+from core.web.problems import explain as explain_image
 
 
 class UnreadableError(Refusal):

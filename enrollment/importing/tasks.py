@@ -9,11 +9,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts import audit
+from core.jobs.queue import NotYet, Priority, enqueue, every, job, pending_jobs
 from enrollment.importing import planning, reports, staging, writing
 from enrollment.importing.models import Content, Import, Photo
 from enrollment.importing.reasons import Reason
-from facesite.accounts import audit
-from facesite.jobs import NotYet, Priority, enqueue, every, job, pending_jobs
 
 State = Import.State
 

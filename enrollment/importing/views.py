@@ -10,14 +10,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from core.accounts.access import AccountRequest, for_operators
+from core.web.errors import Refusal
+from core.web.limits import body_limit, image_slot, takes_image
+from core.web.paging import paginate
+from core.web.uploads import uploaded_image
 from enrollment.importing import reports, staging, tasks
 from enrollment.importing.models import Import
 from enrollment.importing.reasons import UnreadableError
-from facesite.access import AccountRequest, for_operators
-from facesite.errors import Refusal
-from facesite.limits import body_limit, image_slot, takes_image
-from facesite.paging import paginate
-from facesite.uploads import uploaded_image
 
 MAX_UPLOAD_BYTES = 256 * 2**20
 MAX_LISTING_BYTES = 16 * 2**20

@@ -6,6 +6,9 @@ from typing import Any
 
 from django.db.models import Model
 
+from core.accounts import audit
+from core.jobs.queue import Priority
+from core.web.errors import Refusal
 from enrollment import captures
 from enrollment.features import chunks
 from enrollment.importing import planning
@@ -13,9 +16,6 @@ from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Phot
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
 from enrollment.models import Consent, Group, Person
-from facesite.accounts import audit
-from facesite.errors import Refusal
-from facesite.jobs import Priority
 
 ROWS_AT_ONCE = 250
 PHOTOS_AT_ONCE = 40

@@ -8,11 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from core.api.fields import ImageSerializer, NamedSerializer
+from core.api.models import Scope
+from core.web.limits import takes_image
+from core.web.uploads import uploaded_image
 from enrollment.models import Person
-from facesite.api.fields import ImageSerializer, NamedSerializer
-from facesite.api.models import Scope
-from facesite.limits import takes_image
-from facesite.uploads import uploaded_image
 from recognition.history import Origin
 from recognition.identification import identify
 from recognition.models import Recognition

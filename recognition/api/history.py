@@ -2,9 +2,9 @@ import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
-from facesite.api.fields import Filters, IdFilter, MomentFilter, NamedSerializer
-from facesite.api.models import Scope
-from facesite.api.paging import Pagination
+from core.api.fields import Filters, IdFilter, MomentFilter, NamedSerializer
+from core.api.models import Scope
+from core.api.paging import Pagination
 from recognition.models import Recognition
 
 

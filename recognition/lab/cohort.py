@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from core.methods import get_method, has_model_files
 from enrollment import features
 from enrollment.models import Capture, Feature, PersonQuerySet
-from facesite.methods import get_method, has_model_files
 from research.evaluation.held_out import Faces, Posed
 from vision.faces import POSES
 from vision.methods import HAAR_METHODS, NEURAL_METHOD

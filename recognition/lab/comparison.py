@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.web.problems import explain
 from enrollment.models import Person
-from facesite.problems import explain
 from recognition.lab.cohort import Cohort
 from recognition.models import Recognition
 from vision.decisions import Matcher

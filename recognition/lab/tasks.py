@@ -8,11 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.jobs.queue import NotYet, Priority, enqueue, job
+from core.methods import get_method
+from core.web.errors import Unavailable
 from enrollment.locks import lock_people
 from enrollment.models import Person
-from facesite.errors import Unavailable
-from facesite.jobs import NotYet, Priority, enqueue, job
-from facesite.methods import get_method
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import Cohort, latest, usable_methods
 from recognition.lab.models import Evaluation

@@ -6,11 +6,11 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.web.limits import image_slot, takes_image
+from core.web.uploads import uploaded_image
 from enrollment.models import Person
-from facesite.access import AccountRequest, for_administrators, for_operators
-from facesite.accounts import audit
-from facesite.limits import image_slot, takes_image
-from facesite.uploads import uploaded_image
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import MAX_PEOPLE, Cohort, latest, usable_methods
 from recognition.lab.comparison import compare

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from attendance import check_ins
 from attendance.timesheets import Period
+from core.models import Site
 from enrollment.models import Person
-from facesite.models import Site
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

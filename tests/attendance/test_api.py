@@ -2,10 +2,10 @@ import pytest
 from django.test import Client
 
 from attendance.models import CheckIn
+from core.api.models import ApiKey, Scope
 from enrollment.models import Group, Person
-from facesite.api.models import ApiKey, Scope
 from tests.attendance.conftest import enter
-from tests.facesite.api.calls import error_of
+from tests.core.api.calls import error_of
 
 MARCH = "from=2025-03-01&to=2025-03-31"
 

@@ -7,9 +7,9 @@ from django.db import connection
 
 from attendance import check_ins, signals
 from attendance.models import AttendanceSettings, CheckIn
+from core.web.errors import Refusal
 from enrollment import erasure, people
 from enrollment.models import Person
-from facesite.errors import Refusal
 from tests.attendance.conftest import enter, sheet_of
 
 

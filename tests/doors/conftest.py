@@ -10,17 +10,17 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from attendance import check_ins
-from attendance.kiosks import attempts, pins
-from attendance.kiosks.models import Kiosk
-from attendance.kiosks.pairing import COOKIE
 from attendance.models import Schedule
-from attendance.webhooks.models import Delivery, Event, Webhook
+from core.accounts.models import Account, PasswordLink, Role, SetupLink
+from core.api.models import ApiKey, Scope
+from core.models import Site
+from devices.kiosks import attempts, pins
+from devices.kiosks.models import Kiosk
+from devices.kiosks.pairing import COOKIE
 from enrollment import people
 from enrollment.importing.models import Entry, Import
 from enrollment.models import Consent, ConsentSettings, Group, Invitation, Person, WithdrawalLink
-from facesite.accounts.models import Account, PasswordLink, Role, SetupLink
-from facesite.api.models import ApiKey, Scope
-from facesite.models import Site
+from integrations.webhooks.models import Delivery, Event, Webhook
 from privacy.models import FaceUse
 from recognition.history import Origin
 from recognition.identification import identify

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from facesite.api.models import ApiKey, Scope
+from core.api.models import ApiKey, Scope
 from tests.doors.conftest import all_routes, bearer, routes
 from tests.doors.table import ANYONE, KEYS, OPERATORS, TABLE, Call
 

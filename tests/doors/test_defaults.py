@@ -1,8 +1,8 @@
 import logging
 
-from facesite.accounts.models import Account
-from facesite.logs import Formatter
-from facesite.tokens import new_token
+from core.accounts.models import Account
+from core.serving.logs import Formatter
+from core.tokens import new_token
 from tests.running import PASSWORD
 
 

@@ -8,8 +8,8 @@ import requests
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from facesite import limits
-from tests.attendance.kiosks.device import Device
+from core.web import limits
+from tests.devices.kiosks.device import Device
 from tests.faces import HOPPER
 from tests.running import wait_for
 from vision import pipeline

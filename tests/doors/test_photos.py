@@ -10,9 +10,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from PIL import ExifTags, Image
 
+from core.jobs.runner import run_pending
 from enrollment import captures
 from enrollment.models import Capture
-from facesite.jobs import run_pending
 from recognition.models import Recognition
 from tests.faces import HOPPER, PHOTOS, head_pose, needs_shared
 from tests.privacy.test_scrubbing import identify

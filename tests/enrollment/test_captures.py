@@ -3,10 +3,11 @@ import io
 import pytest
 from PIL import Image, ImageEnhance, ImageFilter
 
+from core.jobs import queue, runner
+from core.jobs.runner import run_pending
+from core.models import Job
 from enrollment import captures, tasks
 from enrollment.models import Capture, Feature, Person
-from facesite.jobs import queue, run_pending, runner
-from facesite.models import Job
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.identify import names_in
 from vision.faces import POSES

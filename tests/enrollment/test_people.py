@@ -2,9 +2,10 @@
 
 import pytest
 
+from core.jobs import runner
+from core.jobs.runner import run_pending
 from enrollment import captures, erasure, people, tasks
 from enrollment.models import Capture
-from facesite.jobs import run_pending, runner
 from tests.faces import COLLINS, HOPPER
 from tests.identify import names_in
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from core.jobs.runner import run_pending
 from enrollment import captures, erasure, tasks
 from enrollment.models import SITTING, Capture, Feature
-from facesite.jobs import run_pending
 from recognition.tasks import switch_method
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.identify import names_in

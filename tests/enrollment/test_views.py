@@ -1,7 +1,7 @@
 import pytest
 
+from core.jobs.runner import run_pending
 from enrollment.models import Group, Person
-from facesite.jobs import run_pending
 from tests.faces import HOPPER
 from tests.identify import names_in
 

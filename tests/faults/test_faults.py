@@ -11,7 +11,7 @@ import pytest
 import requests
 
 from benchmarks.frames import FULL_HD, frames
-from facesite.jobs.runner import MAX_TRIES
+from core.jobs.runner import MAX_TRIES
 from tests.faces import COLLINS, HOPPER, MODELS_DIR
 from tests.running import wait_for
 
@@ -56,7 +56,7 @@ def test_check_in_carries_on_while_redis_is_stopped_and_emptied(many_machines, r
 
 def test_a_worker_outlives_redis_dying_in_the_middle_of_its_messages(many_machines, redis_server):
     site, moments = many_machines.site, random.Random(8)
-    flood = "from facesite.jobs.queue import *\nwhile True: nudge(); time.sleep(0.002)"
+    flood = "from core.jobs.queue import *\nwhile True: nudge(); time.sleep(0.002)"
     flooding = site.spawn(*site.program, "shell", "-c", flood)
 
     for _ in range(5):
@@ -100,7 +100,7 @@ def test_frames_may_land_on_any_web_process_and_an_erasure_reaches_all(many_mach
 
 def test_messages_delivered_many_times_to_two_workers_do_the_work_once(many_machines):
     many_machines.start_worker()
-    flood = "from facesite.jobs.queue import nudge\nfor _ in range(500): nudge()"
+    flood = "from core.jobs.queue import nudge\nfor _ in range(500): nudge()"
 
     with many_machines.busy():
         many_machines.site.command("shell", "-c", flood)

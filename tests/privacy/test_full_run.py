@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from attendance.webhooks.models import Event
+from integrations.webhooks.models import Event
 from tests.faces import COLLINS, HOPPER, MODELS_DIR
 from tests.privacy.traces import NAME, REFERENCE, WORDS, pieces, search
 from tests.running import PASSWORD, wait_for

@@ -11,12 +11,12 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from attendance import check_ins
+from core.jobs.queue import pending_jobs
+from core.jobs.runner import run_next, run_pending
+from core.methods import get_method
+from core.models import Job, Site
 from enrollment import captures, erasure, tasks
 from enrollment.models import Capture, Feature, Person
-from facesite.jobs import pending_jobs, run_pending
-from facesite.jobs.runner import run_next
-from facesite.methods import get_method
-from facesite.models import Job, Site
 from privacy import scrubbing
 from recognition import history, identification
 from recognition.models import GalleryChange, GalleryState, Recognition, StoredGallery

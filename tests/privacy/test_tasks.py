@@ -4,11 +4,11 @@ import pytest
 from django.utils import timezone
 
 from attendance import check_ins
+from core.accounts.models import Role
+from core.jobs.queue import PERIODIC
+from core.jobs.runner import run_pending
 from enrollment import people
 from enrollment.models import Capture, Invitation, Person
-from facesite.accounts.models import Role
-from facesite.jobs import run_pending
-from facesite.jobs.queue import PERIODIC
 from privacy.models import FaceUse, Retention
 from privacy.scrubbing import empty_log
 from privacy.tasks import enforce_retention

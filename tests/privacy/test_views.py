@@ -7,11 +7,11 @@ import pytest
 from django.utils import timezone
 
 from attendance import check_ins
-from attendance.kiosks.models import Pin
+from core.accounts.models import AuditEntry
+from core.jobs.runner import run_pending
+from devices.kiosks.models import Pin
 from enrollment import people
 from enrollment.models import Consent, Group, Person
-from facesite.accounts.models import AuditEntry
-from facesite.jobs import run_pending
 from recognition.models import Recognition
 from tests.faces import COLLINS, HOPPER
 from tests.privacy.test_scrubbing import identify

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from facesite.jobs import run_pending
+from core.jobs.runner import run_pending
 from recognition.models import GalleryState, Recognition
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.identify import names_in

@@ -3,12 +3,14 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from core.jobs import runner
+from core.jobs.queue import NotYet, Priority
+from core.jobs.runner import run_pending
+from core.methods import chosen_method
+from core.models import Job, Site
+from core.web.errors import Unavailable
 from enrollment import captures, erasure, people
 from enrollment.models import Consent, Feature, Person
-from facesite.errors import Unavailable
-from facesite.jobs import NotYet, Priority, run_pending, runner
-from facesite.methods import chosen_method
-from facesite.models import Job, Site
 from recognition import gallery, tasks
 from recognition.models import GalleryChange, GalleryState, StoredGallery
 from recognition.tasks import request_retraining, switch_method
@@ -128,7 +130,7 @@ def test_a_switch_is_the_way_out_when_the_model_files_are_lost(enroll, monkeypat
         raise ModelFilesError
 
     enroll("Grace Hopper", HOPPER)
-    monkeypatch.setattr("facesite.methods.models_folder", lost)
+    monkeypatch.setattr("core.methods.models_folder", lost)
 
     switch_method("lbph")
     request_retraining()

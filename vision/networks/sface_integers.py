@@ -15,7 +15,7 @@ from vision.networks.graph import RUNTIME_DOMAIN, Graph
 from vision.networks.published import Convolution, Floats, Published
 from vision.networks.sface_layers import Layer, layers, projection, start
 
-# How far from zero each channel goes before PRelu, layer after layer; made by research/fitting/calibrate_sface.py.
+# How far from zero each channel goes before PRelu, layer after layer; see research.fitting.calibrate_sface.
 RANGES = Path(__file__).with_name("sface_ranges.npy")
 FLOAT_LAYERS = 4  # rounding in these would cause most of the error, and they are as fast without it
 ONE, ZERO, TOP = np.float32(1), np.uint8(128), 127

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from facesite.commands import SiteCommand
-from facesite.errors import Unavailable
-from facesite.jobs import run_pending
-from facesite.problems import explain
+from core.commands import SiteCommand
+from core.jobs.runner import run_pending
+from core.web.errors import Unavailable
+from core.web.problems import explain
 from recognition.gallery import live_matcher
 from recognition.history import Origin
 from recognition.identification import identify

@@ -2,8 +2,8 @@ import pytest
 
 from attendance import check_ins
 from attendance.models import CheckIn
+from core.accounts.models import AuditEntry
 from enrollment.models import Person
-from facesite.accounts.models import AuditEntry
 from tests.attendance.conftest import enter, local, sheet_of
 
 ADD = "/timesheets/entries/add"

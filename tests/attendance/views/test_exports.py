@@ -6,8 +6,8 @@ import pytest
 
 from attendance import filters
 from attendance.exports import logs
+from core.accounts.models import AuditEntry
 from enrollment.models import Person
-from facesite.accounts.models import AuditEntry
 from recognition.models import Recognition
 from tests.attendance.conftest import enter, local
 

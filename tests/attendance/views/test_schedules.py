@@ -1,7 +1,7 @@
 import pytest
 
 from attendance.models import AttendanceSettings, Closure, Excuse
-from facesite.accounts.models import AuditEntry
+from core.accounts.models import AuditEntry
 from tests.attendance.conftest import enter, sheet_of
 
 

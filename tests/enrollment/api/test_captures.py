@@ -1,8 +1,8 @@
 import numpy as np
 
-from facesite.jobs import run_pending
+from core.jobs.runner import run_pending
+from tests.core.api.calls import add_person, error_of, listed, send_image
 from tests.faces import HOPPER
-from tests.facesite.api.calls import add_person, error_of, listed, send_image
 from vision.images import encode_jpeg
 
 BLANK = encode_jpeg(np.full((200, 200, 3), 128, np.uint8))

@@ -1,5 +1,5 @@
 from enrollment.models import Person
-from tests.facesite.api.calls import JSON, add_person, error_of, listed
+from tests.core.api.calls import JSON, add_person, error_of, listed
 
 
 def test_groups_have_distinct_names_and_leave_their_people_behind(api):

@@ -5,10 +5,10 @@ import pytest
 from django.db import connection
 from django.test import Client
 
+from core.jobs.runner import run_pending
 from enrollment.models import Group, Invitation, Person
-from facesite.jobs import run_pending
+from tests.core.api.calls import JSON, add_person, error_of, listed, send_image
 from tests.faces import HOPPER
-from tests.facesite.api.calls import JSON, add_person, error_of, listed, send_image
 
 
 def test_a_person_is_added_read_and_erased(api):

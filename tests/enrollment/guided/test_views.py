@@ -6,9 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
+from core.jobs.runner import run_pending
 from enrollment import people
 from enrollment.models import Capture, Consent, ConsentSettings, Invitation, Person
-from facesite.jobs import run_pending
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from vision.faces import POSES
 from vision.images import decode, encode_jpeg

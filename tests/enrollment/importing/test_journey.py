@@ -2,11 +2,11 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.attendance.webhooks.receiver import receiver  # noqa: F401
 from tests.browser import assert_accessible
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import folder
 from tests.faces import HOPPER
+from tests.integrations.webhooks.receiver import receiver  # noqa: F401
 from tests.running import wait_for
 
 

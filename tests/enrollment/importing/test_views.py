@@ -4,14 +4,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from core.accounts.models import Role
+from core.jobs.queue import Priority
+from core.jobs.runner import run_next, run_pending
+from core.models import Job
 from enrollment import erasure
 from enrollment.importing import tasks, writing
 from enrollment.importing.models import Import
 from enrollment.models import Person
-from facesite.accounts.models import Role
-from facesite.jobs import Priority, run_pending
-from facesite.jobs.runner import run_next
-from facesite.models import Job
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import leftovers, zipped
 from tests.faces import COLLINS, HOPPER

@@ -1,12 +1,12 @@
 import jsonschema
 
 from attendance.models import CheckIn
+from core.api.schema import document
 from enrollment.models import Person
-from facesite.api.schema import document
 from recognition.models import GalleryState, Recognition
+from tests.core.api.calls import error_of, send_image
 from tests.enrollment.api.test_captures import BLANK
 from tests.faces import COLLINS, HOPPER
-from tests.facesite.api.calls import error_of, send_image
 
 
 def as_documented(reply, component):

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from enrollment.models import Person
 from recognition.models import Recognition
-from tests.facesite.api.calls import listed
+from tests.core.api.calls import listed
 
 
 def test_the_history_is_newest_first_filtered_and_paged(api):

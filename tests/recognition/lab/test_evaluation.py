@@ -1,8 +1,7 @@
 import pytest
 
+from core.jobs.runner import run_next, run_pending
 from enrollment.erasure import withdraw
-from facesite.jobs import run_pending
-from facesite.jobs.runner import run_next
 from recognition.lab import tasks
 from recognition.lab.models import Confusion, Evaluation
 from recognition.tasks import switch_method

@@ -1,9 +1,9 @@
 """From a cascade's rough box to five landmarks and a yaw, by a few rounds of linear regression.
 
 Each round cuts the face by the last estimate and reads a better one off the patch's gradient histograms.
-The coefficients come from `research/fitting/fit_haar_shape.py`, fitted on the Head Pose Image Database (N. Gourier,
-D. Hall and J. L. Crowley, "Estimating Face Orientation from Robust Detection of Salient Facial Features",
-Pointing 2004).
+The coefficients come from `research/fitting/fit_haar_shape.py`, fitted on the Head Pose Image Database
+(N. Gourier, D. Hall and J. L. Crowley, "Estimating Face Orientation from Robust Detection of Salient Facial
+Features", Pointing 2004).
 """
 
 import cmath

@@ -11,15 +11,15 @@ from django.core.management import CommandError
 from rich.console import Console
 from rich.progress import Progress
 
+from core.accounts.audit import COMMAND_LINE
+from core.commands import SiteCommand
+from core.jobs.runner import run_pending
+from core.methods import chosen_method
 from enrollment.importing import reports, staging, tasks
 from enrollment.importing.layout import SYSTEM_FILE
 from enrollment.importing.models import Import
 from enrollment.importing.reasons import UnreadableError
 from enrollment.importing.text import tidy
-from facesite.accounts.audit import COMMAND_LINE
-from facesite.commands import SiteCommand
-from facesite.jobs import run_pending
-from facesite.methods import chosen_method
 from vision.cores import CORES
 from vision.images import MAX_BYTES
 

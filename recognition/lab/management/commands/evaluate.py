@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from facesite.commands import SiteCommand
-from facesite.methods import get_method
+from core.commands import SiteCommand
+from core.methods import get_method
 from research.evaluation.console import render_text
 from research.evaluation.datasets import DatasetError
 from research.evaluation.experiments import EXPERIMENTS, run_experiment

@@ -1,0 +1,36 @@
+"""Who may open a page. Pages need a login unless they are marked `public`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+
+from core.accounts.models import Account, Role
+
+View = Callable[..., HttpResponseBase]
+
+
+class AccountRequest(HttpRequest):
+    user: Account
+
+
+def _needs(role: Role) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: AccountRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if request.user.role < role:
+                raise PermissionDenied
+            return view(request, *args, **kwargs)
+
+        return checked
+
+    return decorate
+
+
+public = login_not_required
+for_viewers = _needs(Role.VIEWER)
+for_operators = _needs(Role.OPERATOR)
+for_administrators = _needs(Role.ADMINISTRATOR)

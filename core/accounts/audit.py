@@ -1,0 +1,39 @@
+"""Who changed, exported or erased what."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from core.accounts.models import AuditEntry
+
+COMMAND_LINE = "command line"
+
+
+class Action(models.TextChoices):
+    ADDED_PERSON = "added_person", _("Added a person")
+    CHANGED_PERSON = "changed_person", _("Changed a person")
+    DEACTIVATED_PERSON = "deactivated_person", _("Deactivated a person")
+    REACTIVATED_PERSON = "reactivated_person", _("Reactivated a person")
+    MERGED_PEOPLE = "merged_people", _("Merged two people")
+    CONFIRMED_FACE = "confirmed_face", _("Confirmed a held face")
+    CHANGED_CAPTURES = "changed_captures", _("Changed a person's captures")
+    INVITED_PERSON = "invited_person", _("Made an enrollment link")
+    WITHDREW_CONSENT = "withdrew_consent", _("Withdrew consent")
+    EXPIRED_FACE = "expired_face", _("Removed an unused face")
+    ERASED_PERSON = "erased_person", _("Erased a person")
+    IMPORTED_PEOPLE = "imported_people", _("Imported people")
+    CHANGED_GROUP = "changed_group", _("Changed a group")
+    MARKED_RESULT = "marked_result", _("Marked a recognition")
+    CHANGED_CHECK_IN = "changed_check_in", _("Changed a check-in")
+    CHANGED_SCHEDULE = "changed_schedule", _("Changed expected days")
+    CHANGED_PIN = "changed_pin", _("Changed a PIN")
+    CHANGED_KIOSK = "changed_kiosk", _("Changed a kiosk")
+    CHANGED_KEY = "changed_key", _("Changed an API key")
+    CHANGED_WEBHOOK = "changed_webhook", _("Changed a webhook")
+    CHANGED_ACCOUNT = "changed_account", _("Changed an account")
+    CHANGED_SETTINGS = "changed_settings", _("Changed settings")
+    EXPORTED = "exported", _("Exported")
+
+
+def record(actor: object, action: Action, person_id: int | None = None, detail: str = "") -> None:
+    """`actor` is an account, a key or a word. `detail` must never hold a person's name or reference."""
+    AuditEntry.objects.create(actor=str(actor)[:200], action=action, person_id=person_id, detail=detail[:200])

@@ -1,0 +1,34 @@
+"""Sessions under a hash of their key, so that a copy of the database logs nobody in."""
+
+from typing import Any
+
+from django.contrib.sessions.backends import db
+from django.utils import timezone
+
+from core.tokens import digest
+
+
+class SessionStore(db.SessionStore):
+    def load(self) -> dict[str, Any]:
+        if row := self._rows(self.session_key).filter(expire_date__gt=timezone.now()).first():
+            return self.decode(row.session_data)
+        self._session_key = None
+        return {}
+
+    def exists(self, session_key: str) -> bool:
+        return self._rows(session_key).exists()
+
+    def create_model_instance(self, data: dict[str, Any]) -> Any:
+        row = super().create_model_instance(data)
+        row.session_key = _stored(row.session_key)
+        return row
+
+    def delete(self, session_key: str | None = None) -> None:
+        self._rows(session_key or self.session_key).delete()
+
+    def _rows(self, session_key: str | None) -> Any:
+        return self.model._default_manager.filter(session_key=_stored(session_key or ""))
+
+
+def _stored(session_key: str) -> str:
+    return digest(session_key)[:40]  # the column's width

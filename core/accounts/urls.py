@@ -1,0 +1,23 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from core.accounts import views
+from core.accounts.models import Account
+from core.accounts.setup import setup
+from core.models import Site
+
+login = LoginView.as_view(
+    template_name="accounts/login.html",
+    # Django's view would put the host's name in `site`.
+    extra_context={"site": Site.load, "is_set_up": Account.objects.exists},
+)
+
+urlpatterns = [
+    path("setup/<token>", setup, name="setup"),
+    path("login", login, name="login"),
+    path("logout", LogoutView.as_view(), name="logout"),
+    path("password", views.change_password, name="change-password"),
+    path("password/<token>", views.set_password, name="set-password"),
+    path("settings/accounts", views.accounts, name="accounts"),
+    path("settings/accounts/<int:pk>", views.change_account, name="change-account"),
+]

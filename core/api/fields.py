@@ -1,0 +1,140 @@
+"""The parts from which the API's bodies and filters are made."""
+
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from typing import Any
+
+import django_filters
+from django import forms
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+
+from core.local_time import DAY, EARLIEST, LATEST, midnight
+
+MAX_ID = 2**63 - 1
+# Nothing is stored outside this and LATEST, so a date beyond them is moved there, where it cannot overflow.
+BEFORE_ALL = EARLIEST - 2 * DAY
+WORDS = {"type": "string", "minLength": 1, "pattern": r"^[^\x00]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"}
+
+JSON_TYPES: list[tuple[Any, type]] = [
+    (serializers.BooleanField, bool),
+    (serializers.IntegerField, int),
+    (serializers.CharField | serializers.ChoiceField | serializers.DateTimeField, str),
+    (serializers.ListField, list),
+]
+
+
+def checked(serializer: type[serializers.Serializer], request: Request, **options: Any) -> dict[str, Any]:
+    """The request's body, or a GET's query; otherwise a 400 that names each field at fault."""
+    data = request.query_params.dict() if request.method in SAFE_METHODS else request.data
+    sent = serializer(data=data, **options)
+    sent.is_valid(raise_exception=True)
+    return sent.validated_data
+
+
+class StrictSerializer(serializers.Serializer):
+    # Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7 a name.
+
+    def to_internal_value(self, data: Any) -> Any:
+        if type(data) is dict:  # a form's values are all text
+            data = {name: _whole(value) for name, value in data.items()}
+            for name, value in data.items():
+                if name in self.fields and not _fits(self.fields[name], value):
+                    raise serializers.ValidationError({name: [_("This value has the wrong type.")]})
+        return super().to_internal_value(data)
+
+
+def _whole(value: Any) -> Any:
+    """JSON has one kind of number, so 343.0 is an integer."""
+    if isinstance(value, list):
+        return [_whole(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _fits(field: serializers.Field, value: Any) -> bool:
+    if field.read_only or value is None:
+        return True
+    if isinstance(field, serializers.ListField) and isinstance(value, list):
+        return all(_fits(field.child, item) for item in value)
+    return all(type(value) is wanted for kind, wanted in JSON_TYPES if isinstance(field, kind))
+
+
+@extend_schema_field({"type": "string", "pattern": r"^[^\x00]+$"})
+class TextField(serializers.CharField):
+    """Tells the document that null characters are refused. The generator adds the empty text itself."""
+
+
+@extend_schema_field(WORDS)
+class WordsField(serializers.CharField):
+    """Text that is more than spaces."""
+
+
+def _moment(text: str) -> datetime:
+    """In UTC. Without an offset, a time could be UTC or the site's, so it is refused."""
+    with suppress(ValueError):
+        if (moment := datetime.fromisoformat(text.upper())).tzinfo:
+            return min(max(moment, midnight(BEFORE_ALL, UTC)), midnight(LATEST, UTC)).astimezone(UTC)
+    raise forms.ValidationError(
+        _("Give a date, time and offset, such as 2030-01-31T09:00:00Z. In a URL, a + must be encoded.")
+    )
+
+
+class MomentField(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        return _moment(str(value))
+
+
+class DayField(serializers.DateField):
+    def to_internal_value(self, value: Any) -> date:
+        return min(max(super().to_internal_value(value), BEFORE_ALL), LATEST)
+
+
+class NamedSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+@extend_schema_field({"type": "string", "format": "binary"})
+class _FileField(serializers.FileField):
+    pass
+
+
+class ImageSerializer(serializers.Serializer):
+    image = _FileField(help_text="JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.")
+
+
+class Filters(django_filters.FilterSet):
+    """Refuses an empty value. Ignored, `?reference=` would answer a look-up with everyone."""
+
+    def is_valid(self) -> bool:
+        super().is_valid()
+        for name in self.filters:
+            if not self.data.get(name, "given").strip():
+                self.form.add_error(name, _("Give a value, or leave this filter out."))
+        return super().is_valid()
+
+
+@extend_schema_field(WORDS)
+class WordsFilter(django_filters.CharFilter):
+    pass
+
+
+@extend_schema_field({"type": "integer", "minimum": 1, "maximum": MAX_ID})
+class IdFilter(django_filters.Filter):
+    field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, min_value=1, max_value=MAX_ID, **options)
+
+
+class _MomentFormField(forms.Field):
+    def to_python(self, value: Any) -> Any:
+        return _moment(value) if value else None
+
+
+@extend_schema_field({"type": "string", "format": "date-time"})
+class MomentFilter(django_filters.Filter):
+    field_class = _MomentFormField

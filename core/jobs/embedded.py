@@ -1,0 +1,35 @@
+"""A Celery worker and Celery's beat as threads of `facesite serve`."""
+
+import threading
+
+from celery import beat
+from celery import current_app as app
+from celery.app.trace import setup_worker_optimizations
+from django.utils import timezone
+
+from core.jobs.queue import nudge
+from core.models import Job, Site
+
+WORKER_THREADS = 2
+
+
+def start_worker() -> None:
+    setup_worker_optimizations(app)  # without it no task runs
+    worker = app.WorkController(
+        pool="threads",
+        concurrency=WORKER_THREADS,
+        prefetch_multiplier=0,  # at its limit, the polling consumer stalls for seconds
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    # What was running when the last server stopped need not wait out its lease.
+    Job.objects.filter(running=True).update(running=False, due_at=timezone.now())
+    Site.change(worker_seen_at=timezone.now())
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    nudge()
+
+
+def start_beat() -> None:
+    service = beat.Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
+    threading.Thread(target=service.start, name="beat", daemon=True).start()

@@ -1,0 +1,152 @@
+"""Claiming and running jobs, so that one that is interrupted, or delivered twice, is still done once."""
+
+import errno
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime, timedelta
+
+from celery import current_app as app
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.utils import timezone
+
+from core.jobs.queue import NotYet, Priority, pending_jobs, without_nudges
+from core.models import Job
+from vision.cores import CORES
+
+logger = logging.getLogger(__name__)
+
+LEASE_SECONDS = 8
+MAX_TRIES = 5
+FIRST_RETRY_SECONDS = 0.25
+OUTAGE_RETRY_SECONDS = 2
+POLL_SECONDS = 0.03
+MAX_HELPERS = 3
+
+# Takes the most urgent job that is due and has no like job running. All background work of one kind counts
+# as like, so that it holds one worker and never all. One statement, so that no worker waits on another.
+CLAIM = """
+    UPDATE facesite_job SET running = TRUE, due_at = %(lease)s, tries = tries + 1
+    WHERE id = (
+        SELECT id FROM facesite_job job
+        WHERE NOT failed AND due_at <= %(now)s AND priority <= %(lowest)s AND NOT EXISTS (
+            SELECT 1 FROM facesite_job other
+            WHERE other.running AND other.due_at > %(now)s AND other.task = job.task
+            AND (other.priority = %(background)s OR coalesce(other.argument, 0) = coalesce(job.argument, 0))
+        )
+        ORDER BY priority, id LIMIT 1 {locking}
+    )
+    RETURNING *
+"""
+
+
+def run_pending(on_progress: Callable[[], None] = lambda: None) -> None:
+    """Work in this process until everything accepted is searchable, beside any other worker."""
+    # Other threads would not see what an open transaction has stored.
+    helpers = 0 if connection.in_atomic_block else min(CORES - 1, MAX_HELPERS)
+    finished = threading.Event()
+
+    def help_out() -> None:
+        with closing(connection):
+            while not finished.is_set():
+                if not run_next(lowest=Priority.BULK):
+                    finished.wait(POLL_SECONDS)
+
+    with ThreadPoolExecutor(MAX_HELPERS) as pool:
+        helping = [pool.submit(help_out) for _ in range(helpers)]
+        try:
+            while True:
+                on_progress()
+                if not run_next(lowest=Priority.BULK):
+                    if not pending_jobs().exists():
+                        break
+                    time.sleep(POLL_SECONDS)
+        finally:
+            finished.set()
+    for helper in helping:
+        helper.result()
+
+
+def run_next(lowest: int = Priority.BACKGROUND) -> bool:
+    """Run the most urgent job that is due. False if there is none."""
+    job = _claim(lowest)
+    if job is None:
+        return False
+    if job.tries > MAX_TRIES:
+        _give_up(job, job.error or "The worker stopped each time that it ran this.")
+        return True
+    try:
+        with _keeping_lease(job), without_nudges():
+            app.tasks[job.task].run(*(() if job.argument is None else (job.argument,)))
+    except NotYet as wait:
+        _release(job, wait.seconds, tries=0)
+    except Exception as error:
+        _handle_failure(job, error)
+    else:
+        Job.objects.filter(pk=job.pk).delete()
+    return True
+
+
+def _claim(lowest: int) -> Job | None:
+    adapt = connection.ops.adapt_datetimefield_value
+    now, lease = adapt(timezone.now()), adapt(_after(LEASE_SECONDS))
+    values = {"now": now, "lease": lease, "lowest": int(lowest), "background": int(Priority.BACKGROUND)}
+    # Workers pass each other on PostgreSQL; SQLite has one writer at a time.
+    locking = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
+    for job in list(Job.objects.raw(CLAIM.format(locking=locking), values)):
+        # This run starts after the like jobs were stored, so it does their work too.
+        like = Job.objects.filter(task=job.task, argument=job.argument).exclude(pk=job.pk)
+        like.filter(running=False, priority__gte=job.priority).delete()
+        # On PostgreSQL two claims at one instant miss each other. Once stored, at least one sees the other.
+        if like.filter(running=True, due_at__gt=timezone.now()).exists():
+            _release(job, 0, tries=job.tries - 1)
+            return None
+        return job
+    return None
+
+
+@contextmanager
+def _keeping_lease(job: Job) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE_SECONDS / 4):
+            with suppress(DatabaseError):
+                Job.objects.filter(pk=job.pk, running=True).update(due_at=_after(LEASE_SECONDS))
+            connection.close()
+
+    threading.Thread(target=renew, name="lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _handle_failure(job: Job, error: Exception) -> None:
+    logger.error("%s failed (try %d)", job, job.tries, exc_info=error)
+    # Only the kind is stored: an exception's text could hold a name that outlives an erasure.
+    kind = type(error).__name__
+    if isinstance(error, OperationalError | InterfaceError) or getattr(error, "errno", 0) == errno.ENOSPC:
+        _release(job, OUTAGE_RETRY_SECONDS, tries=job.tries - 1, error=kind)  # not the job's fault
+    elif job.tries < MAX_TRIES:
+        _release(job, FIRST_RETRY_SECONDS * 2 ** (job.tries - 1), error=kind)
+    else:
+        _give_up(job, kind)
+
+
+def _release(job: Job, seconds: float, **fields: object) -> None:
+    Job.objects.filter(pk=job.pk).update(running=False, due_at=_after(seconds), **fields)
+
+
+@transaction.atomic
+def _give_up(job: Job, error: str) -> None:
+    _release(job, 0, failed=True, error=error)
+    if gave_up := getattr(app.tasks.get(job.task), "gave_up", None):
+        gave_up(job.argument)
+
+
+def _after(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)

@@ -1,0 +1,1 @@
+"""`facesite serve`: the web server, its logs and its health."""

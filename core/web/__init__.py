@@ -1,0 +1,1 @@
+"""What pages share: errors, limits, forms, links, paging and downloads."""

@@ -1,0 +1,12 @@
+from django.urls import path
+from django.views.i18n import JavaScriptCatalog
+
+from core.accounts.access import public
+from core.web import pages
+
+urlpatterns = [
+    path("", pages.home, name="home"),
+    path("catalog.js", public(JavaScriptCatalog.as_view()), name="javascript-catalog"),
+    path("logo.png", pages.logo, name="logo"),
+    path("settings", pages.site_settings, name="settings"),
+]

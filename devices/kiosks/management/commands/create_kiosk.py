@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from attendance.models import Mode
+from core.accounts import audit
+from core.commands import SiteCommand
+from devices.kiosks.models import Kiosk
+
+
+class Command(SiteCommand):
+    help = "Make a kiosk, and print its secret"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", help="where it stands")
+        parser.add_argument("--mode", choices=Mode.values, default="both", help="default: both")
+
+    def handle(self, *args: Any, name: str, mode: str, **options: Any) -> None:
+        kiosk, token = Kiosk.issue(name=name[:100], mode=mode, paired=True)
+        audit.record(audit.COMMAND_LINE, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
+        self.stdout.write(token)

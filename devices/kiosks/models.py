@@ -1,0 +1,84 @@
+import uuid
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from attendance.models import Mode
+from core.models import OneUseLink, Secret
+from enrollment.models import Person
+
+SEEN_EVERY = timedelta(seconds=20)
+SILENT_AFTER = timedelta(minutes=2)
+
+
+class Kiosk(Secret):
+    name = models.CharField(_("name"), max_length=100, help_text=_("Where it stands, such as “Front door”."))
+    mode = models.CharField(_("mode"), max_length=4, choices=Mode, default=Mode.BOTH)
+    paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
+    last_seen_at = models.DateTimeField(null=True, editable=False)
+    camera_down = models.BooleanField(default=False, editable=False)
+    pin_misses = models.IntegerField(default=0, editable=False)
+    pin_misses_since = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return f"kiosk {self.name}"
+
+    @property
+    def is_alive(self) -> bool:
+        return self.last_seen_at is not None and timezone.now() - self.last_seen_at < SILENT_AFTER
+
+    def mark_seen(self, camera_down: bool = False) -> None:
+        now = timezone.now()
+        if not self.last_seen_at or now - self.last_seen_at > SEEN_EVERY or camera_down != self.camera_down:
+            Kiosk.objects.filter(pk=self.pk).update(last_seen_at=now, camera_down=camera_down)
+
+
+class PairingCode(OneUseLink):
+    lifetime = timedelta(minutes=10)
+
+    kiosk = models.ForeignKey(Kiosk, models.CASCADE, related_name="pairing_codes")
+
+    def __str__(self) -> str:
+        return f"pairing code {self.pk}"
+
+
+class OpenAttempt(models.Model):
+    """An attempt between two frames. The row goes when the attempt ends, so it can be used only once."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    kiosk = models.ForeignKey(Kiosk, models.CASCADE, related_name="attempts")
+    expires_at = models.DateTimeField()
+    version = models.IntegerField(default=0)  # of two frames at once, only one can raise it
+    progress = models.JSONField()  # vision.liveness.Attempt
+    draft = models.TextField(blank=True)  # its history entry, should it end now; blank before any face
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")  # whom those two describe
+
+    def __str__(self) -> str:
+        return f"attempt {self.pk}"
+
+
+class Pin(models.Model):
+    MISSES_PER_LOCK = 5
+    LOCK = timedelta(minutes=15)
+    MAX_MISSES = 15  # from here only an operator can help
+
+    person = models.OneToOneField(Person, models.CASCADE, related_name="pin")
+    number = models.PositiveIntegerField(unique=True)
+    pin_hash = models.CharField(max_length=128)
+    misses = models.SmallIntegerField(default=0)  # since the last right PIN
+    missed_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"PIN {self.pk}"
+
+    @property
+    def is_locked(self) -> bool:
+        if self.misses >= self.MAX_MISSES:
+            return True
+        at_limit = self.misses > 0 and self.misses % self.MISSES_PER_LOCK == 0
+        return at_limit and timezone.now() < self.missed_at + self.LOCK

@@ -1,0 +1,98 @@
+"""The pages on which kiosks and PINs are looked after."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.web.links import absolute_url, qr_code
+from devices.kiosks import pairing, pins
+from devices.kiosks.models import Kiosk, PairingCode
+from enrollment.models import Person
+
+
+class KioskForm(forms.ModelForm):
+    class Meta:
+        model = Kiosk
+        fields = ["name", "mode"]
+
+
+@for_operators
+def kiosks(request: AccountRequest) -> HttpResponse:
+    if request.method == "POST" and not request.user.is_administrator:
+        raise PermissionDenied
+    form = KioskForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "kiosks/list.html", {"kiosks": Kiosk.objects.all(), "form": form})
+    kiosk, _unused = Kiosk.issue(**form.cleaned_data)
+    audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
+    if "here" in request.POST:
+        return pairing.become_kiosk(request, pairing.pair(kiosk, request.user))
+    # The browser posts on to the code's own page, so that reloading that adds no second kiosk.
+    return redirect("pair-kiosk", kiosk.pk, preserve_request=True)
+
+
+@for_administrators
+def edit(request: AccountRequest, pk: int) -> HttpResponse:
+    kiosk = get_object_or_404(Kiosk, pk=pk)
+    if "delete" in request.POST:
+        pairing.revoke(kiosk, request.user)
+        audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"deleted {kiosk}")
+        kiosk.delete()
+        messages.success(request, _("The kiosk is deleted. Its check-ins stay."))
+        return redirect("kiosks")
+    form = KioskForm(request.POST or None, instance=kiosk)
+    if not form.is_valid():
+        return render(request, "kiosks/edit.html", {"kiosk": kiosk, "form": form})
+    Kiosk.objects.filter(pk=pk).update(**form.cleaned_data)  # saving the row could undo a revocation
+    audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"changed {kiosk}")
+    messages.success(request, _("Saved."))
+    return redirect("kiosks")
+
+
+@for_administrators
+@require_POST
+def pair(request: AccountRequest, pk: int) -> HttpResponse:
+    kiosk = get_object_or_404(Kiosk, pk=pk)
+    code = pairing.new_code(kiosk, request.user)
+    context = {
+        "kiosk": kiosk,
+        "code": code,
+        "minutes": PairingCode.lifetime.seconds // 60,
+        "address": absolute_url(request, reverse("kiosk")),
+        "qr": qr_code(absolute_url(request, f"{reverse('kiosk-pairing')}?code={code}")),
+    }
+    return render(request, "kiosks/code.html", context)
+
+
+@for_administrators
+@require_POST
+def use_here(request: AccountRequest, pk: int) -> HttpResponse:
+    return pairing.become_kiosk(request, pairing.pair(get_object_or_404(Kiosk, pk=pk), request.user))
+
+
+@for_administrators
+@require_POST
+def revoke(request: AccountRequest, pk: int) -> HttpResponse:
+    pairing.revoke(get_object_or_404(Kiosk, pk=pk), request.user)
+    messages.success(request, _("Revoked. That device can no longer check anyone in."))
+    return redirect("kiosks")
+
+
+@for_operators
+@require_POST
+def person_pin(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    if "remove" in request.POST:
+        pins.remove(person, request.user)
+        return redirect(person)
+    pin, digits = pins.reset(person, request.user)
+    return render(
+        request, "kiosks/new_pin.html", {"person": person, "number": str(pin.number), "pin": digits}
+    )

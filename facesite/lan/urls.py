@@ -1,9 +1,0 @@
-from django.urls import path
-
-from facesite.lan import views
-
-urlpatterns = [
-    path("trust", views.trust, name="trust"),
-    path("trust/facesite.crt", views.authority, name="trust-certificate"),
-    path("address", views.address, name="address"),
-]

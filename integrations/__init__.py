@@ -1,0 +1,1 @@
+"""How the site talks to other programs."""

@@ -1,0 +1,71 @@
+import secrets
+from base64 import b64encode
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from enrollment.models import Person
+from integrations.webhooks.addresses import validate_url
+from integrations.webhooks.sending import Failure
+
+
+class Event(models.TextChoices):
+    CHECKED_IN = "person.checked_in", _("Someone checks in")
+    CHECKED_OUT = "person.checked_out", _("Someone checks out")
+    VOIDED = "check_in.voided", _("A check-in or check-out is undone or corrected")
+    ENROLLED = "person.enrolled", _("Someone completes their enrollment")
+
+
+TEST_EVENT = "webhook.test"
+
+
+def new_secret() -> str:
+    return f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
+
+
+def new_message_id() -> str:
+    return f"msg_{secrets.token_hex(16)}"
+
+
+class Webhook(models.Model):
+    url = models.CharField(_("address"), max_length=2000, validators=[validate_url])
+    events = models.JSONField(default=list)
+    active = models.BooleanField(_("send events"), default=True)
+    secret = models.CharField(max_length=64, default=new_secret, editable=False)  # needed whole, to sign
+    rests_until = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"webhook {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("webhook", args=[self.pk])
+
+
+class Delivery(models.Model):
+    """One event for one webhook. It holds no name: that is looked up as it is sent."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        DELIVERED = "delivered", _("Delivered")
+        FAILED = "failed", _("Failed")
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
+    message_id = models.CharField(max_length=40, default=new_message_id)
+    event = models.CharField(max_length=32)
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="webhook_deliveries")
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    tries = models.SmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+    tried_at = models.DateTimeField(null=True)
+    status = models.SmallIntegerField(null=True)  # of the last reply
+    failure = models.CharField(max_length=16, choices=Failure, blank=True)  # why there was none
+
+    def __str__(self) -> str:
+        return self.message_id

@@ -1,0 +1,95 @@
+"""Delivering events: at least once, in no promised order."""
+
+import json
+from datetime import timedelta
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from core.jobs.queue import NotYet, Priority, enqueue, every, job
+from integrations.webhooks.models import TEST_EVENT, Delivery, Webhook
+from integrations.webhooks.sending import Answer, Failure, send
+
+State = Delivery.State
+
+# The schedule that the specification suggests: ten tries over three days.
+BACK_OFF = [
+    timedelta(seconds=5),
+    *(timedelta(minutes=minutes) for minutes in (5, 30)),
+    *(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24)),
+]
+REST = timedelta(minutes=1)  # after a timeout, so that one dead receiver does not hold up the others
+LOG_LIFETIME = timedelta(days=30)
+GONE = 410
+
+
+@transaction.atomic(savepoint=False)
+def announce(webhook: Webhook, event: str, person_id: int | None = None, **details: Any) -> None:
+    plain = json.loads(json.dumps(details, cls=DjangoJSONEncoder))
+    delivery = webhook.deliveries.create(event=event, person_id=person_id, details=plain)
+    enqueue(deliver, delivery.pk, priority=Priority.BACKGROUND)
+
+
+@transaction.atomic
+def send_again(delivery: Delivery) -> None:
+    Delivery.objects.filter(pk=delivery.pk).update(state=State.WAITING, tries=0, due_at=timezone.now())
+    Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now())
+    enqueue(deliver, delivery.pk, priority=Priority.BACKGROUND)
+
+
+def _give_up(delivery_id: int) -> None:
+    Delivery.objects.filter(pk=delivery_id, state=State.WAITING).update(state=State.FAILED)
+
+
+@job(_("Delivering a webhook"), gave_up=_give_up)
+def deliver(delivery_id: int) -> None:
+    row = Delivery.objects.filter(pk=delivery_id, state=State.WAITING)
+    if not (delivery := row.select_related("webhook", "person").first()):
+        return
+    webhook, is_test = delivery.webhook, delivery.event == TEST_EVENT
+    if not is_test:
+        if not webhook.active:
+            _give_up(delivery_id)
+            return
+        if (wait := (max(delivery.due_at, webhook.rests_until) - timezone.now()).total_seconds()) > 0:
+            raise NotYet(wait)
+    answer = send(webhook.url, webhook.secret, delivery.message_id, _body(delivery))
+    now = timezone.now()
+    result = {
+        "tries": delivery.tries + 1,
+        "tried_at": now,
+        "status": answer.status,
+        "failure": answer.failure,
+    }
+    if not is_test:
+        _heed(webhook, answer)
+    if answer.accepted or is_test or answer.status == GONE or delivery.tries >= len(BACK_OFF):
+        row.update(state=State.DELIVERED if answer.accepted else State.FAILED, **result)
+        return
+    pause = max(BACK_OFF[delivery.tries], min(timedelta(seconds=answer.retry_after), BACK_OFF[-1]))
+    row.update(due_at=now + pause, **result)
+    raise NotYet(pause.total_seconds())
+
+
+def _heed(webhook: Webhook, answer: Answer) -> None:
+    row = Webhook.objects.filter(pk=webhook.pk, url=webhook.url)
+    if answer.status == GONE:
+        row.update(active=False)
+    elif answer.failure == Failure.TIMEOUT:
+        row.update(rests_until=timezone.now() + REST)
+
+
+def _body(delivery: Delivery) -> str:
+    data = dict(delivery.details)
+    if person := delivery.person:
+        data["person"] = {"id": person.pk, "name": person.name, "reference": person.reference}
+    message = {"type": delivery.event, "timestamp": delivery.created_at, "data": data}
+    return json.dumps(message, cls=DjangoJSONEncoder, separators=(",", ":"))
+
+
+@every(timedelta(days=1), _("Removing old webhook deliveries"))
+def remove_old_deliveries() -> None:
+    Delivery.objects.filter(created_at__lt=timezone.now() - LOG_LIFETIME).delete()

@@ -1,0 +1,87 @@
+"""The administrator's pages about webhooks."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators
+from core.web.paging import paginate
+from integrations.webhooks import tasks
+from integrations.webhooks.models import TEST_EVENT, Delivery, Event, Webhook, new_secret
+
+
+class WebhookForm(forms.ModelForm):
+    events = forms.MultipleChoiceField(
+        label=_("When"), choices=Event.choices, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = Webhook
+        fields = ["url", "events", "active"]
+        widgets = {"url": forms.URLInput({"placeholder": "https://"})}
+        help_texts = {"url": _("Names and times are sent here, never faces. Use https outside your network.")}
+
+
+@for_administrators
+def webhooks(request: AccountRequest) -> HttpResponse:
+    form = WebhookForm(request.POST or None, initial={"events": Event.values})
+    del form.fields["active"]
+    if form.is_valid():
+        with transaction.atomic():
+            made = form.save()
+            _audit(request, "made", made)
+        return redirect(made)
+    latest = Delivery.objects.filter(webhook=OuterRef("pk")).order_by("-id").values("state")[:1]
+    listed = Webhook.objects.annotate(state=Subquery(latest))
+    return render(request, "webhooks/list.html", {"form": form, "webhooks": listed})
+
+
+@for_administrators
+def one_webhook(request: AccountRequest, pk: int) -> HttpResponse:
+    webhook = get_object_or_404(Webhook, pk=pk)
+    form = WebhookForm(request.POST or None, instance=webhook)
+    if form.is_valid():
+        with transaction.atomic():
+            Webhook.objects.filter(pk=pk).update(rests_until=timezone.now(), **form.cleaned_data)
+            _audit(request, "changed", webhook)
+        messages.success(request, _("Saved."))
+        return redirect(webhook)
+    page = paginate(request, webhook.deliveries.select_related("person").order_by("-id"))
+    return render(request, "webhooks/webhook.html", {"form": form, "webhook": webhook, "page": page})
+
+
+@for_administrators
+@require_POST
+@transaction.atomic
+def act(request: AccountRequest, pk: int) -> HttpResponse:
+    webhook = get_object_or_404(Webhook, pk=pk)
+    if "delete" in request.POST:
+        _audit(request, "deleted", webhook)
+        webhook.delete()
+        return redirect("webhooks")
+    if "new-secret" in request.POST:
+        Webhook.objects.filter(pk=pk).update(secret=new_secret())
+        _audit(request, "replaced the secret of", webhook)
+        messages.success(request, _("The secret is new. Give it to the receiver."))
+    else:
+        tasks.announce(webhook, TEST_EVENT)
+    return redirect(webhook)
+
+
+@for_administrators
+@require_POST
+def send_again(request: AccountRequest, pk: int) -> HttpResponse:
+    delivery = get_object_or_404(Delivery, pk=pk)
+    tasks.send_again(delivery)
+    return redirect("webhook", delivery.webhook_id)
+
+
+def _audit(request: AccountRequest, verb: str, webhook: Webhook) -> None:
+    audit.record(request.user, audit.Action.CHANGED_WEBHOOK, detail=f"{verb} {webhook}")

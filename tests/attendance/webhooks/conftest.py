@@ -1,1 +1,0 @@
-from tests.attendance.webhooks.receiver import receiver  # noqa: F401

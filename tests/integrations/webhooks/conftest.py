@@ -1,0 +1,1 @@
+from tests.integrations.webhooks.receiver import receiver  # noqa: F401
