@@ -14,7 +14,7 @@ from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
 from core.accounts import audit
 from core.local_time import EARLIEST
 from core.web.errors import Refusal
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 CLOCK_TOLERANCE = timedelta(minutes=5)  # another computer's "now" may be this far ahead
 PEOPLE_PER_TRANSACTION = 100

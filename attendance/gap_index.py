@@ -7,10 +7,10 @@ from operator import or_
 
 from django.db.models import OuterRef, Q, Subquery
 
-from attendance.expectations import by_person
 from attendance.models import CheckIn, Direction
+from attendance.schedules.expectations import by_person
 from attendance.stays import gaps
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 FIRST, LAST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core.local_time import DAY, PLAUSIBLE_DATES, midnight
 from core.models import Singleton
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 
 NEVER = timedelta(days=30)  # the gap of an entry with no other half; longer than any stay can be
 

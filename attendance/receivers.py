@@ -8,7 +8,7 @@ from django.utils import timezone
 from attendance import gap_index
 from attendance.models import Joining
 from enrollment import signals
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 
 @receiver(signals.activation_changed)

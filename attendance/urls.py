@@ -1,6 +1,6 @@
 from django.urls import path
 
-from attendance.views import entries, exports, reports, schedules, today
+from attendance.pages import entries, exports, reports, schedules, today
 
 urlpatterns = [
     path("today", today.today, name="today"),

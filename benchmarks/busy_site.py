@@ -15,7 +15,7 @@ from core.accounts.models import Account, Role
 from core.local_time import DAY, moment
 from core.models import Site
 from core.storage import data_folder
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 from privacy.models import Retention
 from recognition.models import Recognition
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 from core.jobs.queue import Priority
 from core.jobs.runner import run_pending
 from core.methods import chosen_method
-from enrollment.models import Capture, Feature, Person
+from enrollment.models import Capture, Feature
+from enrollment.people.models import Person
 from recognition.tasks import request_retraining
 from vision.faces import POSES, View
 from vision.methods.base import Sample

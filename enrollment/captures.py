@@ -12,7 +12,8 @@ from core.accounts import audit
 from core.jobs.queue import Priority, enqueue
 from core.web.errors import Refusal
 from enrollment import signals
-from enrollment.models import Capture, Person
+from enrollment.models import Capture
+from enrollment.people.models import Person
 from enrollment.tasks import process_capture, review_captures
 from vision.crops import storable
 from vision.images import decode

@@ -6,8 +6,8 @@ from django.utils import timezone
 from core.accounts import audit
 from enrollment import signals
 from enrollment.captures import discard_held, look_again
-from enrollment.locks import lock_with_look_alikes
-from enrollment.models import Person
+from enrollment.people.locks import lock_with_look_alikes
+from enrollment.people.models import Person
 
 
 @transaction.atomic

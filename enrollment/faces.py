@@ -8,8 +8,9 @@ from django.utils import timezone
 from enrollment import signals
 from enrollment.captures import look_again
 from enrollment.features import chunks
-from enrollment.locks import lock_people
-from enrollment.models import Capture, Person, not_replaced
+from enrollment.models import Capture, not_replaced
+from enrollment.people.locks import lock_people
+from enrollment.people.models import Person
 
 
 @dataclass

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from django.db import transaction
 
-from enrollment.models import Capture, Feature, Person
+from enrollment.models import Capture, Feature
+from enrollment.people.models import Person
 from vision.methods.base import Method, Sample
 from vision.pipeline import samples_in
 from vision.storage import StoredFormatError, pack_sample, unpack_sample

@@ -1,19 +1,14 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
 
-from anyascii import anyascii
-from django.db import connection, models
-from django.urls import reverse
+from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from core.jobs.queue import Priority
 from core.models import OneUseLink, Secret, Singleton
-from core.storage import quick_rows
-from core.web.errors import Refusal
 from core.web.problems import explain
+from enrollment.people.models import Person
 from vision.problems import Problem
 
 DEFAULT_CONSENT_WORDING = _(
@@ -21,142 +16,6 @@ DEFAULT_CONSENT_WORDING = _(
     "to recognise me when I check in. I can withdraw at any time: my face is then removed, and I can check "
     "in with a PIN."
 )
-
-
-def fold(text: str) -> str:
-    """Text as it is searched and sorted: without case or accents."""
-    return " ".join(anyascii(text).lower().split())
-
-
-class Group(models.Model):
-    name = models.CharField(_("name"), max_length=100, unique=True)
-
-    class Meta:
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @classmethod
-    def named(cls, name: str) -> "Group":
-        """The group of this name, made if it is new."""
-        return cls.find(name) or cls.objects.get_or_create(name=name)[0]
-
-    @classmethod
-    def find(cls, name: str) -> "Group | None":
-        """In any letter case. SQLite would ignore the case of ASCII letters only."""
-        return next((group for group in cls.objects.all() if group.name.casefold() == name.casefold()), None)
-
-
-class PersonQuerySet(models.QuerySet["Person"]):
-    def search(self, text: str) -> "PersonQuerySet":
-        return self.filter(*(models.Q(search_text__contains=word) for word in fold(text).split()[:10]))
-
-    def active(self) -> "PersonQuerySet":
-        return self.filter(deactivated_at=None)
-
-    def recognisable(self) -> "PersonQuerySet":
-        return self.active().exclude(enrolled_at=None)
-
-    def recognisable_ids(self) -> set[int]:
-        return set(self.recognisable().order_by().values_list("pk", flat=True))
-
-    def with_status(self, status: str) -> "PersonQuerySet":
-        if status == Person.Status.DEACTIVATED:
-            return self.exclude(deactivated_at=None)
-        if status == Person.Status.HELD:
-            return self.active().exclude(held_for=None)
-        return self.active().filter(held_for=None, enrolled_at__isnull=status == Person.Status.NOT_ENROLLED)
-
-    def locked(self, person_id: int) -> "Person | None":
-        """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
-        # On SQLite the transaction has locked everything.
-        locking = "FOR UPDATE" if connection.features.has_select_for_update else ""
-        try:
-            return quick_rows.read(Person, f"WHERE id = %s {locking}", person_id)
-        except OverflowError:  # an id too large for SQLite
-            return None
-
-    def names(self, person_ids: Collection[int]) -> dict[int, str]:
-        """In SQL: every identification asks, and the ORM would take longer than the search."""
-        if not person_ids:
-            return {}
-        places = ", ".join(["%s"] * len(person_ids))
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT id, name FROM enrollment_person WHERE id IN ({places})", list(person_ids))
-            return dict(cursor.fetchall())
-
-    def require(self, person_id: int) -> "Person":
-        """As `locked`, for a request that cannot go on without them."""
-        if person := self.locked(person_id):
-            return person
-        raise Refusal("not_found", gettext("This person no longer exists."), 404)
-
-
-class Person(models.Model):
-    class Status(models.TextChoices):
-        NOT_ENROLLED = "not_enrolled", _("Not enrolled")
-        ENROLLED = "enrolled", _("Enrolled")
-        HELD = "held", _("Held")
-        DEACTIVATED = "deactivated", _("Deactivated")
-
-    name = models.CharField(_("name"), max_length=200)
-    reference = models.CharField(
-        _("reference"), max_length=100, blank=True, help_text=_("A staff or student number, if you use them.")
-    )
-    groups = models.ManyToManyField(Group, verbose_name=_("groups"), related_name="people", blank=True)
-    turn_exempt = models.BooleanField(
-        _("no head turn at the kiosk"),
-        default=False,
-        help_text=_("For someone who cannot turn their head. A photo of them could then check in."),
-    )
-    search_text = models.TextField(editable=False)
-    created_at = models.DateTimeField(default=timezone.now, editable=False)
-    deactivated_at = models.DateTimeField(null=True, editable=False)
-    enrolled_at = models.DateTimeField(null=True, editable=False)  # set while their face is in the gallery
-    held_for = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="holding")
-    distinct_from = models.ManyToManyField("self", editable=False)  # look-alikes that an operator confirmed
-
-    objects = PersonQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["search_text", "id"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["reference"],
-                condition=~models.Q(reference=""),
-                name="unique_reference",
-                violation_error_message=_("Another person has this reference."),
-            )
-        ]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def save(self, **options: Any) -> None:
-        self.refresh_search_text()
-        super().save(**options)
-
-    def get_absolute_url(self) -> str:
-        return reverse("person", args=[self.pk])
-
-    def refresh_search_text(self) -> None:
-        self.search_text = fold(f"{self.name} {self.reference}")
-
-    @property
-    def is_active(self) -> bool:
-        return self.deactivated_at is None
-
-    @property
-    def status(self) -> Status:
-        if not self.is_active:
-            return self.Status.DEACTIVATED
-        if self.held_for_id:
-            return self.Status.HELD
-        return self.Status.ENROLLED if self.enrolled_at else self.Status.NOT_ENROLLED
-
-    def has_consented(self) -> bool:
-        return self.consents.filter(withdrawn_at=None).exists()
 
 
 class ConsentSettings(Singleton):

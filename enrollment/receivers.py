@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from core.accounts.access import AccountRequest
 from core.signals import Notice, collect_notices
 from enrollment import signals
-from enrollment.models import Capture, Person
+from enrollment.models import Capture
+from enrollment.people.models import Person
 from enrollment.review import forget_strays
 
 

@@ -8,7 +8,8 @@ from django.utils import timezone
 from core.jobs.queue import NotYet
 from core.methods import chosen_method
 from enrollment import features, signals
-from enrollment.models import KEPT_STRAY, Capture, Feature, Person, not_replaced
+from enrollment.models import KEPT_STRAY, Capture, Feature, not_replaced
+from enrollment.people.models import Person
 from vision.consistency import strays
 from vision.methods.base import Method
 from vision.problems import Problem

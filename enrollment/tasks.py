@@ -10,7 +10,8 @@ from core.jobs.queue import enqueue, every, job
 from core.methods import chosen_method
 from core.web.problems import PROCESSING_FAILED
 from enrollment import features, review
-from enrollment.models import SITTING, Capture, Person
+from enrollment.models import SITTING, Capture
+from enrollment.people.models import Person
 from vision.faces import POSES
 from vision.images import decode
 from vision.pipeline import Enrolled, enroll_photo

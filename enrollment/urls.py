@@ -1,6 +1,6 @@
 from django.urls import path
 
-from enrollment import views
+from enrollment.pages import views
 
 urlpatterns = [
     path("people", views.people_list, name="people"),

@@ -10,7 +10,7 @@ from attendance.models import CheckIn
 from core.accounts import audit
 from enrollment import erasure
 from enrollment.features import chunks
-from enrollment.models import Person
+from enrollment.people.models import Person
 from privacy.models import WARNING_DAYS, FaceUse
 from recognition.models import Recognition
 

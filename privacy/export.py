@@ -12,7 +12,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from core.accounts.models import AuditEntry
-from enrollment.models import Feature, Person
+from enrollment.models import Feature
+from enrollment.people.models import Person
 
 WITHHELD = ("hash", "held_for", "other")  # a PIN or a link, and whom the person resembles
 JPEG_START = b"\xff\xd8\xff"

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Singleton
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 WARNING_DAYS = 30
 

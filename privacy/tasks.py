@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from core.jobs.queue import every
 from enrollment import captures
-from enrollment.models import Capture, Invitation, Person
+from enrollment.models import Capture, Invitation
+from enrollment.people.models import Person
 from privacy import expiry, scrubbing
 from privacy.models import Retention
 from recognition.models import GalleryState, Recognition

@@ -1,7 +1,7 @@
 from django.urls import path
 
-from privacy import settings_pages, views
-from privacy.audit_page import audit_page
+from privacy.pages import settings, views
+from privacy.pages.audit import audit_page
 
 urlpatterns = [
     path("withdraw/<token>", views.withdraw_by_link, name="withdraw"),
@@ -9,7 +9,7 @@ urlpatterns = [
     path("people/<int:pk>/withdraw", views.withdraw_for_person, name="withdraw-person"),
     path("people/<int:pk>/erase", views.erase_person, name="erase-person"),
     path("people/<int:pk>/export", views.export_person, name="export-person"),
-    path("people/expiring", settings_pages.expiring_faces, name="expiring-faces"),
-    path("settings/privacy", settings_pages.privacy_settings, name="privacy-settings"),
+    path("people/expiring", settings.expiring_faces, name="expiring-faces"),
+    path("settings/privacy", settings.privacy_settings, name="privacy-settings"),
     path("settings/audit", audit_page, name="audit"),
 ]

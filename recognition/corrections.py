@@ -8,7 +8,7 @@ from core.accounts import audit
 from core.jobs.queue import Priority
 from core.web.limits import image_slot
 from enrollment import captures
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.gallery import live_matcher
 from recognition.models import Recognition
 from recognition.near_misses import could_be

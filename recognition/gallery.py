@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from core.methods import chosen_method, get_method
 from core.web.errors import Unavailable
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.models import GalleryChange, GalleryState, new_stamp
 from recognition.tasks import request_retraining
 from recognition.training import stored_gallery

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.storage import quick_rows
 from core.storage.durability import without_waiting_for_disk
 from core.tokens import digest
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.models import Recognition
 from recognition.near_misses import could_be, furthest_miss
 from vision.crops import cut_crop, thumbnail

@@ -4,7 +4,7 @@ from typing import Any
 
 from core.web.limits import image_slot
 from core.web.problems import explain
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState

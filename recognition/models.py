@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core.models import Singleton
 from core.web.problems import explain
-from enrollment.models import Person
+from enrollment.people.models import Person
 from vision.decisions import Outcome
 from vision.thresholds import Strictness
 

@@ -12,7 +12,7 @@ from core.models import Site
 from core.signals import Notice, collect_health, collect_notices, starting
 from core.web.errors import Unavailable
 from enrollment import signals
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.gallery import live_matcher, recheck_who_is_known
 from recognition.models import GalleryState, Recognition
 from recognition.tasks import request_retraining

@@ -10,7 +10,8 @@ from core.jobs.queue import NotYet
 from core.models import Site
 from enrollment.faces import EnrolledFace, enrolled_faces, settle
 from enrollment.features import chunks, samples_of
-from enrollment.models import Capture, Person
+from enrollment.models import Capture
+from enrollment.people.models import Person
 from recognition.models import GalleryChange, GalleryState, StoredGallery, new_stamp
 from vision.consistency import duplicate_of
 from vision.decisions import Matcher

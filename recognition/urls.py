@@ -1,6 +1,6 @@
 from django.urls import path
 
-from recognition import method_page, views
+from recognition.pages import method, views
 
 urlpatterns = [
     path("recognise", views.recognise, name="recognise"),
@@ -8,5 +8,5 @@ urlpatterns = [
     path("history/<int:pk>", views.history_entry, name="history-entry"),
     path("history/<int:pk>/add", views.add_missed_face, name="add-missed-face"),
     path("history/<int:pk>.jpg", views.history_image, name="history-image"),
-    path("settings/method", method_page.method_settings, name="method-settings"),
+    path("settings/method", method.method_settings, name="method-settings"),
 ]

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from core.web.errors import Refusal
 from core.web.limits import image_slot
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState

@@ -7,8 +7,10 @@ from hypothesis import HealthCheck, settings
 from core.accounts.models import Account, Role
 from core.api.models import ApiKey, Scope
 from core.jobs.runner import run_pending
-from enrollment import captures, people
-from enrollment.models import Consent, Person
+from enrollment import captures
+from enrollment.models import Consent
+from enrollment.people import changes
+from enrollment.people.models import Person
 from tests.browser import open_browser  # noqa: F401
 from tests.running import new_site, site  # noqa: F401
 from tests.servers import postgres_server, redis_server  # noqa: F401
@@ -55,7 +57,7 @@ def enroll(db):
     def make(person, *photos, replace=False):
         if isinstance(person, str):
             person = Person.objects.create(name=person)
-            people.record_consent(person, Consent.Route.OPERATOR)
+            changes.record_consent(person, Consent.Route.OPERATOR)
         files = [photo if isinstance(photo, bytes) else photo.read_bytes() for photo in photos]
         captures.submit(person, [captures.Upload.of(file) for file in files], replace=replace)
         run_pending()

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
-from attendance.filters import check_order
+from attendance.pages.filters import check_order
 from core.api.fields import DayField
 from core.web.errors import Refusal
 

@@ -24,7 +24,7 @@ from core.api.fields import (
 from core.api.models import Scope
 from core.models import Site
 from core.web.errors import Refusal
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 
 class NewCheckInSerializer(StrictSerializer):

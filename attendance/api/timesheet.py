@@ -8,11 +8,11 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from attendance.api.dates import Dates
-from attendance.timesheets import Period
+from attendance.reports.timesheets import Period
 from core.api.fields import MAX_ID, NamedSerializer, checked
 from core.api.models import Scope
 from core.models import Site
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 
 MAX_TIMESHEET_ROWS = 100_000
 

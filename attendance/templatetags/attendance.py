@@ -1,9 +1,9 @@
 from django import template
 from django.utils import timezone
 
-from attendance.timesheets import Period
+from attendance.reports.timesheets import Period
 from core.local_time import DAY
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 RECENT_DAYS = 30
 

@@ -20,7 +20,7 @@ from core.web.errors import Refusal
 from core.web.limits import image_slot
 from devices.kiosks import drafts
 from devices.kiosks.models import Kiosk, OpenAttempt
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState, Recognition

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from attendance.models import Mode
 from core.models import OneUseLink, Secret
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 SEEN_EVERY = timedelta(seconds=20)
 SILENT_AFTER = timedelta(minutes=2)

@@ -14,7 +14,7 @@ from attendance.models import How
 from core.accounts import audit
 from core.web.errors import Refusal
 from devices.kiosks.models import Kiosk, Pin
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 PIN_DIGITS = 6
 # Each person has their own lock. This one stops a likely PIN being tried on everybody's number.

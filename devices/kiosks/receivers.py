@@ -5,7 +5,7 @@ from django.dispatch import receiver
 from devices.kiosks import attempts
 from devices.kiosks.models import Pin
 from enrollment import signals
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 
 @receiver(signals.face_removed)

@@ -14,7 +14,7 @@ from core.accounts.access import AccountRequest, for_administrators, for_operato
 from core.web.links import absolute_url, qr_code
 from devices.kiosks import pairing, pins
 from devices.kiosks.models import Kiosk, PairingCode
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 
 class KioskForm(forms.ModelForm):

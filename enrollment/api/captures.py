@@ -14,7 +14,8 @@ from core.api.models import Scope
 from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image
 from enrollment import captures
-from enrollment.models import Capture, Person
+from enrollment.models import Capture
+from enrollment.people.models import Person
 
 
 class CaptureSerializer(serializers.ModelSerializer):

@@ -5,8 +5,8 @@ from rest_framework import generics, serializers
 
 from core.api.fields import StrictSerializer, WordsField
 from core.api.models import Scope
-from enrollment import groups
-from enrollment.models import Group
+from enrollment.people import groups
+from enrollment.people.models import Group
 
 
 class GroupSerializer(StrictSerializer, serializers.ModelSerializer):

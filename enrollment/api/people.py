@@ -17,9 +17,11 @@ from core.api.fields import Filters, IdFilter, WordsFilter, checked
 from core.api.models import Scope
 from core.web.errors import Refusal
 from core.web.links import absolute_url
-from enrollment import erasure, people
+from enrollment import erasure
 from enrollment.api import serializers
-from enrollment.models import Consent, Invitation, Person
+from enrollment.models import Consent, Invitation
+from enrollment.people import changes
+from enrollment.people.models import Person
 
 
 class PeopleFilter(Filters):
@@ -51,7 +53,7 @@ class People(generics.ListAPIView):
         with _unique_reference():
             person = Person.objects.create(name=fields["name"], reference=fields.get("reference", ""))
             person.groups.add(*fields.get("groups", ()))
-            people.record_consent(person, Consent.Route.API, fields["consent"])
+            changes.record_consent(person, Consent.Route.API, fields["consent"])
             audit.record(request.auth, audit.Action.ADDED_PERSON, person.pk)
         return _reply(person, 201)
 
@@ -73,7 +75,7 @@ class OnePerson(APIView):
         fields = checked(serializers.PersonChangeSerializer, request, partial=True)
         with _unique_reference():
             person = Person.objects.require(pk)
-            people.set_active(person, fields.pop("active", person.is_active), request.auth)
+            changes.set_active(person, fields.pop("active", person.is_active), request.auth)
             person.name = fields.get("name", person.name)
             person.reference = fields.get("reference", person.reference)
             person.save(update_fields=["name", "reference", "search_text"])
@@ -108,7 +110,7 @@ class PersonConsent(APIView):
         statement = checked(serializers.ConsentSerializer, request)["consent"]
         with transaction.atomic():
             person = Person.objects.require(pk)
-            people.record_consent(person, Consent.Route.API, statement)
+            changes.record_consent(person, Consent.Route.API, statement)
             audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "consent")
         return _reply(person, 201)
 
@@ -136,9 +138,9 @@ class Invitations(APIView):
     @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
         person = Person.objects.require(pk)
-        people.require_active(person)
+        changes.require_active(person)
         expires_at = timezone.now() + Invitation.lifetime
-        link = {"url": absolute_url(request, people.invite(person, request.auth)), "expires_at": expires_at}
+        link = {"url": absolute_url(request, changes.invite(person, request.auth)), "expires_at": expires_at}
         return Response(serializers.InvitationSerializer(link).data, status=201)
 
     @extend_schema(operation_id="revoke_invitation", summary="Revoke their link", responses={204: None})

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from core.api.fields import MAX_ID, NamedSerializer, StrictSerializer, TextField, WordsField
 from core.web.errors import Refusal
 from enrollment.api.captures import CaptureSerializer
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 
 MAX_GROUPS = 100
 

@@ -17,7 +17,8 @@ from core.accounts.access import for_operators, public
 from core.web.links import absolute_url, qr_code
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import pose_name
-from enrollment.models import Capture, Invitation, Person, WithdrawalLink
+from enrollment.models import Capture, Invitation, WithdrawalLink
+from enrollment.people.models import Person
 
 PENDING, ACCEPTED, REJECTED = Capture.Status
 

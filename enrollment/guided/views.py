@@ -20,12 +20,14 @@ from core.web.limits import image_slot, takes_image
 from core.web.links import absolute_url, qr_code
 from core.web.problems import explain
 from core.web.uploads import uploaded_image
-from enrollment import captures, people
+from enrollment import captures
 from enrollment.captures import Upload
 from enrollment.guided.forms import GuidanceForm, PosesForm, seal
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import instruction, pose_name
-from enrollment.models import Capture, ConsentSettings, Invitation, Person, WithdrawalLink
+from enrollment.models import Capture, ConsentSettings, Invitation, WithdrawalLink
+from enrollment.people import changes
+from enrollment.people.models import Person
 from vision.faces import POSES
 from vision.images import decode
 from vision.problems import UnusableImageError
@@ -38,7 +40,7 @@ MAX_PHOTOS = 20
 @require_POST
 def invite(request: AccountRequest, pk: int) -> HttpResponse:
     person = Visit.at_desk(pk).person
-    link = absolute_url(request, people.invite(person, request.user))
+    link = absolute_url(request, changes.invite(person, request.user))
     expires = timezone.now() + Invitation.lifetime
     return render(
         request,
@@ -70,7 +72,7 @@ def consent(request: HttpRequest, visit: Visit) -> HttpResponse:
     with transaction.atomic():
         given = _lock(visit).consents.filter(withdrawn_at=None, route=visit.route, wording=wording)
         if not given.exists():
-            people.record_consent(visit.person, visit.route, wording)
+            changes.record_consent(visit.person, visit.route, wording)
     return HttpResponse(status=204)
 
 

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from core.accounts.access import View, for_operators, public
 from core.web.errors import Refusal
-from enrollment import people
-from enrollment.models import Consent, Invitation, Person
+from enrollment.models import Consent, Invitation
+from enrollment.people import changes
+from enrollment.people.models import Person
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Visit:
     @classmethod
     def at_desk(cls, pk: int) -> "Visit":
         person = get_object_or_404(Person, pk=pk)
-        people.require_active(person)
+        changes.require_active(person)
         return cls(person)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from enrollment.importing.reasons import UnreadableError
-from enrollment.models import fold
+from enrollment.people.models import fold
 
 _WHO = "(?:student|pupil|employee|staff|member|membership|person|participant|personnel)"
 _NUMBER = "(?:id|no|nr|num|number|code|ref)"

@@ -15,8 +15,9 @@ from core.web import spreadsheets
 from core.web.errors import Refusal
 from core.web.links import absolute_url, qr_code
 from core.web.paging import paginate
-from enrollment import people
-from enrollment.models import Group, Invitation, Person
+from enrollment.models import Invitation
+from enrollment.people import changes
+from enrollment.people.models import Group, Person
 
 MAX_PRINTED = 300
 MAX_DOWNLOADED = 2000
@@ -65,7 +66,7 @@ def _hand_out(request: AccountRequest, invited: QuerySet[Person]) -> HttpRespons
         chosen = list(invited[: MAX_DOWNLOADED if downloading else MAX_PRINTED])
         if not chosen:
             raise Refusal("nobody", gettext("Everyone here has enrolled or has a link already."), 409)
-        links = [(person, absolute_url(request, people.invite(person, request.user))) for person in chosen]
+        links = [(person, absolute_url(request, changes.invite(person, request.user))) for person in chosen]
         audit.record(request.user, audit.Action.EXPORTED, detail=f"{len(links)} enrollment links")
     if downloading:
         header = [_("Name"), _("Reference"), _("Link"), _("Expires")]

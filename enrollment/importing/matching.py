@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from enrollment.importing.models import Entry
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key, reference_key
-from enrollment.models import Person, fold
+from enrollment.people.models import Person, fold
 
 RESPELLED = 0.7  # the share of letters that a corrected name keeps
 

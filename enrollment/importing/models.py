@@ -5,7 +5,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from enrollment.importing.text import MAX_NAME, name_key
-from enrollment.models import Capture, Person
+from enrollment.models import Capture
+from enrollment.people.models import Person
 
 
 class Import(models.Model):

@@ -7,7 +7,8 @@ from enrollment.importing.matching import Directory, match_photos, match_rows
 from enrollment.importing.models import Entry, Import, KnownPhoto, Photo
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
-from enrollment.models import Consent, Person
+from enrollment.models import Consent
+from enrollment.people.models import Person
 
 
 def load(batch: Import) -> list[Entry]:

@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from enrollment import signals
 from enrollment.importing.models import Entry, KnownPhoto, Photo
 from enrollment.importing.text import name_key
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 
 @receiver(signals.face_removed)

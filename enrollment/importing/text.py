@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 
 # Control characters, broken halves of characters, and marks of no width. Joiners stay: scripts need them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")

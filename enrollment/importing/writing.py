@@ -15,7 +15,8 @@ from enrollment.importing import planning
 from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Photo
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
-from enrollment.models import Consent, Group, Person
+from enrollment.models import Consent
+from enrollment.people.models import Group, Person
 
 ROWS_AT_ONCE = 250
 PHOTOS_AT_ONCE = 40

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from enrollment.models import Person
+from enrollment.people.models import Person
 from integrations.webhooks.addresses import validate_url
 from integrations.webhooks.sending import Failure
 

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from attendance import signals as attendance
 from attendance.models import CheckIn, Direction
 from enrollment import signals as enrollment
-from enrollment.models import Person
+from enrollment.people.models import Person
 from integrations.webhooks.models import Delivery, Event, Webhook
 from integrations.webhooks.tasks import announce
 

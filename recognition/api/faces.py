@@ -12,7 +12,7 @@ from core.api.fields import ImageSerializer, NamedSerializer
 from core.api.models import Scope
 from core.web.limits import takes_image
 from core.web.uploads import uploaded_image
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.history import Origin
 from recognition.identification import identify
 from recognition.models import Recognition

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from core.methods import get_method, has_model_files
 from enrollment import features
-from enrollment.models import Capture, Feature, PersonQuerySet
+from enrollment.models import Capture, Feature
+from enrollment.people.models import PersonQuerySet
 from research.evaluation.held_out import Faces, Posed
 from vision.faces import POSES
 from vision.methods import HAAR_METHODS, NEURAL_METHOD

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.web.problems import explain
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.lab.cohort import Cohort
 from recognition.models import Recognition
 from vision.decisions import Matcher

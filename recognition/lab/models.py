@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 
 class Evaluation(models.Model):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.utils.translation import gettext as _
 
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.lab.charts import Chart, Line, round_ticks
 from recognition.lab.cohort import Cohort, latest
 from research.evaluation.held_out import own_and_other_distances

@@ -6,7 +6,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.lab.charts import Chart, Line, round_ticks
 from recognition.lab.comparison import Answer
 from recognition.pictures import data_url

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from core.jobs.queue import NotYet, Priority, enqueue, job
 from core.methods import get_method
 from core.web.errors import Unavailable
-from enrollment.locks import lock_people
-from enrollment.models import Person
+from enrollment.people.locks import lock_people
+from enrollment.people.models import Person
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import Cohort, latest, usable_methods
 from recognition.lab.models import Evaluation

@@ -10,7 +10,7 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, for_administrators, for_operators
 from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import MAX_PEOPLE, Cohort, latest, usable_methods
 from recognition.lab.comparison import compare

@@ -5,9 +5,9 @@ import pytest
 from django.utils import timezone
 
 from attendance import check_ins
-from attendance.timesheets import Period
+from attendance.reports.timesheets import Period
 from core.models import Site
-from enrollment.models import Person
+from enrollment.people.models import Person
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

@@ -3,7 +3,7 @@ from django.test import Client
 
 from attendance.models import CheckIn
 from core.api.models import ApiKey, Scope
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 from tests.attendance.conftest import enter
 from tests.core.api.calls import error_of
 

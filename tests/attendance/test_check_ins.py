@@ -8,8 +8,9 @@ from django.db import connection
 from attendance import check_ins, signals
 from attendance.models import AttendanceSettings, CheckIn
 from core.web.errors import Refusal
-from enrollment import erasure, people
-from enrollment.models import Person
+from enrollment import erasure
+from enrollment.people import changes
+from enrollment.people.models import Person
 from tests.attendance.conftest import enter, sheet_of
 
 
@@ -78,7 +79,7 @@ def test_swap_and_undo_keep_the_original_and_tell_listeners(person):
 
 def test_a_deactivated_person_cannot_check_in_but_keeps_their_hours(person):
     enter(person, "in 2025-03-03 09:00", "out 2025-03-03 10:00")
-    people.set_active(Person.objects.get(), False, "tests")
+    changes.set_active(Person.objects.get(), False, "tests")
     with pytest.raises(Refusal, match="deactivated"):
         visit(person)
     assert sheet_of(person, "2025-03-03").minutes == 60
@@ -89,7 +90,7 @@ def test_merging_joins_the_halves_of_a_stay(person):
     enter(person, "in 2025-03-03 09:00")
     enter(double, "out 2025-03-03 11:30")
     double.excuses.create(first="2025-03-04", last="2025-03-04")
-    people.merge(double, person, "tests")
+    changes.merge(double, person, "tests")
     assert sheet_of(person, "2025-03-03").minutes == 150
     assert not CheckIn.objects.incomplete(timedelta(hours=16)).exists()
     assert person.excuses.count() == 1

@@ -1,8 +1,8 @@
 import pytest
 
 from attendance.models import Closure, Joining
-from enrollment import people
-from enrollment.models import Group, Person
+from enrollment.people import changes
+from enrollment.people.models import Group, Person
 from tests.attendance.conftest import enter, local, sheet_of
 
 
@@ -68,10 +68,10 @@ def test_before_joining_the_site_or_the_group(person, group):
 
 def test_deactivation_and_reactivation(person, group, clock):
     clock("2025-03-04 11:00")
-    people.set_active(person, False, "tests")
+    changes.set_active(person, False, "tests")
     clock("2025-03-06 10:00")
     assert week(person) == "A------"
-    people.set_active(person, True, "tests")
+    changes.set_active(person, True, "tests")
     clock("2025-03-10 10:00")
     assert week(person) == "A---A--"
 
@@ -103,7 +103,7 @@ def test_a_night_shift_is_judged_across_midnight(person, start, arrival, marks):
 def test_merging_keeps_the_date_of_joining(person):
     double = Person.objects.create(name="Double")
     join(double, "Team", at="2025-03-05")
-    people.merge(double, person, "tests")
+    changes.merge(double, person, "tests")
     assert week(person) == "--AAA--"
 
 

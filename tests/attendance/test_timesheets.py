@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn
-from attendance.timesheets import Period
+from attendance.reports.timesheets import Period
 from tests.attendance.conftest import enter, sheet_of
 
 # Each starts two days before its clocks change: by an hour, by half an hour, at midnight, by a whole day.

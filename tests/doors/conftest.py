@@ -17,9 +17,10 @@ from core.models import Site
 from devices.kiosks import attempts, pins
 from devices.kiosks.models import Kiosk
 from devices.kiosks.pairing import COOKIE
-from enrollment import people
 from enrollment.importing.models import Entry, Import
-from enrollment.models import Consent, ConsentSettings, Group, Invitation, Person, WithdrawalLink
+from enrollment.models import Consent, ConsentSettings, Invitation, WithdrawalLink
+from enrollment.people import changes
+from enrollment.people.models import Group, Person
 from integrations.webhooks.models import Delivery, Event, Webhook
 from privacy.models import FaceUse
 from recognition.history import Origin
@@ -54,7 +55,7 @@ class World:
         group = Group.objects.create(name=HOSTILE)
         group.people.add(person)
         Schedule.objects.create(group=group, weekdays=list(range(7)), since=timezone.localdate())
-        people.record_consent(person, Consent.Route.API, HOSTILE)
+        changes.record_consent(person, Consent.Route.API, HOSTILE)
         identify(HOPPER.read_bytes(), Origin(Recognition.Source.API, HOSTILE))
         pins.reset(person, HOSTILE)
         now = timezone.now()

@@ -7,7 +7,8 @@ from core.jobs import queue, runner
 from core.jobs.runner import run_pending
 from core.models import Job
 from enrollment import captures, tasks
-from enrollment.models import Capture, Feature, Person
+from enrollment.models import Capture, Feature
+from enrollment.people.models import Person
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from tests.identify import names_in
 from vision.faces import POSES

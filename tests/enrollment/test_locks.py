@@ -6,17 +6,18 @@ from contextlib import closing
 import pytest
 from django.db import connection, transaction
 
-from enrollment import erasure, people, signals
+from enrollment import erasure, signals
 from enrollment.faces import enrolled_faces, settle
-from enrollment.models import Person
+from enrollment.people import changes
+from enrollment.people.models import Person
 from tests.faces import HOPPER
 from tests.running import wait_for
 
 DECISIONS = {
     "erase": lambda held, match: erasure.erase(match, "test"),
     "withdraw": lambda held, match: erasure.withdraw(match, "test"),
-    "merge": lambda held, match: people.merge(held, match, "test"),
-    "confirm": lambda held, match: people.confirm_held(held, "test"),
+    "merge": lambda held, match: changes.merge(held, match, "test"),
+    "confirm": lambda held, match: changes.confirm_held(held, "test"),
 }
 
 

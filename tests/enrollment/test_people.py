@@ -4,8 +4,9 @@ import pytest
 
 from core.jobs import runner
 from core.jobs.runner import run_pending
-from enrollment import captures, erasure, people, tasks
+from enrollment import captures, erasure, tasks
 from enrollment.models import Capture
+from enrollment.people import changes
 from tests.faces import COLLINS, HOPPER
 from tests.identify import names_in
 
@@ -22,7 +23,7 @@ def test_a_merge_leaves_out_the_face_that_the_held_one_replaces(enroll):
     hopper = enroll("Grace Hopper", HOPPER)
     held = enroll(enroll("Someone", COLLINS), HOPPER, replace=True)
 
-    people.merge(held, hopper, "test")
+    changes.merge(held, hopper, "test")
     run_pending()
 
     assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", None]
@@ -32,7 +33,7 @@ def test_merged_captures_go_live_beside_a_later_enrollment(enroll):
     first, second = enroll("First", HOPPER), enroll("Second", HOPPER)
     enroll(first, HOPPER, replace=True)
 
-    people.merge(second, first, "test")
+    changes.merge(second, first, "test")
     run_pending()
 
     assert all_are_live()
@@ -46,14 +47,14 @@ def test_a_capture_that_is_under_way_follows_a_merge(enroll, monkeypatch, moment
 
     def merge_meanwhile(*arguments):
         monkeypatch.undo()
-        people.merge(second, first, "test")
+        changes.merge(second, first, "test")
         return real(*arguments)
 
     if moment == "while it is cut":
         monkeypatch.setattr(tasks, "enroll_photo", merge_meanwhile)
     else:
         runner.run_next()
-        people.merge(second, first, "test")
+        changes.merge(second, first, "test")
     run_pending()
 
     assert first.captures.count() == 3

@@ -1,7 +1,7 @@
 import pytest
 
 from core.jobs.runner import run_pending
-from enrollment.models import Group, Person
+from enrollment.people.models import Group, Person
 from tests.faces import HOPPER
 from tests.identify import names_in
 

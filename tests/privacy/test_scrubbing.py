@@ -16,7 +16,8 @@ from core.jobs.runner import run_next, run_pending
 from core.methods import get_method
 from core.models import Job, Site
 from enrollment import captures, erasure, tasks
-from enrollment.models import Capture, Feature, Person
+from enrollment.models import Capture, Feature
+from enrollment.people.models import Person
 from privacy import scrubbing
 from recognition import history, identification
 from recognition.models import GalleryChange, GalleryState, Recognition, StoredGallery

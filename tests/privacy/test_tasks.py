@@ -7,8 +7,9 @@ from attendance import check_ins
 from core.accounts.models import Role
 from core.jobs.queue import PERIODIC
 from core.jobs.runner import run_pending
-from enrollment import people
-from enrollment.models import Capture, Invitation, Person
+from enrollment.models import Capture, Invitation
+from enrollment.people import changes
+from enrollment.people.models import Person
 from privacy.models import FaceUse, Retention
 from privacy.scrubbing import empty_log
 from privacy.tasks import enforce_retention
@@ -57,7 +58,7 @@ def test_history_loses_its_faces_and_then_its_entries_but_attendance_stays(enrol
 def test_abandoned_enrollments_go(enroll, on_day):
     enrolled, held = enroll("Grace Hopper", HOPPER), enroll("The same again", HOPPER)
     enroll(enrolled, COLLINS)
-    people.invite(held, "a test")
+    changes.invite(held, "a test")
     assert held.held_for == enrolled
 
     on_day(29)

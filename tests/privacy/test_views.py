@@ -10,8 +10,9 @@ from attendance import check_ins
 from core.accounts.models import AuditEntry
 from core.jobs.runner import run_pending
 from devices.kiosks.models import Pin
-from enrollment import people
-from enrollment.models import Consent, Group, Person
+from enrollment.models import Consent
+from enrollment.people import changes
+from enrollment.people.models import Group, Person
 from recognition.models import Recognition
 from tests.faces import COLLINS, HOPPER
 from tests.privacy.test_scrubbing import identify
@@ -30,7 +31,7 @@ def person(enroll):
 
 
 def test_withdrawing_removes_the_face_and_keeps_attendance_and_pin(person, client):
-    path = people.withdrawal_path(person)
+    path = changes.withdrawal_path(person)
     assert NAME in client.get(path).text
     assert identify(COLLINS)["person"]
 
@@ -53,7 +54,7 @@ def test_after_a_withdrawal_no_photo_is_taken_in(person, operator, api):
 
 
 def test_a_new_withdrawal_link_revokes_the_old_one(person, operator, client):
-    old = people.withdrawal_path(person)
+    old = changes.withdrawal_path(person)
 
     new = urlsplit(operator.post(f"/people/{person.pk}/withdrawal-link").context["url"]).path
 
@@ -77,7 +78,7 @@ def test_erasing_warns_and_offers_the_export_first(person, administrator):
 def test_the_export_holds_all_of_theirs_and_nothing_of_others(person, enroll, operator, administrator):
     other = enroll("Grace Hopper", HOPPER)
     identify(HOPPER)
-    people.withdrawal_path(person)
+    changes.withdrawal_path(person)
 
     archive = ZipFile(io.BytesIO(operator.get(f"/people/{person.pk}/export").getvalue()))
 
@@ -116,9 +117,9 @@ def save_settings(administrator, **changes):
 
 def test_a_consent_keeps_the_wording_of_its_time(person, administrator):
     save_settings(administrator, wording="Our own words.")
-    people.record_consent(person, Consent.Route.LINK)
+    changes.record_consent(person, Consent.Route.LINK)
     save_settings(administrator, wording="")
-    people.record_consent(person, Consent.Route.LINK)
+    changes.record_consent(person, Consent.Route.LINK)
 
     assert [consent.wording[:7] for consent in person.consents.order_by("pk")] == [
         "I agree",

@@ -9,8 +9,10 @@ from core.jobs.runner import run_pending
 from core.methods import chosen_method
 from core.models import Job, Site
 from core.web.errors import Unavailable
-from enrollment import captures, erasure, people
-from enrollment.models import Consent, Feature, Person
+from enrollment import captures, erasure
+from enrollment.models import Consent, Feature
+from enrollment.people import changes
+from enrollment.people.models import Person
 from recognition import gallery, tasks
 from recognition.models import GalleryChange, GalleryState, StoredGallery
 from recognition.tasks import request_retraining, switch_method
@@ -24,7 +26,7 @@ from vision.thresholds import default_threshold
 
 def submit(name, *photos):
     person = Person.objects.create(name=name)
-    people.record_consent(person, Consent.Route.API, "in a test")
+    changes.record_consent(person, Consent.Route.API, "in a test")
     for photo in photos:
         captures.submit(person, [captures.Upload.of(photo.read_bytes())])
     return person

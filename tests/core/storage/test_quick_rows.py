@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from core.storage import quick_rows
 from devices.kiosks.models import Kiosk, OpenAttempt
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.models import Recognition
 
 

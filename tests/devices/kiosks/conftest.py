@@ -1,7 +1,7 @@
 import pytest
 
 from devices.kiosks import pins
-from enrollment.models import Person
+from enrollment.people.models import Person
 from tests.devices.kiosks.device import Device
 from tests.faces import COLLINS, head_pose
 

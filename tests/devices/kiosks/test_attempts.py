@@ -13,7 +13,8 @@ from attendance import signals
 from attendance.models import CheckIn
 from devices.kiosks import attempts, tasks
 from devices.kiosks.models import Kiosk, OpenAttempt
-from enrollment import erasure, people
+from enrollment import erasure
+from enrollment.people import changes
 from recognition.models import GalleryState, Recognition
 from tests.devices.kiosks.device import Device, turning_head
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
@@ -24,7 +25,7 @@ EMPTY_ROOM = _wall.getvalue()
 LEAVINGS = {
     "erased": lambda person: erasure.erase(person, "test"),
     "withdrawn": lambda person: erasure.withdraw(person, "test"),
-    "deactivated": lambda person: people.set_active(person, False, "test"),
+    "deactivated": lambda person: changes.set_active(person, False, "test"),
 }
 
 

@@ -9,8 +9,9 @@ from attendance.models import CheckIn
 from core.accounts.models import Role
 from devices.kiosks import pins
 from devices.kiosks.models import Kiosk, Pin
-from enrollment import erasure, people
-from enrollment.models import Person
+from enrollment import erasure
+from enrollment.people import changes
+from enrollment.people.models import Person
 
 
 def miss(door, card, times=1):
@@ -86,14 +87,14 @@ def test_misses_at_once_are_all_counted(door, card):
 
 def test_deactivation_stops_the_pin_and_withdrawal_does_not(door, card):
     person = Person.objects.get()
-    people.set_active(person, False, "test")
+    changes.set_active(person, False, "test")
     assert door.call("pin", **card).json()["code"] == "wrong_pin"
-    people.set_active(person, True, "test")
+    changes.set_active(person, True, "test")
     erasure.withdraw(person, "test")
     assert door.call("pin", **card).status_code == 200
 
 
 def test_a_pin_follows_a_merge(door, card):
     source, target = Person.objects.get(), Person.objects.create(name="Ada Lovelace")
-    people.merge(source, target, "test")
+    changes.merge(source, target, "test")
     assert door.call("pin", **card).json()["person"]["id"] == target.pk

@@ -1,4 +1,4 @@
-from enrollment.models import Person
+from enrollment.people.models import Person
 from tests.core.api.calls import JSON, add_person, error_of, listed
 
 

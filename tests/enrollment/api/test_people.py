@@ -6,7 +6,8 @@ from django.db import connection
 from django.test import Client
 
 from core.jobs.runner import run_pending
-from enrollment.models import Group, Invitation, Person
+from enrollment.models import Invitation
+from enrollment.people.models import Group, Person
 from tests.core.api.calls import JSON, add_person, error_of, listed, send_image
 from tests.faces import HOPPER
 

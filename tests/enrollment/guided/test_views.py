@@ -7,8 +7,9 @@ from django.test import Client
 from django.utils import timezone
 
 from core.jobs.runner import run_pending
-from enrollment import people
-from enrollment.models import Capture, Consent, ConsentSettings, Invitation, Person
+from enrollment.models import Capture, Consent, ConsentSettings, Invitation
+from enrollment.people import changes
+from enrollment.people.models import Person
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
 from vision.faces import POSES
 from vision.images import decode, encode_jpeg
@@ -50,7 +51,7 @@ def ada(db):
 
 @pytest.fixture
 def visitor(ada):
-    return Visitor(Client(), people.invite(ada, "tests"))
+    return Visitor(Client(), changes.invite(ada, "tests"))
 
 
 def test_an_operator_gets_a_link_and_its_qr_code(operator, ada):
@@ -137,7 +138,7 @@ def test_the_link_is_spent_by_completing_and_by_nothing_else(visitor, ada):
 
 def test_a_link_for_enrolling_again_outlives_other_changes_to_the_face(visitor, ada, enroll):
     visitor.enroll(COLLINS)
-    again = people.invite(ada, "tests")
+    again = changes.invite(ada, "tests")
     enroll(ada, COLLINS)
     assert Client().get(again).status_code == 200
 
@@ -170,6 +171,6 @@ def test_the_desk_leads_on_to_the_next_person(operator, ada):
 
 
 def test_a_deactivated_person_cannot_be_enrolled(operator, visitor, ada):
-    people.set_active(ada, False, "tests")
+    changes.set_active(ada, False, "tests")
     assert visitor.client.get(visitor.url).status_code == 404
     assert operator.get(f"/people/{ada.pk}/enroll").status_code == 409

@@ -7,7 +7,8 @@ import openpyxl
 
 from enrollment.importing.management.commands.import_people import Command
 from enrollment.importing.models import Content, Entry, Import, Photo
-from enrollment.models import Capture, Consent, Group, Person
+from enrollment.models import Capture, Consent
+from enrollment.people.models import Group, Person
 
 
 def workbook(*sheets, number_format=None, merged=None):

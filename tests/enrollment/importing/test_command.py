@@ -4,8 +4,10 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from enrollment import erasure, people
-from enrollment.models import Consent, Person
+from enrollment import erasure
+from enrollment.models import Consent
+from enrollment.people import changes
+from enrollment.people.models import Person
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import folder, import_people, leftovers, snapshot, zipped
 from tests.faces import COLLINS, HOPPER
@@ -153,7 +155,7 @@ def test_importing_again_undoes_nothing_that_happened_since(tmp_path):
     assert "withdrew their consent" in output and "now has another name" in output
     assert Person.objects.count() == 2 and not hopper.captures.exists()
 
-    people.record_consent(hopper, Consent.Route.API)
+    changes.record_consent(hopper, Consent.Route.API)
     import_people(source)
     assert Person.objects.with_status("enrolled").count() == 2
 

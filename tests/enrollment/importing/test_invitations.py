@@ -3,7 +3,8 @@ import csv
 import pytest
 from django.utils import timezone
 
-from enrollment.models import Group, Invitation, Person
+from enrollment.models import Invitation
+from enrollment.people.models import Group, Person
 
 
 @pytest.fixture

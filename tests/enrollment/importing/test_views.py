@@ -11,7 +11,7 @@ from core.models import Job
 from enrollment import erasure
 from enrollment.importing import tasks, writing
 from enrollment.importing.models import Import
-from enrollment.models import Person
+from enrollment.people.models import Person
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import leftovers, zipped
 from tests.faces import COLLINS, HOPPER

@@ -10,7 +10,7 @@ from attendance import check_ins
 from core.jobs.runner import run_next
 from core.models import Job
 from enrollment import erasure
-from enrollment.models import Person
+from enrollment.people.models import Person
 from integrations.webhooks import tasks
 from integrations.webhooks.models import Delivery, Event, Webhook
 from tests.faces import HOPPER

@@ -2,7 +2,7 @@ import jsonschema
 
 from attendance.models import CheckIn
 from core.api.schema import document
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.models import GalleryState, Recognition
 from tests.core.api.calls import error_of, send_image
 from tests.enrollment.api.test_captures import BLANK

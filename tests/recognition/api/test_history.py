@@ -2,7 +2,7 @@ from base64 import b64encode
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
-from enrollment.models import Person
+from enrollment.people.models import Person
 from recognition.models import Recognition
 from tests.core.api.calls import listed
 

@@ -1,0 +1,1 @@
+"""The operators' pages about attendance, with their forms."""

@@ -1,0 +1,125 @@
+"""Listing, adding, correcting and voiding entries."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import QuerySet, prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from attendance import check_ins
+from attendance.models import AttendanceSettings, CheckIn
+from attendance.pages.entry_forms import AddForm, CompleteForm, CorrectForm, ReasonForm, Ticked
+from attendance.pages.filters import EntryFilter, PeopleChoice
+from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.web.paging import Page, paginate
+
+
+@for_viewers
+def entries(request: HttpRequest) -> HttpResponse:
+    form = EntryFilter(request.GET)
+    page = _page(request, form.entries())
+    context = {"form": form, "page": page, "person": form.cleaned_data.get("person")}
+    return render(request, "attendance/entries.html", context)
+
+
+@for_viewers
+def incomplete(request: HttpRequest) -> HttpResponse:
+    form, settings = EntryFilter(request.GET), AttendanceSettings.load()
+    # A subquery, or with dates the database walks through every entry between them.
+    found = form.entries().filter(pk__in=CheckIn.objects.incomplete(settings.longest_stay))
+    page = _page(request, found if settings.people_check_out else found.none())
+    context = {"form": form, "page": page, "settings": settings, "person": form.cleaned_data.get("person")}
+    return render(request, "attendance/incomplete.html", context)
+
+
+@for_operators
+def add(request: AccountRequest) -> HttpResponse:
+    choice = PeopleChoice(request.GET)
+    form = AddForm(request.POST or None, initial={"date": timezone.localdate()})
+    if form.is_valid():
+        asked = form.cleaned_data
+        check_ins.add_for_many(asked["people"], asked["direction"], form.at, asked["reason"], request.user)
+        return _saved(request, len(asked["people"]), "entries")
+    offered = choice.people()
+    if not (person := choice.cleaned_data.get("person")) and not choice.cleaned_data.get("q"):
+        offered = offered.filter(deactivated_at=None)
+    ticked = {str(person.pk)} if person else set(request.POST.getlist("people"))
+    rows = offered.values_list("pk", "name", "reference")
+    people = [(str(pk), name, reference, str(pk) in ticked) for pk, name, reference in rows]
+    return render(request, "attendance/add.html", {"choice": choice, "form": form, "people": people})
+
+
+@for_operators
+def change(request: AccountRequest) -> HttpResponse:
+    if not (chosen := _chosen(request)):
+        return redirect(_back(request, "entries"))
+    voiding = "void" in request.POST
+    form = CorrectForm(chosen, None if voiding else request.POST or None)
+    void_form = ReasonForm(request.POST if voiding else None, prefix="void")
+    with transaction.atomic():
+        if form.is_valid():
+            for entry, direction, at in form.changes:
+                check_ins.correct(entry, direction, at, form.cleaned_data["reason"], request.user)
+            return _saved(request, len(form.changes), "entries")
+        if void_form.is_valid():
+            for entry in chosen:
+                check_ins.void(entry, void_form.cleaned_data["reason"], request.user)
+            return _saved(request, len(chosen), "entries")
+    return render(
+        request, "attendance/change.html", {"entries": chosen, "form": form, "void_form": void_form}
+    )
+
+
+@for_operators
+def complete(request: AccountRequest) -> HttpResponse:
+    longest = AttendanceSettings.load().longest_stay
+    if not (chosen := _chosen(request, CheckIn.objects.incomplete(longest))):
+        return redirect(_back(request, "incomplete-entries"))
+    form = CompleteForm(chosen, longest, request.POST or None)
+    if form.is_valid():
+        with transaction.atomic():
+            for person, direction, at in form.additions:
+                check_ins.add(person, direction, at, form.cleaned_data["reason"], request.user)
+        return _saved(request, len(form.additions), "incomplete-entries")
+    return render(request, "attendance/complete.html", {"entries": chosen, "form": form})
+
+
+def _page(request: HttpRequest, found: QuerySet[CheckIn]) -> Page:
+    page = paginate(request, found.order_by("-at", "-id"))
+    prefetch_related_objects(page.rows, "person", "replaces")
+    return page
+
+
+def _chosen(request: HttpRequest, among: QuerySet[CheckIn] | None = None) -> list[CheckIn]:
+    """The ticked entries, by person, which is the order in which to take their locks."""
+    errors = {
+        "required": _("Tick at least one entry first."),
+        "invalid_choice": _("An entry has been changed meanwhile. Choose again."),
+    }
+    field = Ticked(CheckIn.objects.valid() if among is None else among, error_messages=errors)
+    try:
+        return list(
+            field.clean(request.GET.getlist("entry")).select_related("person").order_by("person_id", "at")
+        )
+    except forms.ValidationError as error:
+        messages.warning(request, error.messages[0])
+        return []
+
+
+def _back(request: HttpRequest, page: str) -> str:
+    """The list that they came from, with its filters."""
+    query = request.GET.copy()
+    query.pop("entry", None)
+    if query.pop("incomplete", None):
+        page = "incomplete-entries"
+    return reverse(page, query=query)
+
+
+def _saved(request: HttpRequest, count: int, page: str) -> HttpResponse:
+    messages.success(request, ngettext("Saved %d entry.", "Saved %d entries.", count) % count)
+    return redirect(_back(request, page))

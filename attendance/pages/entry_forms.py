@@ -1,0 +1,145 @@
+"""Forms with which operators add, correct and complete entries."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from datetime import time as Clock
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from attendance.check_ins import check_time
+from attendance.models import CheckIn, Direction
+from attendance.stays import SAME_ARRIVAL
+from core.local_time import DAY, PLAUSIBLE_DATES, occurrences
+from core.web.forms import DateInput
+from enrollment.people.models import Person
+
+
+class TimeInput(forms.TimeInput):
+    input_type = "time"
+
+    def __init__(self) -> None:
+        super().__init__(format="%H:%M")
+
+
+class Ticked(forms.ModelMultipleChoiceField):
+    def clean(self, value: Any) -> Any:
+        if not all(pk.isdecimal() and len(pk) < 19 for pk in value):
+            raise forms.ValidationError(self.error_messages["required"])
+        return super().clean(value)
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(label=_("Reason"), max_length=500)
+
+
+class TimeForm(ReasonForm):
+    """A typed local time. The question about a time that occurs twice appears only when it arises."""
+
+    field_order = ["direction", "date", "time", "occurrence", "reason"]
+
+    time = forms.TimeField(label=_("Time"), widget=TimeInput)
+    occurrence = forms.ChoiceField(
+        label=_("Which time?"),
+        choices=[("first", _("The first, before the clocks went back")), ("second", _("The second, after"))],
+        required=False,
+        widget=forms.HiddenInput,
+    )
+
+    def resolve(self, day: date, clock: Clock) -> datetime:
+        found = occurrences(day, clock, timezone.get_current_timezone())
+        words = {"date": day.isoformat(), "time": f"{clock:%H:%M}"}
+        if not found:
+            message = _("%(time)s does not exist on %(date)s, because the clocks went forward.")
+            raise forms.ValidationError(message, params=words)
+        if len(found) > 1:
+            field: Any = self.fields["occurrence"]
+            field.widget = forms.RadioSelect(choices=field.choices)
+            if not self.cleaned_data["occurrence"]:
+                message = _("%(time)s occurs twice on %(date)s, because the clocks went back. Choose which.")
+                raise forms.ValidationError(message, params=words)
+        at = found[-1 if self.cleaned_data["occurrence"] == "second" else 0]
+        check_time(at)
+        return at
+
+
+class EntryForm(TimeForm):
+    direction = forms.ChoiceField(label=_("Direction"), choices=Direction.choices)
+    date = forms.DateField(label=_("Date"), widget=DateInput, validators=PLAUSIBLE_DATES)
+
+
+class AddForm(EntryForm):
+    people = Ticked(Person.objects.all(), error_messages={"required": _("Tick at least one person.")})
+
+    def clean(self) -> None:
+        if not self.errors:
+            self.at = self.resolve(self.cleaned_data["date"], self.cleaned_data["time"])
+
+
+class CorrectForm(EntryForm):
+    """With several entries, what is left empty stays as it is in each."""
+
+    def __init__(self, entries: Sequence[CheckIn], data: Any) -> None:
+        super().__init__(data)
+        self.entries = entries
+        self.changes: list[tuple[CheckIn, str, datetime]] = []
+        if len(entries) == 1:
+            local = timezone.localtime(entries[0].at)
+            self.initial = {"direction": entries[0].direction, "date": local.date(), "time": local.time()}
+            return
+        self.fields["direction"] = forms.ChoiceField(
+            label=_("Direction"), choices=[("", _("Unchanged")), *Direction.choices]
+        )
+        for name in ("direction", "date", "time"):
+            self.fields[name].required = False
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        asked = self.cleaned_data
+        for entry in self.entries:
+            direction, at = asked["direction"] or entry.direction, entry.at
+            if asked["date"] or asked["time"]:
+                local = timezone.localtime(at)
+                typed = self.resolve(asked["date"] or local.date(), asked["time"] or local.time())
+                at = at if typed == at.replace(second=0, microsecond=0) else typed
+            if (direction, at) != (entry.direction, entry.at):
+                self.changes.append((entry, direction, at))
+        if not self.changes:
+            raise forms.ValidationError(_("Nothing is different. Change the direction, date or time."))
+
+
+class CompleteForm(TimeForm):
+    """One time for many entries: the next such time after a check-in, the last one before a check-out."""
+
+    def __init__(self, entries: Sequence[CheckIn], longest: timedelta, data: Any) -> None:
+        super().__init__(data)
+        self.entries, self.longest = entries, longest
+        self.additions: list[tuple[Person, str, datetime]] = []
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        clock = self.cleaned_data["time"]
+        for entry in self.entries:
+            local = timezone.localtime(entry.at)
+            if entry.direction == Direction.IN:
+                other, day = Direction.OUT, local.date() if clock > local.time() else local.date() + DAY
+            else:
+                other, day = Direction.IN, local.date() if clock < local.time() else local.date() - DAY
+            at = self.resolve(day, clock)
+            if abs(at - entry.at) > self.longest:
+                message = _("That would give %(name)s a stay of over %(hours)d hours.")
+                hours = self.longest // timedelta(hours=1)
+                raise forms.ValidationError(message, params={"name": entry.person.name, "hours": hours})
+            between = entry.person.check_ins.valid().filter(
+                at__gt=min(at, entry.at), at__lt=max(at, entry.at)
+            )
+            came_again = Q(at__gt=entry.at + SAME_ARRIVAL)
+            if between.filter(Q(direction=Direction.OUT) | Q(gap__lte=self.longest) | came_again).exists():
+                message = _("That time lies in or beyond another stay of %(name)s.")
+                raise forms.ValidationError(message, params={"name": entry.person.name})
+            self.additions.append((entry.person, other, at))

@@ -1,0 +1,1 @@
+"""Hours and marks, worked out from check-ins and schedules."""

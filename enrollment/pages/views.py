@@ -1,0 +1,137 @@
+"""The operator's pages about people."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.web.errors import Refusal
+from core.web.paging import paginate
+from enrollment import captures
+from enrollment.guided.words import pose_name
+from enrollment.models import Capture
+from enrollment.pages.forms import GroupForm, PeopleFilter, PersonForm
+from enrollment.people import changes, groups
+from enrollment.people.models import Group, Person
+from vision.faces import POSES
+
+
+@for_viewers
+def people_list(request: HttpRequest) -> HttpResponse:
+    form = PeopleFilter(request.GET)
+    form.is_valid()
+    found = Person.objects.search(form.cleaned_data.get("q", ""))
+    if group := form.cleaned_data.get("group"):
+        found = found.filter(groups=group)
+    if status := form.cleaned_data.get("status"):
+        found = found.with_status(status)
+    page = paginate(request, found.prefetch_related("groups"))
+    live = Capture.objects.filter(person__in=page.rows, live=True).order_by()
+    poses = dict(live.values_list("person").annotate(Count("pose", distinct=True)))
+    for row in page.rows:
+        row.poses = poses.get(row.pk, 0)
+    return render(request, "people/list.html", {"form": form, "page": page, "count": found.count()})
+
+
+@for_viewers
+def person_page(request: HttpRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    own = list(person.captures.all())
+    best = {c.pose: c for c in sorted(own, key=lambda c: c.quality or 0) if c.live}
+    waiting = [c for c in own if c.status == Capture.Status.ACCEPTED and not c.live]
+    statuses = {capture.status for capture in own}
+    context = {
+        "person": person,
+        "poses": [(pose_name(pose), best.get(pose)) for pose in POSES],
+        "filled": len(best),
+        "captures": own[::-1],
+        "has_rejections": Capture.Status.REJECTED in statuses,
+        "busy": Capture.Status.PENDING in statuses or (waiting and not person.held_for),
+    }
+    if other := person.held_for:
+        context["compared"] = [
+            (who, min(found, key=lambda capture: abs(capture.yaw or 0), default=None))
+            for who, found in ((person, waiting), (other, list(other.captures.filter(live=True))))
+        ]
+    return render(request, "people/person.html", context)
+
+
+@for_operators
+def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
+    person = None if pk is None else get_object_or_404(Person, pk=pk)
+    form = PersonForm(request.POST or None, instance=person)
+    if form.is_bound:
+        with transaction.atomic():
+            if person:
+                Person.objects.require(person.pk)
+            if form.is_valid():
+                saved = form.save()
+                action = audit.Action.CHANGED_PERSON if person else audit.Action.ADDED_PERSON
+                audit.record(request.user, action, saved.pk, ", ".join(form.changed_data) if person else "")
+                return redirect("enroll", saved.pk) if "enroll" in request.POST else redirect(saved)
+    return render(request, "people/form.html", {"form": form, "person": person})
+
+
+@for_operators
+@require_POST
+def set_active(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    changes.set_active(person, "activate" in request.POST, request.user)
+    return redirect(person)
+
+
+@for_operators
+@require_POST
+def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(Person, pk=pk)
+    other = person.held_for
+    # The page names whom it showed, since the match may have changed since.
+    if not other or request.POST.get("other") != str(other.pk):
+        return redirect(person)
+    if "merge" in request.POST:
+        changes.merge(person, other, request.user)
+        messages.success(request, _("The two are now one person."))
+        return redirect(other)
+    if "confirm" in request.POST:
+        changes.confirm_held(person, request.user)
+    else:
+        captures.discard_held(person, request.user)
+    return redirect(person)
+
+
+@for_operators
+def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
+    if not (crop := Capture.objects.filter(pk=pk).values_list("crop", flat=True).first()):
+        raise Http404
+    return HttpResponse(crop, content_type="image/jpeg")
+
+
+@for_operators
+@require_POST
+def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
+    capture = get_object_or_404(Capture.objects.select_related("person"), pk=pk)
+    captures.remove(capture, request.user)
+    return redirect(capture.person)
+
+
+@for_operators
+def groups_page(request: AccountRequest, pk: int | None = None) -> HttpResponse:
+    group = None if pk is None else get_object_or_404(Group, pk=pk)
+    form = GroupForm(request.POST or None, initial={"name": group and group.name})
+    if group and "delete" in request.POST:
+        groups.delete(group, request.user)
+        return redirect("groups")
+    if form.is_valid():
+        try:
+            groups.save(group or Group(), form.cleaned_data["name"], request.user)
+        except Refusal as refusal:
+            form.add_error("name", refusal.detail)
+        else:
+            return redirect("groups")
+    listed = Group.objects.annotate(size=Count("people")).order_by("name")
+    return render(request, "people/groups.html", {"form": form, "group": group, "groups": listed})

@@ -1,0 +1,1 @@
+"""People and their groups, apart from their faces."""

@@ -1,0 +1,82 @@
+"""Changes to a person that are more than editing a field."""
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.accounts import audit
+from core.web.errors import Refusal
+from enrollment import captures, signals
+from enrollment.models import Capture, Consent, ConsentSettings, Invitation, WithdrawalLink, not_replaced
+from enrollment.people.locks import lock_with_look_alikes
+from enrollment.people.models import Person
+
+
+def require_active(person: Person) -> None:
+    if not person.is_active:
+        raise Refusal("deactivated", _("This person is deactivated. Reactivate them first."), 409)
+
+
+def record_consent(person: Person, route: Consent.Route, wording: str = "") -> Consent:
+    """`wording` defaults to the site's own."""
+    return Consent.objects.create(person=person, route=route, wording=wording or str(ConsentSettings.load()))
+
+
+@transaction.atomic
+def invite(person: Person, actor: object) -> str:
+    """The path of a new enrollment link, which takes the place of their earlier ones."""
+    person.invitations.all().delete()
+    audit.record(actor, audit.Action.INVITED_PERSON, person.pk)
+    return reverse("enroll-by-link", args=[Invitation.issue(person=person)[1]])
+
+
+def withdrawal_path(person: Person) -> str:
+    """The path of a new private link with which they can withdraw."""
+    return reverse("withdraw", args=[WithdrawalLink.issue(person=person)[1]])
+
+
+@transaction.atomic
+def set_active(person: Person, active: bool, actor: object) -> None:
+    person.deactivated_at = Person.objects.require(person.pk).deactivated_at
+    if person.is_active == active:
+        return
+    was, person.deactivated_at = person.deactivated_at, None if active else timezone.now()
+    person.save(update_fields=["deactivated_at"])
+    person.invitations.all().delete()
+    signals.activation_changed.send(None, person=person, was_deactivated_at=was)
+    action = audit.Action.REACTIVATED_PERSON if active else audit.Action.DEACTIVATED_PERSON
+    audit.record(actor, action, person.pk)
+
+
+@transaction.atomic
+def confirm_held(person: Person, actor: object) -> None:
+    """They are a different person from the one whom they look like."""
+    lock_with_look_alikes(person.pk)
+    person.distinct_from.add(*filter(None, [Person.objects.require(person.pk).held_for_id]))
+    Person.objects.filter(pk=person.pk).update(held_for=None)
+    captures.look_again(person.pk)
+    audit.record(actor, audit.Action.CONFIRMED_FACE, person.pk)
+
+
+@transaction.atomic
+def merge(source: Person, target: Person, actor: object) -> None:
+    """They are one person: `target` gets the captures and records of `source`, who is deleted."""
+    lock_with_look_alikes(source.pk, target.pk)
+    source, target = Person.objects.require(source.pk), Person.objects.require(target.pk)
+    signals.merging.send(None, source=source, target=target)
+    # An old face that the held one was to replace may be someone else's.
+    accepted = list(source.captures.filter(status=Capture.Status.ACCEPTED))
+    source.captures.filter(pk__in=[c.pk for c in set(accepted) - set(not_replaced(accepted))]).delete()
+    source.captures.update(person=target, live=False, replaces=False)
+    source.consents.update(person=target)
+    source.withdrawal_links.update(person=target)
+    target.groups.add(*source.groups.all())
+    target.distinct_from.add(*source.distinct_from.exclude(pk=target.pk))
+    source_id, waiting = source.pk, list(source.holding.values_list("pk", flat=True))
+    source.delete()
+    target.reference = target.reference or source.reference
+    target.created_at = min(target.created_at, source.created_at)
+    target.save(update_fields=["reference", "search_text", "created_at"])
+    captures.look_again(source_id, target.pk, *waiting)
+    audit.record(actor, audit.Action.MERGED_PEOPLE, target.pk, f"from person {source_id}")

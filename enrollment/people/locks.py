@@ -1,0 +1,19 @@
+"""A transaction that writes several people locks them all first, in the order of their ids: none deadlock."""
+
+from collections.abc import Iterable
+
+from enrollment.features import chunks
+from enrollment.people.models import Person
+
+
+def lock_people(person_ids: Iterable[int]) -> set[int]:
+    """Returns those who still exist."""
+    rows = Person.objects.order_by("pk").select_for_update().values_list("pk", flat=True)
+    return {pk for ids in chunks(person_ids) for pk in rows.filter(pk__in=ids)}
+
+
+def lock_with_look_alikes(*person_ids: int) -> None:
+    """Removing a person, or deciding on their hold, also takes the rows of those who are linked to them."""
+    links = ("held_for", "holding", "distinct_from")
+    linked = {person.pk for link in links for person in Person.objects.filter(**{f"{link}__in": person_ids})}
+    lock_people({*person_ids, *linked})

@@ -1,0 +1,1 @@
+"""The pages for withdrawal, erasure, retention and the audit."""

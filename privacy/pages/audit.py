@@ -1,0 +1,36 @@
+"""Who changed, exported or erased what. Names are looked up here, since entries hold only ids."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from core.accounts.access import for_administrators
+from core.accounts.audit import Action
+from core.accounts.models import AuditEntry
+from core.web.paging import paginate
+from enrollment.people.models import Person
+
+
+class AuditFilter(forms.Form):
+    actor = forms.CharField(label=_("Who"), required=False, widget=forms.SearchInput)
+    action = forms.ChoiceField(label=_("What"), choices=[("", _("All")), *Action.choices], required=False)
+    person = forms.CharField(label=_("Person"), required=False, widget=forms.SearchInput)
+
+
+@for_administrators
+def audit_page(request: HttpRequest) -> HttpResponse:
+    form = AuditFilter(request.GET)
+    form.is_valid()
+    entries = AuditEntry.objects.order_by("-id")
+    if actor := form.cleaned_data.get("actor"):
+        entries = entries.filter(actor__icontains=actor[:200])
+    if action := form.cleaned_data.get("action"):
+        entries = entries.filter(action=action)
+    if person := form.cleaned_data.get("person"):
+        entries = entries.filter(person_id__in=Person.objects.search(person).values("pk"))
+    page = paginate(request, entries)
+    people = Person.objects.in_bulk({entry.person_id for entry in page.rows} - {None})
+    for entry in page.rows:
+        entry.label, entry.person = Action(entry.action).label, people.get(entry.person_id)
+    return render(request, "privacy/audit.html", {"form": form, "page": page})

@@ -1,0 +1,1 @@
+"""Recognise, History and the choice of method."""

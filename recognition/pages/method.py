@@ -1,0 +1,63 @@
+"""The page on which an administrator chooses the method."""
+
+from contextlib import suppress
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_administrators
+from core.methods import DESCRIPTIONS, get_method, has_model_files
+from core.models import Site
+from core.web.errors import Unavailable
+from enrollment.models import Capture
+from enrollment.people.models import Person
+from recognition.gallery import live_matcher
+from recognition.models import GalleryState
+from recognition.tasks import switch_method
+from vision.methods import METHOD_NAMES
+from vision.model_files import ModelFilesError
+
+UNSEEN_LISTED = 50
+
+
+class MethodForm(forms.Form):
+    method = forms.ChoiceField(choices=[(name, name) for name in METHOD_NAMES])
+
+
+@for_administrators
+def method_settings(request: AccountRequest) -> HttpResponse:
+    form = MethodForm(request.POST or None)
+    if form.is_valid():
+        name = form.cleaned_data["method"]
+        try:
+            get_method(name)
+        except ModelFilesError as error:
+            messages.error(request, _("The model files could not be installed. %s") % error)
+        else:
+            switch_method(name)
+            audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=f"method {name}")
+        return redirect("method-settings")
+    state, chosen = GalleryState.load(), Site.load().method
+    context = {"state": state, "chosen": chosen, "methods": DESCRIPTIONS, "has_models": has_model_files()}
+    if state.method not in ("", chosen):
+        accepted = Capture.objects.filter(status=Capture.Status.ACCEPTED)
+        context["switch"] = {
+            "done": accepted.filter(features__method=chosen).count(),
+            "total": accepted.count(),
+        }
+    elif state.version and not state.untrainable:
+        with suppress(Unavailable, ModelFilesError):  # this page is the way out of both
+            unseen = _unseen()
+            context["unseen_count"] = len(unseen)
+            context["unseen"] = Person.objects.filter(pk__in=unseen[:UNSEEN_LISTED])
+    return render(request, "settings/method.html", context)
+
+
+def _unseen() -> list[int]:
+    """Enrolled people in none of whose captures the live method's detector finds the face."""
+    enrolled = Person.objects.recognisable_ids()
+    return sorted(enrolled.difference(live_matcher().gallery.people.tolist()))

@@ -1,0 +1,82 @@
+"""The recognition page and the history."""
+
+from django.contrib import messages
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from core.accounts import audit
+from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.web.limits import takes_image
+from core.web.paging import paginate
+from core.web.uploads import uploaded_image
+from enrollment.people.models import Person
+from recognition import corrections
+from recognition.history import Origin
+from recognition.identification import identify
+from recognition.models import Recognition
+from recognition.pages.forms import HistoryFilter, PersonChoice
+
+SEARCH_RESULTS = 10
+
+
+@takes_image
+@for_operators
+def recognise(request: AccountRequest) -> HttpResponse:
+    if request.method == "POST":
+        origin = Origin(Recognition.Source.PAGE, request.user.username, request.POST.get("stream", ""))
+        # Browsers cannot show every format that the decoder reads, so a photo is sent back as a JPEG.
+        return JsonResponse(identify(uploaded_image(request), origin, preview=not origin.stream))
+    return render(request, "recognition/recognise.html", {"anyone": Person.objects.recognisable().exists()})
+
+
+@for_viewers
+def history(request: HttpRequest) -> HttpResponse:
+    form = HistoryFilter(request.GET)
+    page = paginate(request, _for_display(form.rows()))
+    return render(request, "recognition/history.html", {"form": form, "page": page})
+
+
+@for_operators
+def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
+    entry = get_object_or_404(_for_display(Recognition.objects.all()), pk=pk)
+    if request.method == "POST":
+        wrong = "wrong" in request.POST
+        Recognition.objects.filter(pk=pk).update(marked_wrong=wrong)
+        detail = f"entry {pk} is {'wrong' if wrong else 'right'}"
+        audit.record(request.user, audit.Action.MARKED_RESULT, entry.person_id, detail)
+        return redirect("history-entry", pk)
+    people = Person.objects.active()
+    text = request.GET.get("q", "").strip()
+    offered = people.search(text)[:SEARCH_RESULTS] if text else people.filter(pk=entry.nearest_id or 0)
+    return render(request, "recognition/entry.html", {"entry": entry, "offered": offered, "q": text})
+
+
+@for_operators
+@require_POST
+def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
+    entry = get_object_or_404(Recognition, pk=pk, person=None, crop__isnull=False)
+    form = PersonChoice(request.POST)
+    if not form.is_valid():
+        raise Http404
+    person = form.cleaned_data["person"]
+    if corrections.add_missed_face(entry, person, request.user):
+        return redirect(person)
+    messages.error(
+        request, _("This face is too unclear, or too unlike theirs, to add. Send them a new enrollment link.")
+    )
+    return redirect("history-entry", pk)
+
+
+@for_operators
+def history_image(request: HttpRequest, pk: int) -> HttpResponse:
+    return HttpResponse(
+        get_object_or_404(Recognition, pk=pk, crop__isnull=False).crop, content_type="image/jpeg"
+    )
+
+
+def _for_display(entries: QuerySet[Recognition]) -> QuerySet[Recognition]:
+    has_crop = ExpressionWrapper(Q(crop__isnull=False), BooleanField())
+    return entries.defer("crop").prefetch_related("person", "nearest").annotate(has_crop=has_crop)
