@@ -1,6 +1,6 @@
 """Every write of a check-in. Each takes the person's lock, so two at once are handled one by one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -34,7 +34,9 @@ def check_time(at: datetime) -> None:
 
 
 @transaction.atomic
-def record_at_kiosk(person: Person, *, mode: str, how: str, kiosk_name: str) -> Recorded:
+def record_at_kiosk(
+    person: Person, *, mode: str, how: str, kiosk_name: str, doubts: Sequence[str] = ()
+) -> Recorded:
     if not Person.objects.require(person.pk).is_active:
         raise Refusal("deactivated", _("This person has been deactivated."), 409)
     now, settings = timezone.now(), AttendanceSettings.load()
@@ -45,7 +47,7 @@ def record_at_kiosk(person: Person, *, mode: str, how: str, kiosk_name: str) -> 
     if last and not returning and now - last.at < timedelta(minutes=settings.repeat_minutes):
         return Recorded(last, repeated=True)
     direction = mode if mode != Mode.BOTH else Direction.OUT if inside else Direction.IN
-    [check_in] = _store([person], direction, now, how=how, made_by=kiosk_name)
+    [check_in] = _store([person], direction, now, how=how, made_by=kiosk_name, doubts=list(doubts))
     return Recorded(check_in, repeated=False)
 
 
@@ -128,7 +130,10 @@ def _replace(old: CheckIn, direction: str, at: datetime, how: str, by: str, reas
     person = Person.objects.require(old.person_id)
     if not _void(old, by, reason):
         raise _already_changed()
-    return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old)[0]
+    doubts = (
+        [] if how == How.MANUAL else old.doubts
+    )  # an operator vouches for a correction; a swap clears nothing
+    return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old, doubts=doubts)[0]
 
 
 def _already_changed() -> Refusal:

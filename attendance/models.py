@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from attendance.doubts import describe
 from core.local_time import DAY, PLAUSIBLE_DATES, midnight
 from core.models import Singleton
 from enrollment.people.models import Group, Person
@@ -84,6 +85,7 @@ class CheckIn(models.Model):
     how = models.CharField(max_length=8, choices=How)
     made_by = models.CharField(max_length=200)  # the kiosk, account or key
     reason = models.CharField(max_length=500, blank=True)
+    doubts = models.JSONField(default=list)  # values of `Doubt`; empty for a clean entry
     created_at = models.DateTimeField(default=timezone.now)
     replaces = models.OneToOneField("self", models.DO_NOTHING, null=True, related_name="replacement")
     voided_at = models.DateTimeField(null=True)
@@ -103,6 +105,10 @@ class CheckIn(models.Model):
 
     def __str__(self) -> str:
         return f"check-in {self.pk}"
+
+    @property
+    def doubts_in_words(self) -> str:
+        return describe(self.doubts)
 
 
 class Schedule(models.Model):

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from attendance import check_ins
 from attendance.api.dates import Dates
+from attendance.doubts import Doubt
 from attendance.models import CheckIn, Direction, How
 from core.api.fields import (
     MAX_ID,
@@ -44,11 +45,14 @@ class NewCheckInSerializer(StrictSerializer):
 class CheckInSerializer(serializers.ModelSerializer):
     person = NamedSerializer()
     replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
+    doubts = serializers.ListField(
+        child=serializers.ChoiceField(Doubt.choices), help_text="Empty for a clean entry."
+    )
 
     class Meta:
         model = CheckIn
         fields = [
-            *("id", "person", "direction", "at", "how", "made_by", "reason", "created_at"),
+            *("id", "person", "direction", "at", "how", "made_by", "reason", "doubts", "created_at"),
             *("replaces", "voided_at", "voided_by", "void_reason"),
         ]
 

@@ -78,7 +78,8 @@ class OnePerson(APIView):
             changes.set_active(person, fields.pop("active", person.is_active), request.auth)
             person.name = fields.get("name", person.name)
             person.reference = fields.get("reference", person.reference)
-            person.save(update_fields=["name", "reference", "search_text"])
+            person.turn_exempt = fields.get("turn_exempt", person.turn_exempt)
+            person.save(update_fields=["name", "reference", "turn_exempt", "search_text"])
             if "groups" in fields:
                 person.groups.set(fields["groups"])
             if fields:

@@ -24,6 +24,7 @@ class ListedPersonSerializer(serializers.ModelSerializer):
             "reference",
             "status",
             "groups",
+            "turn_exempt",
             "created_at",
             "enrolled_at",
         ]
@@ -73,6 +74,7 @@ class NewPersonSerializer(_DetailsSerializer, ConsentSerializer):
 
 class PersonChangeSerializer(_DetailsSerializer):
     active = serializers.BooleanField(help_text="A deactivated person is kept, but not recognised.")
+    turn_exempt = serializers.BooleanField(help_text="A kiosk asks no head turn of them.")
 
 
 class InvitationSerializer(serializers.Serializer):

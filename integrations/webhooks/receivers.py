@@ -39,7 +39,7 @@ def move_deliveries(source: Person, target: Person, **kwargs: Any) -> None:
 
 
 def _details(check_in: CheckIn) -> dict[str, Any]:
-    fields = {name: getattr(check_in, name) for name in ("id", "direction", "at", "how")}
+    fields = {name: getattr(check_in, name) for name in ("id", "direction", "at", "how", "doubts")}
     return fields | {"replaces": check_in.replaces_id}
 
 

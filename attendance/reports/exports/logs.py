@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from attendance import doubts
 from attendance.models import CheckIn, Direction, How
 from attendance.reports.exports.tables import Table, labels, local
 from core.web.problems import explain
@@ -31,10 +32,12 @@ def entries(found: QuerySet[CheckIn], zone: tzinfo) -> Table:
         "voided_at": _("Voided"),
         "voided_by": _("Voided by"),
         "void_reason": _("Reason for voiding"),
+        "doubts": _("Doubts"),
     }
     shown: dict[str, Callable[[Any], Any]] = {
         "direction": labels(Direction).get,
         "how": labels(How).get,
+        "doubts": doubts.describe,
         "created_at": partial(local, zone=zone),
         "voided_at": partial(local, zone=zone),
     }
