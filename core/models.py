@@ -8,7 +8,6 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.storage import quick_rows
 from core.tokens import digest, new_token
 
 
@@ -20,7 +19,7 @@ class Singleton(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        return quick_rows.read(cls) or cls._default_manager.get_or_create(pk=1)[0]
+        return next(iter(cls._default_manager.all()), None) or cls._default_manager.get_or_create(pk=1)[0]
 
     @classmethod
     def change(cls, **fields: Any) -> None:
@@ -45,7 +44,7 @@ class Secret(models.Model):
 
     @classmethod
     def find(cls, token: str) -> Self | None:
-        return quick_rows.read(cls, "WHERE token_hash = %s", digest(token))
+        return next(iter(cls._default_manager.filter(token_hash=digest(token))), None)
 
 
 class OneUseLink(Secret):

@@ -8,7 +8,6 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from core.storage import quick_rows
 from core.storage.durability import without_waiting_for_disk
 from core.tokens import digest
 from enrollment.people.models import Person
@@ -107,10 +106,7 @@ def save(new: Recognition) -> bool:
     person_id = new.person_id or new.nearest_id
     if person_id and not getattr(Person.objects.locked(person_id), "enrolled_at", None):
         return False
-    if new.pk:
-        new.save()
-    else:
-        quick_rows.insert(new)
+    new.save()
     return True
 
 

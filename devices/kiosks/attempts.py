@@ -7,14 +7,13 @@ from functools import cache
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import check_ins
 from attendance.models import How
-from core.storage import quick_rows
 from core.storage.durability import without_waiting_for_disk
 from core.web.errors import Refusal
 from core.web.limits import image_slot
@@ -87,8 +86,7 @@ def forget(person_id: int) -> None:
 
 
 def _open_attempt(kiosk: Kiosk, attempt_id: UUID) -> OpenAttempt:
-    key = OpenAttempt._meta.pk.get_db_prep_value(attempt_id, connection)
-    row = quick_rows.read(OpenAttempt, "WHERE id = %s", key)
+    row = next(iter(OpenAttempt.objects.filter(pk=attempt_id)), None)
     if row and row.kiosk_id == kiosk.pk and row.expires_at > timezone.now():
         return row
     raise Refusal("attempt_over", _("This attempt has ended or expired. Start another."), 404)
@@ -119,7 +117,7 @@ def _store(row: OpenAttempt, step: Step, entry: Recognition | None) -> None:
         if entry:
             person = _lock_subject(entry)
             changes |= {"draft": drafts.dump(entry), "person": person and person.pk}
-        if not quick_rows.update(OpenAttempt, changes, id=row.pk, version=row.version):
+        if not _unchanged(row).update(**changes):
             raise _Overtaken
 
 
@@ -152,5 +150,4 @@ def _unchanged(row: OpenAttempt) -> QuerySet[OpenAttempt]:
 
 
 def _is_exempt(person_id: int) -> bool:
-    person = quick_rows.read(Person, "WHERE id = %s", person_id)
-    return bool(person and person.turn_exempt)
+    return Person.objects.filter(pk=person_id, turn_exempt=True).exists()

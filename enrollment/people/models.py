@@ -2,13 +2,12 @@ from collections.abc import Collection
 from typing import Any
 
 from anyascii import anyascii
-from django.db import connection, models
+from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from core.storage import quick_rows
 from core.web.errors import Refusal
 
 
@@ -59,21 +58,10 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def locked(self, person_id: int) -> "Person | None":
         """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
-        # On SQLite the transaction has locked everything.
-        locking = "FOR UPDATE" if connection.features.has_select_for_update else ""
-        try:
-            return quick_rows.read(Person, f"WHERE id = %s {locking}", person_id)
-        except OverflowError:  # an id too large for SQLite
-            return None
+        return next(iter(self.select_for_update(of=["self"]).filter(pk=person_id).order_by()), None)
 
     def names(self, person_ids: Collection[int]) -> dict[int, str]:
-        """In SQL: every identification asks, and the ORM would take longer than the search."""
-        if not person_ids:
-            return {}
-        places = ", ".join(["%s"] * len(person_ids))
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT id, name FROM enrollment_person WHERE id IN ({places})", list(person_ids))
-            return dict(cursor.fetchall())
+        return dict(self.filter(pk__in=person_ids).order_by().values_list("pk", "name"))
 
     def require(self, person_id: int) -> "Person":
         """As `locked`, for a request that cannot go on without them."""
