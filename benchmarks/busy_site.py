@@ -11,7 +11,8 @@ from django.test import Client
 from django.utils import timezone
 
 from attendance.models import NEVER, CheckIn
-from core.accounts.models import Account, Role
+from core.accounts.models import Account
+from core.accounts.permissions import Role
 from core.local_time import DAY, moment
 from core.models import Site
 from core.storage import data_folder

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from core.accounts.access import AccountRequest
+from core.accounts.permissions import Can
 from core.signals import Notice, collect_notices
 from enrollment import signals
 from enrollment.models import Capture
@@ -20,7 +21,7 @@ def forget_all_strays(**kwargs: Any) -> None:
 
 @receiver(collect_notices)
 def held_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if request.user.is_operator and Person.objects.active().filter(held_for__gt=0).exists():
+    if request.user.can[Can.CHANGE_PEOPLE] and Person.objects.active().filter(held_for__gt=0).exists():
         text = _("A new face matches someone who is already enrolled.")
         return Notice(text, f"{reverse('people')}?status=held", _("Decide"))
     return None

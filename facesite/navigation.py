@@ -7,37 +7,34 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext_lazy as _
 
-from core.accounts.models import Role
+from core.accounts.permissions import Can
 from core.models import Site
 from core.signals import collect_notices
 
-Menu = list[tuple[str, Any, Role]]
+Menu = list[tuple[str, Any, Can]]
 
 MAIN: Menu = [
-    ("today", _("Today"), Role.VIEWER),
-    ("timesheet", _("Timesheets"), Role.VIEWER),
-    ("people", _("People"), Role.VIEWER),
-    ("history", _("History"), Role.VIEWER),
-    ("recognise", _("Recognise"), Role.OPERATOR),
-    ("kiosks", _("Kiosks"), Role.OPERATOR),
-    ("lab", _("Lab"), Role.OPERATOR),
-    ("settings", _("Settings"), Role.ADMINISTRATOR),
+    ("today", _("Today"), Can.SEE_ATTENDANCE),
+    ("timesheet", _("Timesheets"), Can.SEE_ATTENDANCE),
+    ("people", _("People"), Can.SEE_PEOPLE),
+    ("history", _("History"), Can.SEE_HISTORY),
+    ("recognise", _("Recognise"), Can.RECOGNISE),
+    ("kiosks", _("Kiosks"), Can.WATCH_SITE),
+    ("lab", _("Lab"), Can.RECOGNISE),
+    ("settings", _("Settings"), Can.MANAGE_SETTINGS),
 ]
 SETTINGS: Menu = [
-    (name, label, Role.ADMINISTRATOR)
-    for name, label in [
-        ("settings", _("Site")),
-        ("method-settings", _("Method")),
-        ("threshold-settings", _("Threshold")),
-        ("attendance-settings", _("Attendance")),
-        ("privacy-settings", _("Privacy")),
-        ("accounts", _("Accounts")),
-        ("api-keys", _("API keys")),
-        ("webhooks", _("Webhooks")),
-        ("backups", _("Backups")),
-        ("jobs", _("Jobs")),
-        ("audit", _("Audit")),
-    ]
+    ("settings", _("Site"), Can.MANAGE_SETTINGS),
+    ("method-settings", _("Method"), Can.MANAGE_SETTINGS),
+    ("threshold-settings", _("Threshold"), Can.MANAGE_SETTINGS),
+    ("attendance-settings", _("Attendance"), Can.MANAGE_SETTINGS),
+    ("privacy-settings", _("Privacy"), Can.MANAGE_SETTINGS),
+    ("accounts", _("Accounts"), Can.MANAGE_ACCESS),
+    ("api-keys", _("API keys"), Can.MANAGE_ACCESS),
+    ("webhooks", _("Webhooks"), Can.MANAGE_SETTINGS),
+    ("backups", _("Backups"), Can.MANAGE_SETTINGS),
+    ("jobs", _("Jobs"), Can.MANAGE_SETTINGS),
+    ("audit", _("Audit"), Can.MANAGE_ACCESS),
 ]
 
 
@@ -52,8 +49,8 @@ def context(request: HttpRequest) -> dict[str, Any]:
 
 
 def _links(request: HttpRequest, menu: Menu) -> list[dict[str, Any]]:
-    own_role = getattr(request.user, "role", 0)
-    links = [{"url": reverse(name), "label": label} for name, label, role in menu if own_role >= role]
+    can = getattr(request.user, "can", {})
+    links = [{"url": reverse(name), "label": label} for name, label, needed in menu if can.get(needed)]
     inside = [link for link in links if request.path.startswith(link["url"])]
     if inside:
         max(inside, key=lambda link: len(link["url"]))["current"] = True

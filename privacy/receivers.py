@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from core.accounts.access import AccountRequest
+from core.accounts.permissions import Can
 from core.signals import Notice, collect_notices
 from enrollment import signals
 from privacy.models import FaceUse
@@ -23,7 +24,7 @@ def clear_traces(person_id: int, **kwargs: Any) -> None:
 
 @receiver(collect_notices)
 def expiry_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if not request.user.is_operator or not (
+    if not request.user.can[Can.CHANGE_PEOPLE] or not (
         count := FaceUse.objects.filter(expires_at__isnull=False).count()
     ):
         return None

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.accounts.access import AccountRequest
+from core.accounts.permissions import Can
 from core.methods import has_model_files
 from core.models import Site
 from core.signals import Notice, collect_health, collect_notices, starting
@@ -62,9 +63,9 @@ def gallery_health(**kwargs: Any) -> dict[str, Any]:
 
 @receiver(collect_notices)
 def method_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if not request.user.is_operator:
+    if not request.user.can[Can.WATCH_SITE]:
         return None
-    link = reverse("method-settings") if request.user.is_administrator else ""
+    link = reverse("method-settings") if request.user.can[Can.MANAGE_SETTINGS] else ""
     if untrainable := GalleryState.load().untrainable:
         text = _("%s cannot be trained: it needs at least two people, with several captures each.")
         return Notice(text % untrainable, link, _("Choose a method"))

@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from core.accounts.models import Account, Role
+from core.accounts.models import Account
+from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
 from core.jobs.runner import run_pending
 from enrollment import captures

@@ -15,11 +15,12 @@ from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn
 from attendance.pages.entry_forms import AddForm, CompleteForm, CorrectForm, ReasonForm, Ticked
 from attendance.pages.filters import EntryFilter, PeopleChoice
-from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.paging import Page, paginate
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def entries(request: HttpRequest) -> HttpResponse:
     form = EntryFilter(request.GET)
     page = _page(request, form.entries())
@@ -27,7 +28,7 @@ def entries(request: HttpRequest) -> HttpResponse:
     return render(request, "attendance/entries.html", context)
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def incomplete(request: HttpRequest) -> HttpResponse:
     form, settings = EntryFilter(request.GET), AttendanceSettings.load()
     # A subquery, or with dates the database walks through every entry between them.
@@ -37,7 +38,7 @@ def incomplete(request: HttpRequest) -> HttpResponse:
     return render(request, "attendance/incomplete.html", context)
 
 
-@for_operators
+@needs(Can.CHANGE_ATTENDANCE)
 def add(request: AccountRequest) -> HttpResponse:
     choice = PeopleChoice(request.GET)
     form = AddForm(request.POST or None, initial={"date": timezone.localdate()})
@@ -54,7 +55,7 @@ def add(request: AccountRequest) -> HttpResponse:
     return render(request, "attendance/add.html", {"choice": choice, "form": form, "people": people})
 
 
-@for_operators
+@needs(Can.CHANGE_ATTENDANCE)
 def change(request: AccountRequest) -> HttpResponse:
     if not (chosen := _chosen(request)):
         return redirect(_back(request, "entries"))
@@ -75,7 +76,7 @@ def change(request: AccountRequest) -> HttpResponse:
     )
 
 
-@for_operators
+@needs(Can.CHANGE_ATTENDANCE)
 def complete(request: AccountRequest) -> HttpResponse:
     longest = AttendanceSettings.load().longest_stay
     if not (chosen := _chosen(request, CheckIn.objects.incomplete(longest))):

@@ -11,7 +11,8 @@ from attendance.reports.exports import logs, reports
 from attendance.reports.exports.tables import Table
 from attendance.reports.timesheets import Period, Sheet
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_viewers
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.errors import Refusal
 from core.web.spreadsheets import download
 from recognition.pages.forms import HistoryFilter
@@ -19,28 +20,28 @@ from recognition.pages.forms import HistoryFilter
 REGISTER_DAYS = 731
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def timesheet(request: AccountRequest) -> HttpResponseBase:
     return _report(request, reports.days)
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def totals(request: AccountRequest) -> HttpResponseBase:
     return _report(request, reports.totals)
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def register(request: AccountRequest) -> HttpResponseBase:
     return _report(request, reports.register, REGISTER_DAYS)
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def entries(request: AccountRequest) -> HttpResponseBase:
     _check(form := EntryFilter(request.GET))
     return _send(request, form, logs.entries(form.entries(), timezone.get_current_timezone()))
 
 
-@for_viewers
+@needs(Can.SEE_HISTORY)
 def history(request: AccountRequest) -> HttpResponseBase:
     _check(form := HistoryFilter(request.GET))
     return _send(request, form, logs.history(form.rows(), timezone.get_current_timezone()))

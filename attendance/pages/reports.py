@@ -14,7 +14,8 @@ from django.utils.translation import pgettext_lazy
 from attendance.pages.chart import hours_chart
 from attendance.pages.filters import PeriodFilter, monday_of
 from attendance.reports.timesheets import Mark, Period, Sheet, decimal_hours
-from core.accounts.access import for_viewers
+from core.accounts.access import needs
+from core.accounts.permissions import Can
 from core.local_time import DAY, dates
 from core.web.paging import PAGE_SIZE, paginate
 
@@ -30,7 +31,7 @@ SYMBOLS = {
 }
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def timesheet(request: HttpRequest) -> HttpResponse:
     context = _report(request, TIMESHEET_DAYS)
     if sheets := context.get("sheets"):
@@ -39,7 +40,7 @@ def timesheet(request: HttpRequest) -> HttpResponse:
     return render(request, "attendance/timesheet.html", context)
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def register(request: HttpRequest) -> HttpResponse:
     context = _report(request, REGISTER_DAYS)
     if sheets := context.get("sheets"):

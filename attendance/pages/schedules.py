@@ -13,12 +13,13 @@ from django.utils.translation import gettext as _
 from attendance.models import AttendanceSettings, Closure, Excuse
 from attendance.pages.schedule_forms import ClosureForm, DaysOffForm, ExcuseForm, ScheduleForm, SettingsForm
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.paging import paginate
 from enrollment.people.models import Group, Person
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def settings(request: AccountRequest) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=AttendanceSettings.load())
     if form.is_valid():
@@ -29,7 +30,7 @@ def settings(request: AccountRequest) -> HttpResponse:
     return render(request, "attendance/settings.html", {"form": form})
 
 
-@for_operators
+@needs(Can.CHANGE_ATTENDANCE)
 def group_schedule(request: AccountRequest, pk: int) -> HttpResponse:
     group = get_object_or_404(Group, pk=pk)
     versions = list(group.schedules.order_by("-since"))
@@ -48,13 +49,13 @@ def group_schedule(request: AccountRequest, pk: int) -> HttpResponse:
     return render(request, "attendance/schedule.html", {"group": group, "form": form, "rows": rows})
 
 
-@for_operators
+@needs(Can.CHANGE_ATTENDANCE)
 def closed_dates(request: AccountRequest) -> HttpResponse:
     form = ClosureForm(request.POST or None)
     return _days_off(request, form, Closure.objects.select_related("group"), "closed dates")
 
 
-@for_operators
+@needs(Can.CHANGE_ATTENDANCE)
 def excused_days(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     form = ExcuseForm(request.POST or None, instance=Excuse(person=person))

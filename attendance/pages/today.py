@@ -13,13 +13,14 @@ from django.utils.translation import gettext as _
 from attendance.models import CheckIn
 from attendance.pages.filters import PeopleChoice
 from attendance.reports.timesheets import Mark, Period, Sheet
-from core.accounts.access import for_viewers
+from core.accounts.access import needs
+from core.accounts.permissions import Can
 
 IN, LEFT, NOT_COME = range(3)
 NO_CHECK_OUT = "incomplete"
 
 
-@for_viewers
+@needs(Can.SEE_ATTENDANCE)
 def today(request: HttpRequest) -> HttpResponse:
     form, day = PeopleChoice(request.GET), timezone.localdate()
     people = form.people().only("name", "created_at", "deactivated_at")

@@ -8,7 +8,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 
-from core.accounts.models import Account, Role
+from core.accounts.models import Account
+from core.accounts.permissions import Can
 
 View = Callable[..., HttpResponseBase]
 
@@ -17,11 +18,11 @@ class AccountRequest(HttpRequest):
     user: Account
 
 
-def _needs(role: Role) -> Callable[[View], View]:
+def needs(permission: Can) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: AccountRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            if request.user.role < role:
+            if not request.user.can[permission]:
                 raise PermissionDenied
             return view(request, *args, **kwargs)
 
@@ -31,6 +32,3 @@ def _needs(role: Role) -> Callable[[View], View]:
 
 
 public = login_not_required
-for_viewers = _needs(Role.VIEWER)
-for_operators = _needs(Role.OPERATOR)
-for_administrators = _needs(Role.ADMINISTRATOR)

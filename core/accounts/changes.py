@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
-from core.accounts.models import Account, PasswordLink, Role
+from core.accounts.models import Account, PasswordLink
+from core.accounts.permissions import Role
 from core.web.errors import Refusal
 
 

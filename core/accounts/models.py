@@ -6,15 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts.permissions import GRANTS, Can, Role
 from core.models import OneUseLink
-
-
-class Role(models.IntegerChoices):
-    """Each role may do all that the ones before it may."""
-
-    VIEWER = 1, _("Viewer")
-    OPERATOR = 2, _("Operator")
-    ADMINISTRATOR = 3, _("Administrator")
 
 
 class AccountManager(BaseUserManager["Account"]):
@@ -40,12 +33,9 @@ class Account(AbstractBaseUser):
         return super().normalize_username(username).strip().casefold()
 
     @property
-    def is_operator(self) -> bool:
-        return self.role >= Role.OPERATOR
-
-    @property
-    def is_administrator(self) -> bool:
-        return self.role >= Role.ADMINISTRATOR
+    def can(self) -> dict[Can, bool]:
+        """`user.can[Can.SEE_FACES]`, or in a template `user.can.see_faces`."""
+        return {permission: permission in GRANTS[self.role] for permission in Can}
 
 
 class SetupLink(OneUseLink):

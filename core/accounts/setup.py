@@ -12,7 +12,8 @@ from django.urls import reverse
 from core.accounts import audit
 from core.accounts.access import public
 from core.accounts.logins import log_in
-from core.accounts.models import Account, Role, SetupLink
+from core.accounts.models import Account, SetupLink
+from core.accounts.permissions import Role
 from core.models import Site
 from core.web.errors import LinkSpent
 from core.web.forms import TimeZoneField

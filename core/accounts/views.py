@@ -11,9 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import changes
-from core.accounts.access import AccountRequest, for_administrators, for_viewers, public
+from core.accounts.access import AccountRequest, needs, public
 from core.accounts.logins import log_in
-from core.accounts.models import Account, PasswordLink, Role
+from core.accounts.models import Account, PasswordLink
+from core.accounts.permissions import Can, Role
 from core.web.errors import LinkSpent, Refusal
 from core.web.links import absolute_url, qr_code
 
@@ -35,7 +36,7 @@ class InvitationForm(forms.ModelForm):
         return Account.normalize_username(self.cleaned_data["username"])
 
 
-@for_administrators
+@needs(Can.MANAGE_ACCESS)
 def accounts(request: AccountRequest) -> HttpResponse:
     form = InvitationForm(request.POST or None)
     with transaction.atomic():
@@ -45,7 +46,7 @@ def accounts(request: AccountRequest) -> HttpResponse:
     return render(request, "accounts/list.html", {"form": form, "accounts": listed, "roles": Role.choices})
 
 
-@for_administrators
+@needs(Can.MANAGE_ACCESS)
 @require_POST
 def change_account(request: AccountRequest, pk: int) -> HttpResponse:
     account = get_object_or_404(Account, pk=pk)
@@ -85,7 +86,6 @@ def set_password(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("home")
 
 
-@for_viewers
 def change_password(request: AccountRequest) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
     if not form.is_valid():

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_viewers, public
+from core.accounts.access import AccountRequest, needs, public
+from core.accounts.permissions import Can
 from core.api.access import bearer_secret
 from core.api.models import ApiKey, Scope
 from core.web.errors import Refusal
@@ -23,7 +24,7 @@ class KeyForm(forms.Form):
     )
 
 
-@for_administrators
+@needs(Can.MANAGE_ACCESS)
 def keys(request: AccountRequest) -> HttpResponse:
     form, secret = KeyForm(request.POST or None), None
     if form.is_valid():
@@ -34,7 +35,7 @@ def keys(request: AccountRequest) -> HttpResponse:
     )
 
 
-@for_administrators
+@needs(Can.MANAGE_ACCESS)
 @require_POST
 @transaction.atomic
 def revoke_key(request: AccountRequest, pk: int) -> HttpResponse:
@@ -45,7 +46,6 @@ def revoke_key(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect("api-keys")
 
 
-@for_viewers
 def docs(request: HttpRequest) -> HttpResponse:
     return render(request, "api/docs.html")
 

@@ -5,12 +5,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from core.accounts.access import AccountRequest
+from core.accounts.permissions import Can
 from core.backup.models import BackupSettings
 from core.signals import Notice, collect_notices
 
 
 @receiver(collect_notices)
 def backup_failed(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if request.user.is_administrator and (error := BackupSettings.load().error):
+    if request.user.can[Can.MANAGE_SETTINGS] and (error := BackupSettings.load().error):
         return Notice(_("The nightly backup failed: %s.") % error, reverse("backups"), _("See the backups"))
     return None

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.backup.models import BackupSettings
 from core.backup.tasks import back_up_nightly
 from core.jobs.queue import Priority, enqueue
@@ -35,7 +36,7 @@ class BackupForm(forms.ModelForm):
         return str(folder)
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def backups(request: AccountRequest) -> HttpResponse:
     config = BackupSettings.load()
     form = BackupForm(request.POST or None, instance=config)

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from core.accounts.access import for_operators
+from core.accounts.access import needs
+from core.accounts.permissions import Can
 from core.jobs import queue
 from core.jobs.queue import pending_jobs
 from core.models import Job, Site
@@ -13,7 +14,7 @@ from core.serving.health import broker_is_up, worker_is_up
 from core.web.paging import paginate
 
 
-@for_operators
+@needs(Can.WATCH_SITE)
 def jobs(request: HttpRequest) -> HttpResponse:
     failed = Job.objects.filter(failed=True).order_by("id")
     # Dismissed, one of these would leave a capture pending, or an erased face in the gallery, unnoticed.

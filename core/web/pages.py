@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from PIL import Image
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_viewers, public
+from core.accounts.access import AccountRequest, needs, public
+from core.accounts.permissions import Can
 from core.models import Site
 from core.web.forms import TimeZoneField
 from core.web.limits import image_slot, takes_image
@@ -62,7 +63,6 @@ def _logo_png(file: bytes) -> bytes:
     return png.getvalue()
 
 
-@for_viewers
 def home(request: HttpRequest) -> HttpResponse:
     return redirect("today")
 
@@ -75,7 +75,7 @@ def logo(request: HttpRequest) -> HttpResponse:
 
 
 @takes_image
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def site_settings(request: AccountRequest) -> HttpResponse:
     form = SiteForm(Site.load(), request.POST or None, request.FILES or None)
     if form.is_valid():

@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.links import absolute_url, qr_code
 from devices.kiosks import pairing, pins
 from devices.kiosks.models import Kiosk, PairingCode
@@ -23,9 +24,9 @@ class KioskForm(forms.ModelForm):
         fields = ["name", "mode"]
 
 
-@for_operators
+@needs(Can.WATCH_SITE)
 def kiosks(request: AccountRequest) -> HttpResponse:
-    if request.method == "POST" and not request.user.is_administrator:
+    if request.method == "POST" and not request.user.can[Can.MANAGE_DEVICES]:
         raise PermissionDenied
     form = KioskForm(request.POST or None)
     if not form.is_valid():
@@ -38,7 +39,7 @@ def kiosks(request: AccountRequest) -> HttpResponse:
     return redirect("pair-kiosk", kiosk.pk, preserve_request=True)
 
 
-@for_administrators
+@needs(Can.MANAGE_DEVICES)
 def edit(request: AccountRequest, pk: int) -> HttpResponse:
     kiosk = get_object_or_404(Kiosk, pk=pk)
     if "delete" in request.POST:
@@ -56,7 +57,7 @@ def edit(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect("kiosks")
 
 
-@for_administrators
+@needs(Can.MANAGE_DEVICES)
 @require_POST
 def pair(request: AccountRequest, pk: int) -> HttpResponse:
     kiosk = get_object_or_404(Kiosk, pk=pk)
@@ -71,13 +72,13 @@ def pair(request: AccountRequest, pk: int) -> HttpResponse:
     return render(request, "kiosks/code.html", context)
 
 
-@for_administrators
+@needs(Can.MANAGE_DEVICES)
 @require_POST
 def use_here(request: AccountRequest, pk: int) -> HttpResponse:
     return pairing.become_kiosk(request, pairing.pair(get_object_or_404(Kiosk, pk=pk), request.user))
 
 
-@for_administrators
+@needs(Can.MANAGE_DEVICES)
 @require_POST
 def revoke(request: AccountRequest, pk: int) -> HttpResponse:
     pairing.revoke(get_object_or_404(Kiosk, pk=pk), request.user)
@@ -85,7 +86,7 @@ def revoke(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect("kiosks")
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def person_pin(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)

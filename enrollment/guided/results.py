@@ -13,7 +13,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from core.accounts.access import for_operators, public
+from core.accounts.access import needs, public
+from core.accounts.permissions import Can
 from core.web.links import absolute_url, qr_code
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import pose_name
@@ -31,7 +32,7 @@ def by_link(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
     return _show(request, link, receipt, again=again)
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_safe
 def at_desk(request: HttpRequest, pk: int, receipt: str) -> HttpResponse:
     link = _find(receipt)

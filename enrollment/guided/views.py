@@ -11,7 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from core.accounts.access import AccountRequest, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.jobs.queue import Priority
 from core.methods import chosen_method
 from core.tokens import digest
@@ -36,7 +37,7 @@ from vision.sweep import guide
 MAX_PHOTOS = 20
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def invite(request: AccountRequest, pk: int) -> HttpResponse:
     person = Visit.at_desk(pk).person

@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from core.accounts.access import View, for_operators, public
+from core.accounts.access import View, needs, public
+from core.accounts.permissions import Can
 from core.web.errors import Refusal
 from enrollment.models import Consent, Invitation
 from enrollment.people import changes
@@ -55,4 +56,4 @@ def by_link(view: VisitView) -> View:
 
 
 def at_desk(view: VisitView) -> View:
-    return for_operators(wraps(view)(lambda request, pk: view(request, Visit.at_desk(pk))))
+    return needs(Can.CHANGE_PEOPLE)(wraps(view)(lambda request, pk: view(request, Visit.at_desk(pk))))

@@ -10,7 +10,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web import spreadsheets
 from core.web.errors import Refusal
 from core.web.links import absolute_url, qr_code
@@ -29,7 +30,7 @@ class GroupChoice(forms.Form):
     )
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def group_invitations(request: AccountRequest) -> HttpResponseBase:
     form = GroupChoice(request.GET)
     if not form.is_valid():

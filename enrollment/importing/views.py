@@ -10,7 +10,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from core.accounts.access import AccountRequest, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.errors import Refusal
 from core.web.limits import body_limit, image_slot, takes_image
 from core.web.paging import paginate
@@ -39,7 +40,7 @@ class ConsentForm(forms.Form):
 
 
 @body_limit(MAX_UPLOAD_BYTES)
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def choose(request: HttpRequest) -> HttpResponse:
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     if form.is_valid():
@@ -60,7 +61,7 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 
 @body_limit(MAX_LISTING_BYTES)
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def list_folder(request: HttpRequest) -> HttpResponse:
     """A browser names a folder's files, and is told where to send those that are wanted."""
@@ -77,7 +78,7 @@ def list_folder(request: HttpRequest) -> HttpResponse:
 
 
 @takes_image
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def receive_photo(request: HttpRequest, pk: int, photo: int) -> HttpResponse:
     batch = get_object_or_404(Import, pk=pk, state=Import.State.RECEIVING)
@@ -88,7 +89,7 @@ def receive_photo(request: HttpRequest, pk: int, photo: int) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def one_import(request: AccountRequest, pk: int) -> HttpResponse:
     if not (batch := Import.objects.filter(pk=pk).first()):
         return redirect("import")

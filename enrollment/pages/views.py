@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.errors import Refusal
 from core.web.paging import paginate
 from enrollment import captures
@@ -21,7 +22,7 @@ from enrollment.people.models import Group, Person
 from vision.faces import POSES
 
 
-@for_viewers
+@needs(Can.SEE_PEOPLE)
 def people_list(request: HttpRequest) -> HttpResponse:
     form = PeopleFilter(request.GET)
     form.is_valid()
@@ -38,7 +39,7 @@ def people_list(request: HttpRequest) -> HttpResponse:
     return render(request, "people/list.html", {"form": form, "page": page, "count": found.count()})
 
 
-@for_viewers
+@needs(Can.SEE_PEOPLE)
 def person_page(request: HttpRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     own = list(person.captures.all())
@@ -61,7 +62,7 @@ def person_page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "people/person.html", context)
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
     person = None if pk is None else get_object_or_404(Person, pk=pk)
     form = PersonForm(request.POST or None, instance=person)
@@ -77,7 +78,7 @@ def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
     return render(request, "people/form.html", {"form": form, "person": person})
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def set_active(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
@@ -85,7 +86,7 @@ def set_active(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect(person)
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
@@ -104,14 +105,14 @@ def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect(person)
 
 
-@for_operators
+@needs(Can.SEE_FACES)
 def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
     if not (crop := Capture.objects.filter(pk=pk).values_list("crop", flat=True).first()):
         raise Http404
     return HttpResponse(crop, content_type="image/jpeg")
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
     capture = get_object_or_404(Capture.objects.select_related("person"), pk=pk)
@@ -119,7 +120,7 @@ def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect(capture.person)
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def groups_page(request: AccountRequest, pk: int | None = None) -> HttpResponse:
     group = None if pk is None else get_object_or_404(Group, pk=pk)
     form = GroupForm(request.POST or None, initial={"name": group and group.name})

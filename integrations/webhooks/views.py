@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.paging import paginate
 from integrations.webhooks import tasks
 from integrations.webhooks.models import TEST_EVENT, Delivery, Event, Webhook, new_secret
@@ -29,7 +30,7 @@ class WebhookForm(forms.ModelForm):
         help_texts = {"url": _("Names and times are sent here, never faces. Use https outside your network.")}
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def webhooks(request: AccountRequest) -> HttpResponse:
     form = WebhookForm(request.POST or None, initial={"events": Event.values})
     del form.fields["active"]
@@ -43,7 +44,7 @@ def webhooks(request: AccountRequest) -> HttpResponse:
     return render(request, "webhooks/list.html", {"form": form, "webhooks": listed})
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def one_webhook(request: AccountRequest, pk: int) -> HttpResponse:
     webhook = get_object_or_404(Webhook, pk=pk)
     form = WebhookForm(request.POST or None, instance=webhook)
@@ -57,7 +58,7 @@ def one_webhook(request: AccountRequest, pk: int) -> HttpResponse:
     return render(request, "webhooks/webhook.html", {"form": form, "webhook": webhook, "page": page})
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 @require_POST
 @transaction.atomic
 def act(request: AccountRequest, pk: int) -> HttpResponse:
@@ -75,7 +76,7 @@ def act(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect(webhook)
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 @require_POST
 def send_again(request: AccountRequest, pk: int) -> HttpResponse:
     delivery = get_object_or_404(Delivery, pk=pk)

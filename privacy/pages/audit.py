@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from core.accounts.access import for_administrators
+from core.accounts.access import needs
 from core.accounts.audit import Action
 from core.accounts.models import AuditEntry
+from core.accounts.permissions import Can
 from core.web.paging import paginate
 from enrollment.people.models import Person
 
@@ -18,7 +19,7 @@ class AuditFilter(forms.Form):
     person = forms.CharField(label=_("Person"), required=False, widget=forms.SearchInput)
 
 
-@for_administrators
+@needs(Can.MANAGE_ACCESS)
 def audit_page(request: HttpRequest) -> HttpResponse:
     form = AuditFilter(request.GET)
     form.is_valid()

@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.jobs.queue import enqueue
 from core.web.paging import paginate
 from enrollment.models import DEFAULT_CONSENT_WORDING, ConsentSettings
@@ -49,7 +50,7 @@ class KeepForm(forms.Form):
     keep = forms.ModelChoiceField(FaceUse.objects.all())
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def privacy_settings(request: AccountRequest) -> HttpResponse:
     initial = {
         "wording": str(ConsentSettings.load()),
@@ -70,7 +71,7 @@ def privacy_settings(request: AccountRequest) -> HttpResponse:
     return redirect("privacy-settings")
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def expiring_faces(request: AccountRequest) -> HttpResponse:
     if (form := KeepForm(request.POST)).is_valid():
         person_id = form.cleaned_data["keep"].pk

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_operators, public
+from core.accounts.access import AccountRequest, needs, public
+from core.accounts.permissions import Can
 from core.web.errors import LinkSpent
 from core.web.links import absolute_url, qr_code
 from enrollment import erasure
@@ -28,7 +29,7 @@ def withdraw_by_link(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "privacy/withdraw.html", {"person": person, "consent": consent, "done": done})
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def withdrawal_link(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
@@ -38,7 +39,7 @@ def withdrawal_link(request: AccountRequest, pk: int) -> HttpResponse:
     return render(request, "privacy/withdrawal_link.html", {"person": person, "url": url, "qr": qr_code(url)})
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 @require_POST
 def withdraw_for_person(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
@@ -47,14 +48,14 @@ def withdraw_for_person(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect(person)
 
 
-@for_operators
+@needs(Can.CHANGE_PEOPLE)
 def export_person(request: AccountRequest, pk: int) -> FileResponse:
     person = get_object_or_404(Person, pk=pk)
     audit.record(request.user, audit.Action.EXPORTED, pk, "everything about the person")
     return FileResponse(export.zip_of(person), as_attachment=True, filename=f"person-{pk}.zip")
 
 
-@for_administrators
+@needs(Can.ERASE_PEOPLE)
 def erase_person(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     if request.method != "POST":

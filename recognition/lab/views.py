@@ -7,7 +7,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators, for_operators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image
 from enrollment.people.models import Person
@@ -29,7 +30,7 @@ PREPARING_SECONDS = 1
 
 
 @takes_image
-@for_operators
+@needs(Can.RECOGNISE)
 def lab(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _study(request)
@@ -51,7 +52,7 @@ def _study(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"html": render_to_string("lab/stages.html", context)})
 
 
-@for_operators
+@needs(Can.RECOGNISE)
 def evaluation(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         start_evaluation()
@@ -63,7 +64,7 @@ def evaluation(request: HttpRequest) -> HttpResponse:
     return render(request, "lab/evaluation.html", context)
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def threshold_settings(request: AccountRequest) -> HttpResponse:
     state = GalleryState.load()
     matcher = live_matcher(state)

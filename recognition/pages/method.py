@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_administrators
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.methods import DESCRIPTIONS, get_method, has_model_files
 from core.models import Site
 from core.web.errors import Unavailable
@@ -28,7 +29,7 @@ class MethodForm(forms.Form):
     method = forms.ChoiceField(choices=[(name, name) for name in METHOD_NAMES])
 
 
-@for_administrators
+@needs(Can.MANAGE_SETTINGS)
 def method_settings(request: AccountRequest) -> HttpResponse:
     form = MethodForm(request.POST or None)
     if form.is_valid():

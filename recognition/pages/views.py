@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import audit
-from core.accounts.access import AccountRequest, for_operators, for_viewers
+from core.accounts.access import AccountRequest, needs
+from core.accounts.permissions import Can
 from core.web.limits import takes_image
 from core.web.paging import paginate
 from core.web.uploads import uploaded_image
@@ -23,7 +24,7 @@ SEARCH_RESULTS = 10
 
 
 @takes_image
-@for_operators
+@needs(Can.RECOGNISE)
 def recognise(request: AccountRequest) -> HttpResponse:
     if request.method == "POST":
         origin = Origin(Recognition.Source.PAGE, request.user.username, request.POST.get("stream", ""))
@@ -32,14 +33,14 @@ def recognise(request: AccountRequest) -> HttpResponse:
     return render(request, "recognition/recognise.html", {"anyone": Person.objects.recognisable().exists()})
 
 
-@for_viewers
+@needs(Can.SEE_HISTORY)
 def history(request: HttpRequest) -> HttpResponse:
     form = HistoryFilter(request.GET)
     page = paginate(request, _for_display(form.rows()))
     return render(request, "recognition/history.html", {"form": form, "page": page})
 
 
-@for_operators
+@needs(Can.RECOGNISE)
 def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(_for_display(Recognition.objects.all()), pk=pk)
     if request.method == "POST":
@@ -54,7 +55,7 @@ def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
     return render(request, "recognition/entry.html", {"entry": entry, "offered": offered, "q": text})
 
 
-@for_operators
+@needs(Can.RECOGNISE)
 @require_POST
 def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(Recognition, pk=pk, person=None, crop__isnull=False)
@@ -70,7 +71,7 @@ def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
     return redirect("history-entry", pk)
 
 
-@for_operators
+@needs(Can.SEE_FACES)
 def history_image(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(
         get_object_or_404(Recognition, pk=pk, crop__isnull=False).crop, content_type="image/jpeg"

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from attendance import check_ins
 from attendance.models import Schedule
-from core.accounts.models import Account, PasswordLink, Role, SetupLink
+from core.accounts.models import Account, PasswordLink, SetupLink
+from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
 from core.models import Site
 from devices.kiosks import attempts, pins

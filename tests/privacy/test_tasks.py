@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from attendance import check_ins
-from core.accounts.models import Role
+from core.accounts.permissions import Role
 from core.jobs.queue import PERIODIC
 from core.jobs.runner import run_pending
 from enrollment.models import Capture, Invitation

@@ -2,7 +2,8 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from core.accounts.access import for_operators, public
+from core.accounts.access import needs, public
+from core.accounts.permissions import Can
 from core.serving.lan import state
 
 
@@ -20,7 +21,7 @@ def authority(request: HttpRequest) -> HttpResponse:
     return HttpResponse(state.authority.der, content_type="application/x-x509-ca-cert")
 
 
-@for_operators
+@needs(Can.WATCH_SITE)
 def address(request: HttpRequest) -> HttpResponse:
     if not state.authority:
         raise Http404

@@ -3,7 +3,8 @@ from urllib.parse import urlsplit
 import pytest
 from django.test import Client
 
-from core.accounts.models import Account, AuditEntry, Role
+from core.accounts.models import Account, AuditEntry
+from core.accounts.permissions import Role
 from tests.core.accounts.test_logins import NEW_PASSWORD
 from tests.running import PASSWORD
 

@@ -4,7 +4,8 @@ from base64 import b64encode
 import pytest
 from django.test import Client
 
-from core.accounts.models import AuditEntry, Role
+from core.accounts.models import AuditEntry
+from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
 from core.api.schema import document
 from core.tokens import TOKEN_PATTERN

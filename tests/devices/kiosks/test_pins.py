@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import F
 
 from attendance.models import CheckIn
-from core.accounts.models import Role
+from core.accounts.permissions import Role
 from devices.kiosks import pins
 from devices.kiosks.models import Kiosk, Pin
 from enrollment import erasure

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from core.accounts.models import Role
+from core.accounts.permissions import Role
 from core.jobs.queue import Priority
 from core.jobs.runner import run_next, run_pending
 from core.models import Job

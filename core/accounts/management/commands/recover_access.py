@@ -6,7 +6,8 @@ from django.core.management import CommandError
 
 from core.accounts import changes
 from core.accounts.audit import COMMAND_LINE
-from core.accounts.models import Account, Role
+from core.accounts.models import Account
+from core.accounts.permissions import Role
 from core.commands import SiteCommand
 from core.web.links import DEFAULT_PORT, last_address
 

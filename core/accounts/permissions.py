@@ -1,0 +1,36 @@
+"""The named permissions, and which role has which. Nothing else compares roles."""
+
+from enum import StrEnum, auto
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.IntegerChoices):
+    VIEWER = 1, _("Viewer")
+    OPERATOR = 2, _("Operator")
+    ADMINISTRATOR = 3, _("Administrator")
+
+
+class Can(StrEnum):
+    SEE_PEOPLE = auto()
+    SEE_ATTENDANCE = auto()
+    SEE_HISTORY = auto()
+    SEE_FACES = auto()
+    CHANGE_PEOPLE = auto()  # also enroll, import, withdraw and export them, and give them PINs
+    CHANGE_ATTENDANCE = auto()
+    RECOGNISE = auto()  # the Recognise page, the Lab, and correcting the history
+    WATCH_SITE = auto()  # the state of devices, jobs and the server's address
+    ERASE_PEOPLE = auto()
+    MANAGE_DEVICES = auto()
+    MANAGE_ACCESS = auto()  # accounts, keys and the audit
+    MANAGE_SETTINGS = auto()
+
+
+_READING = {Can.SEE_PEOPLE, Can.SEE_ATTENDANCE, Can.SEE_HISTORY}
+_OPERATING = {Can.SEE_FACES, Can.CHANGE_PEOPLE, Can.CHANGE_ATTENDANCE, Can.RECOGNISE, Can.WATCH_SITE}
+GRANTS: dict[int, set[Can]] = {
+    Role.VIEWER: _READING,
+    Role.OPERATOR: _READING | _OPERATING,
+    Role.ADMINISTRATOR: set(Can),
+}
