@@ -4,19 +4,18 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.accounts import audit
-from enrollment import signals
 from enrollment.captures import discard_held, look_again
 from enrollment.people.locks import lock_with_look_alikes
 from enrollment.people.models import Person
+from enrollment.people.registry import personal_data
 
 
 @transaction.atomic
 def remove_face(person: Person) -> None:
     """The next request no longer knows them; jobs then clear what was trained on them."""
-    Person.objects.locked(person.pk)
-    signals.face_removed.send(None, person_id=person.pk)
-    person.captures.all().delete()
-    Person.objects.filter(pk=person.pk).update(enrolled_at=None, held_for=None)
+    person = Person.objects.locked(person.pk) or person
+    for data in personal_data():
+        data.remove_face(person)
     look_again(person.pk, *person.holding.values_list("pk", flat=True))
 
 

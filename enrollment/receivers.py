@@ -7,16 +7,7 @@ from django.utils.translation import gettext as _
 from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
 from core.signals import Notice, collect_notices
-from enrollment import signals
-from enrollment.models import Capture
 from enrollment.people.models import Person
-from enrollment.review import forget_strays
-
-
-@receiver(signals.face_removed)
-def forget_all_strays(**kwargs: Any) -> None:
-    """Any of them may show the person whose face is being removed."""
-    forget_strays(Capture.objects.all())
 
 
 @receiver(collect_notices)

@@ -2,18 +2,15 @@
 
 import io
 import json
-from collections.abc import Iterator
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from core.accounts.models import AuditEntry
-from enrollment.models import Feature
 from enrollment.people.models import Person
+from enrollment.people.registry import personal_data
 
 WITHHELD = ("hash", "held_for", "other")  # a PIN or a link, and whom the person resembles
 JPEG_START = b"\xff\xd8\xff"
@@ -26,21 +23,11 @@ def zip_of(person: Person) -> io.BytesIO:
     )
     with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", explanation)
-        for rows in _tables(person):
-            _write_table(archive, rows)
+        for data in personal_data():
+            for rows in data.export(person):
+                _write_table(archive, rows)
     buffer.seek(0)
     return buffer
-
-
-def _tables(person: Person) -> Iterator[QuerySet[Any]]:
-    """Found from the models, so that a new table is never forgotten."""
-    yield Person.objects.filter(pk=person.pk)
-    yield person.groups.all()
-    yield Feature.objects.filter(capture__person=person)
-    yield AuditEntry.objects.filter(person_id=person.pk)
-    for model in apps.get_models():
-        if any(field.name == "person" and field.related_model is Person for field in model._meta.fields):
-            yield model._default_manager.filter(person=person)
 
 
 def _write_table(archive: ZipFile, rows: QuerySet[Any]) -> None:

@@ -8,18 +8,7 @@ from django.utils.translation import ngettext
 from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
 from core.signals import Notice, collect_notices
-from enrollment import signals
 from privacy.models import FaceUse
-from privacy.scrubbing import request_scrub
-from recognition.models import Recognition
-
-
-@receiver(signals.face_removed)
-def clear_traces(person_id: int, **kwargs: Any) -> None:
-    FaceUse.objects.filter(pk=person_id).delete()
-    # Any unknown face may be theirs, on a day when they were missed.
-    Recognition.objects.filter(person=None, crop__isnull=False).update(crop=None)
-    request_scrub()
 
 
 @receiver(collect_notices)

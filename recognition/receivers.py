@@ -13,9 +13,8 @@ from core.models import Site
 from core.signals import Notice, collect_health, collect_notices, starting
 from core.web.errors import Unavailable
 from enrollment import signals
-from enrollment.people.models import Person
 from recognition.gallery import live_matcher, recheck_who_is_known
-from recognition.models import GalleryState, Recognition
+from recognition.models import GalleryState
 from recognition.tasks import request_retraining
 from vision.methods import NEURAL_METHOD
 
@@ -25,22 +24,8 @@ def retrain_person(person_id: int, priority: int, **kwargs: Any) -> None:
     request_retraining(person_id, priority)
 
 
-@receiver(signals.face_removed)
-def forget_face(person_id: int, **kwargs: Any) -> None:
-    recheck_who_is_known()
-    Recognition.objects.filter(person=person_id).update(crop=None)
-    Recognition.objects.filter(nearest=person_id).update(crop=None, nearest=None)
-
-
 @receiver(signals.activation_changed)
 def hide_or_show(**kwargs: Any) -> None:
-    recheck_who_is_known()
-
-
-@receiver(signals.merging)
-def move_history(source: Person, target: Person, **kwargs: Any) -> None:
-    source.recognitions.update(person=target)
-    source.near_misses.update(nearest=target)
     recheck_who_is_known()
 
 

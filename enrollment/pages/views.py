@@ -19,6 +19,7 @@ from enrollment.models import Capture
 from enrollment.pages.forms import GroupForm, PeopleFilter, PersonForm
 from enrollment.people import changes, groups
 from enrollment.people.models import Group, Person
+from enrollment.people.registry import personal_data
 from vision.faces import POSES
 
 
@@ -40,7 +41,7 @@ def people_list(request: HttpRequest) -> HttpResponse:
 
 
 @needs(Can.SEE_PEOPLE)
-def person_page(request: HttpRequest, pk: int) -> HttpResponse:
+def person_page(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(Person, pk=pk)
     own = list(person.captures.all())
     best = {c.pose: c for c in sorted(own, key=lambda c: c.quality or 0) if c.live}
@@ -50,6 +51,9 @@ def person_page(request: HttpRequest, pk: int) -> HttpResponse:
         "person": person,
         "poses": [(pose_name(pose), best.get(pose)) for pose in POSES],
         "filled": len(best),
+        "cards": [
+            data.card for data in personal_data()[::-1] if data.card and request.user.can[data.card_needs]
+        ],
         "captures": own[::-1],
         "has_rejections": Capture.Status.REJECTED in statuses,
         "busy": Capture.Status.PENDING in statuses or (waiting and not person.held_for),

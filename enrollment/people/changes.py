@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from core.accounts import audit
 from core.web.errors import Refusal
 from enrollment import captures, signals
-from enrollment.models import Capture, Consent, ConsentSettings, Invitation, WithdrawalLink, not_replaced
+from enrollment.models import Consent, ConsentSettings, Invitation, WithdrawalLink
 from enrollment.people.locks import lock_with_look_alikes
 from enrollment.people.models import Person
+from enrollment.people.registry import OnMerge, personal_data
 
 
 def require_active(person: Person) -> None:
@@ -64,15 +65,11 @@ def merge(source: Person, target: Person, actor: object) -> None:
     """They are one person: `target` gets the captures and records of `source`, who is deleted."""
     lock_with_look_alikes(source.pk, target.pk)
     source, target = Person.objects.require(source.pk), Person.objects.require(target.pk)
-    signals.merging.send(None, source=source, target=target)
-    # An old face that the held one was to replace may be someone else's.
-    accepted = list(source.captures.filter(status=Capture.Status.ACCEPTED))
-    source.captures.filter(pk__in=[c.pk for c in set(accepted) - set(not_replaced(accepted))]).delete()
-    source.captures.update(person=target, live=False, replaces=False)
-    source.consents.update(person=target)
-    source.withdrawal_links.update(person=target)
-    target.groups.add(*source.groups.all())
-    target.distinct_from.add(*source.distinct_from.exclude(pk=target.pk))
+    for data in personal_data():
+        for rows in data.rows:
+            if rows.on_merge is OnMerge.MOVE:
+                rows.of(source).update(**{rows.field: target.pk})
+        data.merge(source, target)
     source_id, waiting = source.pk, list(source.holding.values_list("pk", flat=True))
     source.delete()
     target.reference = target.reference or source.reference

@@ -7,8 +7,7 @@ from django.dispatch import receiver
 from attendance import signals as attendance
 from attendance.models import CheckIn, Direction
 from enrollment import signals as enrollment
-from enrollment.people.models import Person
-from integrations.webhooks.models import Delivery, Event, Webhook
+from integrations.webhooks.models import Event, Webhook
 from integrations.webhooks.tasks import announce
 
 
@@ -31,11 +30,6 @@ def enrolled(person_ids: list[int], **kwargs: Any) -> None:
     for webhook in _subscribers(Event.ENROLLED):
         for person_id in person_ids:
             announce(webhook, Event.ENROLLED, person_id)
-
-
-@receiver(enrollment.merging)
-def move_deliveries(source: Person, target: Person, **kwargs: Any) -> None:
-    Delivery.objects.filter(person=source).update(person=target)
 
 
 def _details(check_in: CheckIn) -> dict[str, Any]:

@@ -1,0 +1,19 @@
+"""What becomes of a person's PIN, and of attempts that are following them."""
+
+from devices.kiosks import attempts
+from devices.kiosks.models import OpenAttempt, Pin
+from enrollment.people.models import Person
+from enrollment.people.registry import OnMerge, PersonalData, Rows
+
+
+class Data(PersonalData):
+    rows = [Rows(Pin, OnMerge.CUSTOM), Rows(OpenAttempt, OnMerge.CUSTOM)]
+    card = "kiosks/person_card.html"
+
+    def merge(self, source: Person, target: Person) -> None:
+        attempts.forget(source.pk)
+        if not Pin.objects.filter(person=target).exists():
+            Pin.objects.filter(person=source).update(person=target)
+
+    def remove_face(self, person: Person) -> None:
+        attempts.forget(person.pk)

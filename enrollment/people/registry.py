@@ -1,0 +1,61 @@
+"""The one door through which merging, withdrawal, erasure, export and a person's page reach every app.
+
+An app that stores anything about people has a `personal_data` module, with a class `Data(PersonalData)`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Model, QuerySet
+
+from core.accounts.permissions import Can
+from enrollment.people.models import Person
+
+
+class OnMerge(Enum):
+    MOVE = auto()  # to the person who remains
+    LEAVE = auto()  # with the record that is deleted
+    CUSTOM = auto()  # the app's `merge` decides
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One relation to a person. An erasure follows its `on_delete`."""
+
+    model: type[Model]
+    on_merge: OnMerge
+    field: str = "person"
+    exported: bool = True
+
+    def of(self, person: Person) -> QuerySet[Any]:
+        return self.model._default_manager.filter(**{self.field: person.pk})
+
+
+class PersonalData:
+    """Its methods run in the act's transaction, with the people locked, and the highest app first."""
+
+    rows: Sequence[Rows] = ()
+    card = ""  # a template for the person's page
+    card_needs = Can.CHANGE_PEOPLE
+
+    def merge(self, source: Person, target: Person) -> None:
+        """The MOVE rows have been moved. `source` is deleted afterwards."""
+
+    def remove_face(self, person: Person) -> None:
+        """For a withdrawal, an expiry, and the start of an erasure."""
+
+    def export(self, person: Person) -> Iterator[QuerySet[Any]]:
+        return (rows.of(person) for rows in self.rows if rows.exported)
+
+
+@cache
+def personal_data() -> list[PersonalData]:
+    """Each app's, the highest first."""
+    names = (f"{app}.personal_data" for app in reversed(settings.OWN_APPS))
+    return [import_module(name).Data() for name in names if find_spec(name)]
