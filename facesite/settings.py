@@ -140,7 +140,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "facesite.navigation.context",
             ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "core.web.templatetags.tables",
+            ],
         },
     }
 ]

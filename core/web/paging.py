@@ -16,7 +16,7 @@ class Page:
 
 
 def paginate(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
-    """The slice of `rows` that `?page=` asks for. Show its links with `pager.html`."""
+    """The slice of `rows` that `?page=` asks for. Show its links with the `table` tag."""
     asked = request.GET.get("page", "")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
     found = list(rows[(number - 1) * size : number * size + 1])
