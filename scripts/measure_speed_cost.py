@@ -11,6 +11,8 @@ import numpy as np
 from research.evaluation.experiments import run_experiment
 from tests.faces import MODELS_DIR
 from tests.vision.networks.published import published_network
+from vision.detectors.yunet import YuNetDetector
+from vision.faces import Detector
 from vision.images import Pixels
 from vision.methods.base import Array, Method
 from vision.methods.sface import SFace
@@ -18,8 +20,8 @@ from vision.model_files import SFACE
 
 
 class ExactSFace(SFace):
-    def __init__(self, models_dir: Path) -> None:
-        super().__init__(models_dir)
+    def __init__(self, detector: Detector, models_dir: Path) -> None:
+        super().__init__(detector, models_dir)
         self._exact = published_network(SFACE)
 
     def extract(self, aligned: Pixels) -> Array:
@@ -38,7 +40,8 @@ def main() -> None:
     parser.add_argument("pose", type=Path)
     parser.add_argument("crowd", type=Path)
     for protocol, folder in vars(parser.parse_args()).items():
-        for label, method in (("served", SFace(MODELS_DIR)), ("exact", ExactSFace(MODELS_DIR))):
+        for label, kind in (("served", SFace), ("exact", ExactSFace)):
+            method = kind(YuNetDetector(MODELS_DIR), MODELS_DIR)
             print(f"{protocol}, {label}: {rates(protocol, folder, method)}", flush=True)
 
 

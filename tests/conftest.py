@@ -13,6 +13,7 @@ from enrollment.models import Consent
 from enrollment.people import changes
 from enrollment.people.models import Person
 from tests.browser import open_browser  # noqa: F401
+from tests.hub import hub  # noqa: F401
 from tests.running import new_site, site  # noqa: F401
 from tests.servers import postgres_server, redis_server  # noqa: F401
 

@@ -1,34 +1,15 @@
 """A clean gallery: all of a person's captures are one face, and no face has two names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from vision.decisions import Candidate, Matcher
+from vision.methods import METHODS
 from vision.methods.base import Array, Method, Sample
-from vision.methods.binary_patterns import MIRROR_ORDER
+from vision.methods.entry import StrayRule
 
 DUPLICATE_CAPTURES = 3  # the most frontal: profiles would hide a match with someone's one portrait
-
-
-@dataclass(frozen=True)
-class Rule:
-    """The least cosine between a true capture and the person's other captures, pooled."""
-
-    gaps: tuple[float, float]  # degrees of yaw to the nearest of those; the limit falls from one to the other
-    limits: tuple[float, float]
-    pooling_gain: float = 0  # added as the others grow many, since their noise then averages out
-    sitting: tuple[int, float] = (1, -1)  # judge only by this many captures, each this like another
-    mirror_order: Array | None = None  # mirrors a feature, so that both sides of a turn can be compared
-
-
-# lbph can tell a stray only from a whole sitting. The pixel and histogram methods cannot at all:
-# two poses of one person are as far apart as two people.
-RULES = {
-    "sface": Rule(gaps=(20, 60), limits=(0.42, 0.35), pooling_gain=0.06),
-    "lbph": Rule(gaps=(20, 50), limits=(0.08, -0.1), sitting=(5, 0.22), mirror_order=MIRROR_ORDER),
-}
 
 
 def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) -> set[int]:
@@ -36,7 +17,7 @@ def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) ->
 
     The person is whom the `accepted` captures show, or else the majority, or else the earliest capture.
     """
-    rule, samples = RULES.get(method.name), [*new, *accepted]
+    rule, samples = METHODS[method.name].stray_rule, [*new, *accepted]
     if not rule or not new or len(samples) < 2:
         return set()
     features = np.array([sample.feature for sample in samples], np.float32)
@@ -67,7 +48,7 @@ def duplicate_of(matcher: Matcher, person: int, samples: Sequence[Sample]) -> Ca
     return others[0] if others and others[0].distance <= matcher.threshold else None
 
 
-def _can_judge(rule: Rule, cosines: Array) -> bool:
+def _can_judge(rule: StrayRule, cosines: Array) -> bool:
     count, likeness = rule.sitting
     nearest_other = (cosines - np.eye(len(cosines))).max(axis=1)
     return len(cosines) >= count and bool(np.median(nearest_other) >= likeness)

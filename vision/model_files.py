@@ -1,9 +1,12 @@
-"""The two published model files: where they come from, and proof that they are intact."""
+"""Published model files: where they come from, and proof that they are intact."""
 
 import hashlib
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+LFS_STUB = b"version https://git-lfs"
 
 
 class ModelFilesError(Exception):
@@ -16,20 +19,47 @@ class ModelFile:
     name: str
     size: int
     sha256: str
+    revision: str = "main"
+    check: Callable[[bytes], bool] | None = None  # passes another export of the weights, but never a download
 
     def read(self, folder: Path) -> bytes:
-        """The file's bytes, exactly as published."""
         path = folder / self.name
         try:
             data = path.read_bytes()
         except OSError as error:
             raise ModelFilesError(f"Cannot read the model file {path}: {error.strerror}.") from error
-        if not self.matches(data):
+        if data.startswith(LFS_STUB):
+            raise ModelFilesError(f"The model file {path} is only a Git LFS stub: run `git lfs pull`.")
+        if not self.accepts(data):
             raise ModelFilesError(f"The model file {path} is damaged: its checksum is wrong.")
         return data
 
     def matches(self, data: bytes) -> bool:
         return hashlib.sha256(data).hexdigest() == self.sha256
+
+    def accepts(self, data: bytes) -> bool:
+        return self.matches(data) or bool(self.check and self.check(data))
+
+    def download(self, folder: Path) -> None:
+        """Fetch it from the Hugging Face hub, unless the folder has it intact."""
+        try:
+            self.read(folder)
+        except ModelFilesError:
+            from vision.model_hub import fetch  # its libraries are slow to import
+
+            self.save(fetch(self), folder)
+
+    def save(self, data: bytes, folder: Path) -> None:
+        """The file appears whole or not at all."""
+        path = folder / self.name
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=folder) as staging:
+                staged = Path(staging, self.name)
+                staged.write_bytes(data)
+                staged.replace(path)
+        except OSError as error:
+            raise ModelFilesError(f"Cannot save the model file {path}: {error.strerror}.") from error
 
 
 YUNET = ModelFile(
@@ -44,43 +74,3 @@ SFACE = ModelFile(
     10_667_852,
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
 )
-MODEL_FILES = (YUNET, SFACE)
-
-
-def verify(folder: Path) -> None:
-    """Raise `ModelFilesError` unless the folder holds both files, intact."""
-    for file in MODEL_FILES:
-        file.read(folder)
-
-
-def download(folder: Path) -> None:
-    """Fetch whatever is missing or damaged from the Hugging Face hub, or raise `ModelFilesError`."""
-    for file in MODEL_FILES:
-        try:
-            file.read(folder)
-        except ModelFilesError:
-            _save(_fetch(file), folder / file.name)
-
-
-def _fetch(file: ModelFile) -> bytes:
-    from vision.model_hub import HubError, fetch
-
-    try:
-        data = fetch(file.repository, file.name, file.size)
-    except HubError as error:
-        raise ModelFilesError(f"Cannot download {file.repository}: {error}.") from error
-    if not file.matches(data):
-        raise ModelFilesError(f"Cannot download {file.repository}: what arrived has the wrong checksum.")
-    return data
-
-
-def _save(data: bytes, path: Path) -> None:
-    """The file appears whole or not at all."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as staging:
-            staged = Path(staging, path.name)
-            staged.write_bytes(data)
-            staged.replace(path)
-    except OSError as error:
-        raise ModelFilesError(f"Cannot save the model file {path}: {error.strerror}.") from error

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from vision.methods import NEURAL_METHOD
+from vision.methods import METHODS
 
 ALWAYS_ANSWER = -1
 SIZES = (1, 2, 5, 14, 40, 100, 300, 1000, 10_000, 100_000, 1_000_000)  # the people at each fitted value
@@ -23,13 +23,9 @@ class Strictness(StrEnum):
     LENIENT = "lenient"
 
 
-_NEURAL_TARGETS = {Strictness.STRICT: 0.00005, Strictness.BALANCED: 0.0005, Strictness.LENIENT: 0.01}
-_HAAR_TARGETS = {Strictness.STRICT: 0.0005, Strictness.BALANCED: 0.005, Strictness.LENIENT: 0.05}
-
-
 def stranger_target(method_name: str, strictness: Strictness) -> float:
     """The share of strangers' faces that may be given a name."""
-    return (_NEURAL_TARGETS if method_name == NEURAL_METHOD else _HAAR_TARGETS)[strictness]
+    return getattr(METHODS[method_name].stranger_targets, strictness)
 
 
 def default_threshold(method_name: str, people: int, strictness: Strictness = Strictness.BALANCED) -> float:

@@ -3,17 +3,16 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
-from core.methods import get_method, has_model_files
+from core import model_store
+from core.methods import get_method
 from enrollment import features
 from enrollment.models import Capture, Feature
 from enrollment.people.models import PersonQuerySet
 from research.evaluation.held_out import Faces, Posed
 from vision.faces import POSES
-from vision.methods import HAAR_METHODS, NEURAL_METHOD
+from vision.methods import METHODS
 from vision.methods.base import Method, Sample
-from vision.model_files import ModelFilesError
 
 # Six methods are trained on demand, so a large site is studied through a part of it.
 MAX_PEOPLE = 40
@@ -25,11 +24,7 @@ def latest(people: PersonQuerySet) -> list[int]:
 
 
 def usable_methods() -> list[Method]:
-    methods = [get_method(name) for name in HAAR_METHODS]
-    if has_model_files():
-        with suppress(ModelFilesError):
-            methods.insert(0, get_method(NEURAL_METHOD))
-    return methods
+    return [get_method(name) for name, entry in METHODS.items() if model_store.has(*entry.model_files)]
 
 
 class Cohort:

@@ -20,7 +20,7 @@ from research.evaluation.datasets import Layout, Shot, open_dataset, pose_protoc
 from research.evaluation.pose import split_in_half
 from research.evaluation.trials import enroll_shots, probe_shots
 from vision.decisions import Matcher
-from vision.methods import METHOD_NAMES, load_method
+from vision.methods import METHOD_NAMES, METHODS, load_method
 from vision.methods.base import Array, CannotTrainError, Method, Sample, SamplesByPerson
 from vision.thresholds import ALWAYS_ANSWER, SIZES, Strictness, stranger_target
 
@@ -32,8 +32,6 @@ TAIL = 0.1  # the share of the nearest distances that is fitted
 # One look-alike decides a small site's error rate, so every site is treated as this many people larger.
 SPARE_PEOPLE = 3
 MARGIN_SIZES = range(10, 50)  # the margin is the lead that chance gives half of the strangers at these sizes
-# The sets have no dark glasses. Two strangers who both wear them come as near as 0.89 with lbph.
-CEILINGS = {("lbph", Strictness.STRICT): 0.86, ("lbph", Strictness.BALANCED): 0.88}
 
 z_score = np.vectorize(NormalDist().inv_cdf)
 
@@ -117,7 +115,8 @@ def fit_case(method: Method, case: Case) -> tuple[dict[int, Tail], list[float]]:
 
 
 def fit_method(method: Method, faces: Path) -> dict[str, object]:
-    limits = {level: np.full(len(SIZES), CEILINGS.get((method.name, level), np.inf)) for level in Strictness}
+    ceilings = METHODS[method.name].ceilings
+    limits = {level: np.full(len(SIZES), ceilings.get(level, np.inf)) for level in Strictness}
     leads = []
     print(f"{method.name:24}", *(f"{size:>8}" for size in SIZES))
     for case in cases(method, faces):

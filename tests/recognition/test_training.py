@@ -20,7 +20,6 @@ from recognition.training import Retraining
 from tests.faces import COLLINS, HOPPER
 from tests.identify import names_in
 from vision.methods import METHOD_NAMES
-from vision.model_files import ModelFilesError
 from vision.thresholds import default_threshold
 
 
@@ -127,12 +126,9 @@ def test_enrollment_and_erasure_do_not_wait_for_a_switch(enroll, monkeypatch):
     assert (GalleryState.load().method, names_in(COLLINS)) == ("lbph", ["Eileen Collins"])
 
 
-def test_a_switch_is_the_way_out_when_the_model_files_are_lost(enroll, monkeypatch):
-    def lost():
-        raise ModelFilesError
-
+def test_a_switch_is_the_way_out_when_the_model_files_are_lost(enroll, settings, tmp_path):
     enroll("Grace Hopper", HOPPER)
-    monkeypatch.setattr("core.methods.models_folder", lost)
+    settings.MODELS_DIR = tmp_path
 
     switch_method("lbph")
     request_retraining()

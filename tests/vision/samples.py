@@ -13,7 +13,7 @@ from vision.pipeline import enroll_photo
 
 
 def method(name="sface"):
-    return load_method(name, MODELS_DIR if name == "sface" else None)
+    return load_method(name, MODELS_DIR)
 
 
 def photo(path):

@@ -1,52 +1,24 @@
 import shutil
-import socket
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from dataclasses import replace
 
 import pytest
 
 from tests.faces import MODELS_DIR
+from tests.hub import LFS_STUB
 from vision import model_hub
-from vision.model_files import MODEL_FILES, SFACE, YUNET, ModelFilesError, download, verify
+from vision.model_files import SFACE, YUNET, ModelFilesError
+
+MODEL_FILES = (YUNET, SFACE)
 
 
-class Hub(BaseHTTPRequestHandler):
-    """Like the real one, it redirects to where the bytes are."""
-
-    def do_GET(self):
-        self.server.requests.append((self.path, self.headers))
-        name = self.path.rpartition("/")[2]
-        if "/resolve/main/" in self.path:
-            self.send_response(self.server.status)
-            self.send_header("Location", f"/storage/{name}")
-            self.end_headers()
-        else:
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(self.server.body or (MODELS_DIR / name).read_bytes())
-
-    def log_message(self, *_):
-        pass
+def verify(folder):
+    for file in MODEL_FILES:
+        file.read(folder)
 
 
-@pytest.fixture
-def use_port(monkeypatch):
-    def use(port):
-        template = f"http://127.0.0.1:{port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
-        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)  # the hub is now our own
-
-    return use
-
-
-@pytest.fixture
-def hub(use_port):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests, server.status, server.body = [], 302, None
-        use_port(server.server_port)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+def download(folder):
+    for file in MODEL_FILES:
+        file.download(folder)
 
 
 def test_missing_and_damaged_files_are_named(tmp_path):
@@ -56,6 +28,18 @@ def test_missing_and_damaged_files_are_named(tmp_path):
     (tmp_path / SFACE.name).write_bytes((MODELS_DIR / SFACE.name).read_bytes()[:-1])
     with pytest.raises(ModelFilesError, match=f"{SFACE.name} is damaged"):
         verify(tmp_path)
+    (tmp_path / SFACE.name).write_bytes(LFS_STUB)
+    with pytest.raises(ModelFilesError, match=f"{SFACE.name} is only a Git LFS stub"):
+        verify(tmp_path)
+
+
+def test_a_files_own_check_passes_a_copy_but_never_a_download(hub, tmp_path):
+    file, hub.body = replace(YUNET, revision="abc", check=lambda data: data == b"export"), b"export"
+    with pytest.raises(ModelFilesError, match="wrong checksum"):
+        file.download(tmp_path)
+    assert "/resolve/abc/" in hub.requests[0][0]
+    file.save(b"export", tmp_path)
+    assert file.read(tmp_path) == b"export"
 
 
 def test_download_fetches_both_files_and_sends_no_token(hub, tmp_path, monkeypatch, capsys):
@@ -76,7 +60,7 @@ def test_download_replaces_only_what_is_damaged(hub, tmp_path):
     assert all(path.endswith(YUNET.name) for path, _ in hub.requests)
 
 
-def test_a_refusal_is_not_retried(hub, tmp_path):
+def test_a_refusal_is_named_at_once(hub, tmp_path):
     hub.status = 403
     with pytest.raises(ModelFilesError, match="answered 403"):
         download(tmp_path)
@@ -96,14 +80,13 @@ def test_a_folder_that_cannot_be_written_is_named(hub, tmp_path):
         download(tmp_path / "file" / "models")
 
 
-@pytest.mark.parametrize(("listening", "message"), [(True, "did not answer"), (False, "Cannot download")])
-def test_a_silent_or_absent_hub_gives_one_line(use_port, tmp_path, monkeypatch, listening, message):
-    monkeypatch.setattr(model_hub, "FIRST_BYTE_SECONDS", 0.2)
-    with socket.socket() as silent:
-        silent.bind(("127.0.0.1", 0))
-        if listening:
-            silent.listen()
-        use_port(silent.getsockname()[1])
-        with pytest.raises(ModelFilesError, match=message) as caught:
-            download(tmp_path)
+@pytest.mark.parametrize(("listening", "cause"), [(True, "timed out"), (False, "refused")])
+def test_a_silent_or_absent_hub_gives_one_line(hub, tmp_path, monkeypatch, listening, cause):
+    monkeypatch.setattr(model_hub, "SILENCE_SECONDS", 0.2)
+    hub.answering.clear()
+    if not listening:
+        hub.shutdown()
+        hub.socket.close()
+    with pytest.raises(ModelFilesError, match=f"Cannot download .*{cause}") as caught:
+        download(tmp_path)
     assert "\n" not in str(caught.value)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.detectors.yunet import YuNetDetector
+from vision.faces import Detector
 from vision.images import Pixels
 from vision.methods.base import Array, Gallery, Method, Sample, SamplesByPerson
 from vision.networks.sface import DIMENSIONS, SFaceNetwork
@@ -23,8 +23,8 @@ class SFace(Method):
     name = "sface"
     incremental = True
 
-    def __init__(self, models_dir: Path) -> None:
-        super().__init__(YuNetDetector(models_dir))
+    def __init__(self, detector: Detector, models_dir: Path) -> None:
+        super().__init__(detector)
         self._network = SFaceNetwork(models_dir)
 
     def extract(self, aligned: Pixels) -> Array:

@@ -1,0 +1,53 @@
+"""Where this machine keeps the model files: in FACESITE_MODELS_DIR, or else in the data folder."""
+
+import threading
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+
+from vision.methods import METHODS, NEURAL_METHOD
+from vision.model_files import ModelFile, ModelFilesError
+
+REQUIRED = METHODS[NEURAL_METHOD].model_files  # of a named folder; a site runs without the others
+MODEL_FILES = (*dict.fromkeys(file for entry in METHODS.values() for file in entry.model_files),)
+
+_downloading = threading.Lock()
+
+
+def folder_for(*files: ModelFile) -> Path:
+    named = settings.MODELS_DIR
+    if named and all(file in REQUIRED or (named / file.name).exists() for file in files):
+        return named
+    return settings.DATA_DIR / "models"
+
+
+def has(*files: ModelFile) -> bool:
+    """Whether they are here and intact. It is cheap, and never downloads."""
+    try:
+        for file in files:
+            _verify(file, folder_for(*files))
+    except ModelFilesError:
+        return False
+    return True
+
+
+def obtain(*files: ModelFile) -> Path:
+    """Their folder, once they are intact in it. The hub never makes up for a fault in the named folder."""
+    folder = folder_for(*files)
+    for file in files:
+        if folder == settings.MODELS_DIR:
+            _verify(file, folder)
+        elif not has(*files):
+            with _downloading:
+                file.download(folder)
+    return folder
+
+
+def check_named_folder() -> None:
+    obtain(*(file for file in MODEL_FILES if folder_for(file) == settings.MODELS_DIR))
+
+
+@cache
+def _verify(file: ModelFile, folder: Path) -> None:
+    file.read(folder)

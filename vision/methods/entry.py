@@ -1,0 +1,62 @@
+"""What the registry says about a method. Whatever an entry leaves out takes the safe value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from vision.methods.base import Array
+from vision.model_files import ModelFile
+
+
+class Part(NamedTuple):
+    """A class that is imported on first use, which keeps start-up short."""
+
+    path: str
+    model_files: tuple[ModelFile, ...] = ()  # if it has any, its last argument is their folder
+
+    def build(self, models_dir: Path | None, *arguments: Any) -> Any:
+        return resolve_name(self.path)(*arguments, *([models_dir] if self.model_files else []))
+
+
+class Targets(NamedTuple):
+    """The share of strangers' faces that may be given a name, at each strictness."""
+
+    strict: float
+    balanced: float
+    lenient: float
+
+
+@dataclass(frozen=True)
+class StrayRule:
+    """The least cosine between a true capture and the person's other captures, pooled."""
+
+    gaps: tuple[float, float]  # degrees of yaw to the nearest of those; the limit falls from one to the other
+    limits: tuple[float, float]
+    pooling_gain: float = 0  # added as the others grow many, since their noise then averages out
+    sitting: tuple[int, float] = (1, -1)  # judge only by this many captures, each this like another
+    mirror_order: Array | None = None  # mirrors a feature, so that both sides of a turn can be compared
+
+
+STRICT_TARGETS = Targets(0.00005, 0.0005, 0.01)
+EMBEDDING_STRAYS = StrayRule(gaps=(20, 60), limits=(0.42, 0.35), pooling_gain=0.06)
+
+
+@dataclass(frozen=True)
+class Entry:
+    method: Part
+    detector: Part
+    description: str
+    stranger_targets: Targets = STRICT_TARGETS  # the thresholds are fitted to these
+    stray_rule: StrayRule | None = EMBEDDING_STRAYS
+    ceilings: Mapping[str, float] = field(default_factory=dict)  # on the fitted thresholds, by strictness
+
+    @property
+    def model_files(self) -> tuple[ModelFile, ...]:
+        return self.detector.model_files + self.method.model_files
+
+
+def gettext_noop(text: str) -> str:
+    """Marks a text for `makemessages`. The page that shows it translates it."""
+    return text
