@@ -31,18 +31,19 @@ def match_rows(entries: list[Entry], people: Directory) -> None:
             entry.person = person
     rest = [entry for entry in entries if not entry.person_id and not entry.reason]
     rows_named = Counter(entry.key for entry in rest)
+    unclaimed: dict[tuple[str, str | None], list[Person]] = defaultdict(list)
+    for key in rows_named:
+        for person in people.by_name[key]:
+            if person.pk not in claimed:
+                unclaimed[key, None].append(person)  # None stands for any reference
+                unclaimed[key, reference_key(person.reference)].append(person)
     for entry in rest:
-        namesakes = [person for person in people.by_name[entry.key] if person.pk not in claimed]
-        if entry.reference:
-            wanted = reference_key(entry.reference)
-            if same := [person for person in namesakes if reference_key(person.reference) == wanted]:
-                _choose(entry, same)
-                continue
-            namesakes = [person for person in namesakes if not person.reference]
-        if namesakes and entry.reference and rows_named[entry.key] > 1:
+        if same := unclaimed[entry.key, reference_key(entry.reference) or None]:
+            _choose(entry, same)
+        elif unclaimed[entry.key, ""] and rows_named[entry.key] > 1:
             entry.reason = Reason.AMBIGUOUS
         else:
-            _choose(entry, namesakes)
+            _choose(entry, unclaimed[entry.key, ""])
 
 
 def match_photos(entries: list[Entry], people: Directory, owners: dict[str, set[int]]) -> None:

@@ -4,9 +4,17 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from core.storage.steps import in_steps
 from enrollment.importing.text import MAX_NAME, name_key
 from enrollment.models import Capture
 from enrollment.people.models import Person
+
+FILES_AT_ONCE = 20
+
+
+def delete_in_steps(rows: models.QuerySet[Any], size: int = 500) -> None:
+    ids = list(rows.values_list("pk", flat=True))
+    in_steps(lambda some: rows.model.objects.filter(pk__in=some).delete(), ids, size)
 
 
 class Import(models.Model):
@@ -41,6 +49,13 @@ class Import(models.Model):
         if moved:
             self.refresh_from_db()
         return bool(moved)
+
+    def discard(self) -> None:
+        Import.objects.filter(pk=self.pk).update(state=self.State.RECEIVING)  # which no job works on
+        delete_in_steps(Content.objects.filter(photo__entry__batch=self), FILES_AT_ONCE)
+        delete_in_steps(Photo.objects.filter(entry__batch=self))
+        delete_in_steps(self.entries.all())
+        self.delete()
 
 
 class Entry(models.Model):

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import IO
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core.storage.steps import in_steps, step
 from enrollment.captures import Upload
 from enrollment.importing.archives import open_zip, read_member
 from enrollment.importing.layout import PHOTO_SUFFIX, place_files
-from enrollment.importing.models import Content, Entry, Import, Photo
+from enrollment.importing.models import FILES_AT_ONCE, Content, Entry, Import, Photo
 from enrollment.importing.reasons import Reason, UnreadableError
 from enrollment.importing.rosters import MAX_ROSTER_BYTES, read_roster
 from enrollment.importing.text import MAX_NAME, name_key
@@ -71,11 +71,12 @@ def stage_roster(name: str, file: IO[bytes]) -> Import:
     if PHOTO_SUFFIX.fullmatch(suffix):
         raise UnreadableError(_("This is one photo. Import the folder that holds it."))
     roster = read_roster(file.read(MAX_ROSTER_BYTES + 1))
-    with transaction.atomic():
-        batch = Import.objects.create(state=Import.State.PREVIEW, ignored_columns=roster.ignored_columns)
+    batch = Import.objects.create(ignored_columns=roster.ignored_columns)
+    with dropped_on_failure(batch):
         for entry in roster.entries:
             entry.batch = batch
-        Entry.objects.bulk_create(roster.entries, batch_size=1000)
+        in_steps(Entry.objects.bulk_create, roster.entries)
+        batch.move(Import.State.PREVIEW)
     return batch
 
 
@@ -108,10 +109,10 @@ def list_files(files: Sequence[tuple[str, int]], zip_name: str | None = None) ->
         elif not reason and counts[key] > MAX_PHOTOS_EACH:
             reason = Reason.TOO_MANY_PHOTOS
         photos[place.index] = Photo(entry=entries[key], path=place.path, reason=reason, checked=bool(reason))
-    with transaction.atomic():
-        batch.save()
-        Entry.objects.bulk_create(entries.values(), batch_size=1000)
-        Photo.objects.bulk_create(photos.values(), batch_size=1000)
+    batch.save()
+    with dropped_on_failure(batch):
+        in_steps(Entry.objects.bulk_create, entries.values())
+        in_steps(Photo.objects.bulk_create, photos.values())
     return Listed(batch, {photo.pk: index for index, photo in photos.items() if not photo.reason})
 
 
@@ -120,13 +121,13 @@ def store(batch: Import, photos: Iterable[Received]) -> None:
     for photo in photos:
         waiting.append(photo)
         size += len(photo.file or b"")
-        if size > WRITE_BYTES:
+        if size > WRITE_BYTES or len(waiting) >= FILES_AT_ONCE:
             _write(batch, waiting)
             waiting, size = [], 0
     _write(batch, waiting)
 
 
-@transaction.atomic
+@step()
 def _write(batch: Import, photos: list[Received]) -> None:
     if not Import.objects.filter(pk=batch.pk).update(touched_at=timezone.now()):
         return
@@ -149,5 +150,5 @@ def dropped_on_failure(batch: Import) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        batch.delete()
+        batch.discard()
         raise

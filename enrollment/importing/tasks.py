@@ -11,8 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from core.accounts import audit
 from core.jobs.queue import NotYet, Priority, enqueue, every, job, pending_jobs
+from core.storage.steps import step
 from enrollment.importing import planning, reports, staging, writing
-from enrollment.importing.models import Content, Import, Photo
+from enrollment.importing.models import FILES_AT_ONCE, Content, Import, Photo, delete_in_steps
 from enrollment.importing.reasons import Reason
 
 State = Import.State
@@ -68,11 +69,13 @@ def run_imports() -> None:
         return
     if batch.state == State.CONFIRMED:
         entries = planning.plan(planning.load(batch))
-        with transaction.atomic():
+        with step():
             if batch.move(State.WRITING):
                 writing.save_plan(entries)
+        unwanted = Q(photo__entry__written=True) | Q(photo__reason__gt="") | Q(photo__known=True)
+        delete_in_steps(Content.objects.filter(unwanted, photo__entry__batch=batch), FILES_AT_ONCE)
     elif batch.state == State.WRITING:
-        with transaction.atomic():
+        with step():
             if batch.move(State.WRITING) and not writing.write_some(batch):
                 batch.move(State.ENROLLING)
     elif (ahead := pending_jobs().exclude(task=run_imports.name).count()) and reports.unsettled(
@@ -84,21 +87,21 @@ def run_imports() -> None:
     raise NotYet
 
 
-@transaction.atomic
 def _finish(batch: Import) -> None:
     """Keep only what the report must list."""
-    if not batch.move(State.ENROLLING):
-        return
     photos = Photo.objects.filter(entry__batch=batch)
-    for photo_id, problem in photos.filter(capture__problem__gt="").values_list("pk", "capture__problem"):
-        Photo.objects.filter(pk=photo_id).update(reason=problem)
+    rejected = photos.filter(capture__problem__gt="").values_list("pk", "capture__problem")
+    with step():
+        writing.save(Photo, [Photo(pk=pk, reason=problem) for pk, problem in rejected], "reason")
     totals = reports.totals(planning.load(batch))
-    batch.entries.filter(reason="", row=None, person__held_for__isnull=False).update(reason=Reason.HELD)
-    photos.filter(reason="").delete()
-    batch.entries.filter(reason="", photos=None).delete()
-    batch.move(State.DONE, totals=totals, consent="")
-    detail = ", ".join(f"{count} {what}" for what, count in totals.items())
-    audit.record(batch.actor, audit.Action.IMPORTED_PEOPLE, detail=f"finished {batch}: {detail}")
+    with step():
+        if not batch.move(State.DONE, totals=totals, consent=""):
+            return
+        batch.entries.filter(reason="", row=None, person__held_for__isnull=False).update(reason=Reason.HELD)
+        detail = ", ".join(f"{count} {what}" for what, count in totals.items())
+        audit.record(batch.actor, audit.Action.IMPORTED_PEOPLE, detail=f"finished {batch}: {detail}")
+    delete_in_steps(photos.filter(reason=""))
+    delete_in_steps(batch.entries.filter(reason="", photos=None))
 
 
 @every(timedelta(minutes=5), _("Removing abandoned imports"))
@@ -106,4 +109,4 @@ def remove_abandoned() -> None:
     """A confirmed import is never abandoned while a job can still finish it."""
     working = Q(state__in=RUNNING) if pending_jobs().filter(task=run_imports.name).exists() else Q(pk=None)
     for batch in Import.objects.filter(touched_at__lt=timezone.now() - LIFETIME).exclude(working):
-        batch.delete()
+        batch.discard()

@@ -95,7 +95,7 @@ def one_import(request: AccountRequest, pk: int) -> HttpResponse:
         return redirect("import")
     form = ConsentForm(request.POST if "confirm" in request.POST else None)
     if "close" in request.POST:
-        batch.delete()
+        batch.discard()
         return redirect("people" if batch.state == Import.State.DONE else "import")
     if "received" in request.POST:
         tasks.finish_receiving(batch)

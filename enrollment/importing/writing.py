@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from django.db import connection
 from django.db.models import Model
 
 from core.accounts import audit
 from core.jobs.queue import Priority
 from core.web.errors import Refusal
 from enrollment import captures
-from enrollment.features import chunks
 from enrollment.importing import planning
 from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Photo
 from enrollment.importing.reasons import Reason
@@ -18,8 +18,8 @@ from enrollment.importing.text import name_key
 from enrollment.models import Consent
 from enrollment.people.models import Group, Person
 
-ROWS_AT_ONCE = 250
-PHOTOS_AT_ONCE = 40
+WORK_AT_ONCE = 200  # a person counts 1, and so does each group that they join
+WORK_PER_PHOTO = 5
 
 
 def save_plan(entries: list[Entry]) -> None:
@@ -27,20 +27,17 @@ def save_plan(entries: list[Entry]) -> None:
         entry.written = entry.action == Entry.Action.KEEP
         if entry.written and not entry.reason and not entry.files:
             entry.person = None  # nothing will be done to them or said of them
-    _save(Entry, entries, "action", "reason", "written", "person_id")
-    _save(Photo, [photo for entry in entries for photo in entry.files], "reason", "known")
-    unwanted = (p.pk for entry in entries for p in entry.files if entry.written or p.reason or p.known)
-    for ids in chunks(unwanted):
-        Content.objects.filter(pk__in=ids).delete()
+    save(Entry, entries, "action", "reason", "written", "person_id")
+    save(Photo, [photo for entry in entries for photo in entry.files], "reason", "known")
 
 
 def write_some(batch: Import) -> bool:
     """False once nothing is left."""
-    waiting = list(batch.entries.filter(written=False).order_by("id")[:ROWS_AT_ONCE])
-    entries, photos = [], 0
+    waiting = list(batch.entries.filter(written=False).order_by("id")[:WORK_AT_ONCE])
+    entries, work = [], 0
     for entry in planning.with_files(waiting):
         entries.append(entry)
-        if (photos := photos + len(entry.usable)) >= PHOTOS_AT_ONCE:
+        if (work := work + 1 + len(entry.groups) + WORK_PER_PHOTO * len(entry.usable)) >= WORK_AT_ONCE:
             break
     _refuse_taken_references(entries)
     _add_people(batch, [entry for entry in entries if entry.action == Entry.Action.ADD and not entry.reason])
@@ -51,8 +48,8 @@ def write_some(batch: Import) -> bool:
             _submit_photos(entry)
         entry.written = True
     _join_groups([entry for entry in entries if not entry.reason])
-    _save(Entry, entries, "reason", "written")
-    _save(Entry, [entry for entry in entries if entry.files], "person_id")
+    save(Entry, entries, "reason", "written")
+    save(Entry, [entry for entry in entries if entry.files], "person_id")
     Content.objects.filter(photo__entry__in=entries).delete()
     return bool(entries)
 
@@ -110,7 +107,7 @@ def _submit_photos(entry: Entry) -> None:
         return
     for photo, capture in zip(photos, made, strict=True):
         photo.capture = capture
-    _save(Photo, photos, "capture_id")
+    save(Photo, photos, "capture_id")
     KnownPhoto.objects.bulk_create(
         KnownPhoto(person=entry.person, digest=photo.digest, capture=photo.capture) for photo in photos
     )
@@ -121,15 +118,13 @@ def _join_groups(entries: list[Entry]) -> None:
     for entry in entries:
         for group in entry.groups:
             joining[group].append(entry.person_id)
-    for group, person_ids in joining.items():
-        Group.named(group).people.add(*person_ids)
+    for name, group_id in Group.ids_named(joining).items():
+        Group(pk=group_id).people.add(*joining[name])
 
 
-def _save(model: type[Model], rows: Iterable[Model], *fields: str) -> None:
-    """One query for all rows with the same values, which is far faster than `bulk_update`."""
-    alike: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    for row in rows:
-        alike[tuple(getattr(row, field) for field in fields)].append(row.pk)
-    for values, row_ids in alike.items():
-        for ids in chunks(row_ids):
-            model._default_manager.filter(pk__in=ids).update(**dict(zip(fields, values, strict=True)))
+def save(model: type[Model], rows: Iterable[Model], *columns: str) -> None:
+    """In SQL: `bulk_update` would hold the database for many seconds over a whole roster."""
+    changes = ", ".join(f"{column} = %s" for column in columns)
+    values = [[getattr(row, column) for column in (*columns, "id")] for row in rows]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", values)

@@ -28,7 +28,16 @@ class Group(models.Model):
     @classmethod
     def named(cls, name: str) -> "Group":
         """The group of this name, made if it is new."""
-        return cls.find(name) or cls.objects.get_or_create(name=name)[0]
+        return cls.objects.get(pk=cls.ids_named([name])[name])
+
+    @classmethod
+    def ids_named(cls, names: Collection[str]) -> dict[str, int]:
+        """As `named`, for many at once."""
+        ids = {name.casefold(): pk for name, pk in cls.objects.order_by().values_list("name", "pk")}
+        for name in names:
+            if name.casefold() not in ids:
+                ids[name.casefold()] = cls.objects.get_or_create(name=name)[0].pk
+        return {name: ids[name.casefold()] for name in names}
 
     @classmethod
     def find(cls, name: str) -> "Group | None":

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from enrollment import erasure
 from enrollment.models import Consent
 from enrollment.people import changes
-from enrollment.people.models import Person
+from enrollment.people.models import Group, Person
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import folder, import_people, leftovers, snapshot, zipped
 from tests.faces import COLLINS, HOPPER
@@ -198,3 +198,11 @@ def test_the_command_leaves_no_byte_of_what_it_did_not_import(new_site, tmp_path
     assert "Unwanted.jpg" in site.command("import_people", source, "--consent", "on paper").stdout
     stored = b"".join(path.read_bytes() for path in site.data_dir.rglob("*") if path.is_file())
     assert b"nwanted" not in stored
+
+
+def test_groups_are_found_in_any_letter_case_and_not_one_by_one(roster, django_assert_max_num_queries):
+    Group.objects.bulk_create(Group(name=f"Équipe {n}") for n in range(40))
+    with django_assert_max_num_queries(1000) as made:
+        roster(*(f"Person {n},{n},ÉQUIPE {n}; New; new" for n in range(40)))
+    assert [group.people.count() for group in Group.objects.order_by("id")] == [1] * 40 + [40]
+    assert sum('FROM "enrollment_group"' in query["sql"] for query in made.captured_queries) < 5

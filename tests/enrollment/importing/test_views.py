@@ -48,7 +48,7 @@ def test_a_zip_is_previewed_then_imported_then_forgotten(operator, upload):
 
 
 def test_one_roster_confirmed_twice_at_once_adds_each_person_once(operator, upload, monkeypatch):
-    monkeypatch.setattr(writing, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(writing, "WORK_AT_ONCE", 1)
     first, second = (upload("a.csv", ROSTER).url for _ in range(2))
     for page in (second, first, first):
         operator.post(page, CONFIRM)

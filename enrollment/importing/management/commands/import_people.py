@@ -48,7 +48,7 @@ class Command(SiteCommand):
             # Interrupted, it stops where it is. Running it again does the rest.
             with staging.dropped_on_failure(batch):
                 report = reports.preview(batch) if preview else self._run(batch, consent)
-        batch.delete()
+        batch.discard()
         if batch.ignored_columns:
             self.stdout.write(f"Ignored columns: {', '.join(batch.ignored_columns)}")
         self._print(report, preview)

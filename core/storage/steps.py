@@ -1,0 +1,29 @@
+"""Bulk writes in short transactions, so that a check-in never waits long for the database."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+from django.db import transaction
+
+LONGEST_REST_SECONDS = 0.11  # a writer that waits for SQLite tries again every 0.1 s
+
+T = TypeVar("T")
+
+
+@contextmanager
+def step() -> Iterator[None]:
+    """A transaction, and a rest as long as it took. SQLite has no queue, so others get in only then."""
+    started = time.monotonic()
+    with transaction.atomic():
+        yield
+    time.sleep(min(time.monotonic() - started, LONGEST_REST_SECONDS))
+
+
+def in_steps(write: Callable[[list[T]], object], rows: Iterable[T], size: int = 500) -> None:
+    rest = iter(rows)
+    while some := list(islice(rest, size)):
+        with step():
+            write(some)
