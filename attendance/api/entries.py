@@ -14,8 +14,6 @@ from attendance.doubts import Doubt
 from attendance.models import CheckIn, Direction, How
 from core.api.fields import (
     MAX_ID,
-    Filters,
-    IdFilter,
     MomentField,
     NamedSerializer,
     StrictSerializer,
@@ -25,7 +23,7 @@ from core.api.fields import (
 from core.api.models import Scope
 from core.models import Site
 from core.web.errors import Refusal
-from enrollment.people.models import Person
+from enrollment.people.filters import AboutPeople, ByIds, visible_people
 
 
 class NewCheckInSerializer(StrictSerializer):
@@ -57,9 +55,7 @@ class CheckInSerializer(serializers.ModelSerializer):
         ]
 
 
-class CheckInFilter(Filters):
-    person = IdFilter()
-    group = IdFilter("person__groups")
+class CheckInFilter(ByIds, AboutPeople):
     direction = django_filters.ChoiceFilter(choices=Direction.choices)
     how = django_filters.ChoiceFilter(choices=How.choices)
 
@@ -94,7 +90,7 @@ class CheckIns(generics.ListAPIView):
     )
     def post(self, request: Request) -> Response:
         entry = checked(NewCheckInSerializer, request)
-        if not (person := Person.objects.filter(pk=entry.pop("person")).first()):
+        if not (person := visible_people(request).filter(pk=entry.pop("person")).first()):
             raise Refusal("not_found", _("There is no person with this id."), 404)
         return Response(
             CheckInSerializer(check_ins.add(person, **entry, actor=request.auth)).data, status=201

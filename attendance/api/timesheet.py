@@ -12,7 +12,8 @@ from attendance.reports.timesheets import Period
 from core.api.fields import MAX_ID, NamedSerializer, checked
 from core.api.models import Scope
 from core.models import Site
-from enrollment.people.models import Group, Person
+from enrollment.people.filters import visible_people
+from enrollment.people.models import Group
 
 MAX_TIMESHEET_ROWS = 100_000
 
@@ -58,7 +59,7 @@ class Timesheet(APIView):
     )
     def get(self, request: Request) -> Response:
         asked = checked(TimesheetQuery, request)
-        people = Person.objects.filter(pk__gt=asked["after"]).order_by("pk")
+        people = visible_people(request).filter(pk__gt=asked["after"]).order_by("pk")
         if "person" in asked:
             people = people.filter(pk=asked["person"])
         group = None

@@ -14,45 +14,51 @@ from django.utils.translation import ngettext
 from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn
 from attendance.pages.entry_forms import AddForm, CompleteForm, CorrectForm, ReasonForm, Ticked
-from attendance.pages.filters import EntryFilter, PeopleChoice
+from attendance.pages.filters import EntryFilter
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.paging import Page, paginate
+from enrollment.people.filters import PeopleFilter, visible_people
 
 
 @needs(Can.SEE_ATTENDANCE)
 def entries(request: HttpRequest) -> HttpResponse:
-    form = EntryFilter(request.GET)
-    page = _page(request, form.entries())
-    context = {"form": form, "page": page, "person": form.cleaned_data.get("person")}
+    filters = EntryFilter(request)
+    page = _page(request, filters.qs)
+    context = {"form": filters.form, "page": page, "person": filters.asked.get("person")}
     return render(request, "attendance/entries.html", context)
 
 
 @needs(Can.SEE_ATTENDANCE)
 def incomplete(request: HttpRequest) -> HttpResponse:
-    form, settings = EntryFilter(request.GET), AttendanceSettings.load()
+    filters, settings = EntryFilter(request), AttendanceSettings.load()
     # A subquery, or with dates the database walks through every entry between them.
-    found = form.entries().filter(pk__in=CheckIn.objects.incomplete(settings.longest_stay))
+    found = filters.qs.filter(pk__in=CheckIn.objects.incomplete(settings.longest_stay))
     page = _page(request, found if settings.people_check_out else found.none())
-    context = {"form": form, "page": page, "settings": settings, "person": form.cleaned_data.get("person")}
+    context = {
+        "form": filters.form,
+        "page": page,
+        "settings": settings,
+        "person": filters.asked.get("person"),
+    }
     return render(request, "attendance/incomplete.html", context)
 
 
 @needs(Can.CHANGE_ATTENDANCE)
 def add(request: AccountRequest) -> HttpResponse:
-    choice = PeopleChoice(request.GET)
-    form = AddForm(request.POST or None, initial={"date": timezone.localdate()})
+    choice = PeopleFilter(request.GET, request=request)
+    form = AddForm(visible_people(request), request.POST or None, initial={"date": timezone.localdate()})
     if form.is_valid():
         asked = form.cleaned_data
         check_ins.add_for_many(asked["people"], asked["direction"], form.at, asked["reason"], request.user)
         return _saved(request, len(asked["people"]), "entries")
-    offered = choice.people()
-    if not (person := choice.cleaned_data.get("person")) and not choice.cleaned_data.get("q"):
+    offered = choice.qs
+    if not (person := choice.asked.get("person")) and not choice.asked.get("q"):
         offered = offered.filter(deactivated_at=None)
     ticked = {str(person.pk)} if person else set(request.POST.getlist("people"))
     rows = offered.values_list("pk", "name", "reference")
     people = [(str(pk), name, reference, str(pk) in ticked) for pk, name, reference in rows]
-    return render(request, "attendance/add.html", {"choice": choice, "form": form, "people": people})
+    return render(request, "attendance/add.html", {"choice": choice.form, "form": form, "people": people})
 
 
 @needs(Can.CHANGE_ATTENDANCE)

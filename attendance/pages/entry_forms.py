@@ -15,7 +15,7 @@ from attendance.models import CheckIn, Direction
 from attendance.stays import SAME_ARRIVAL
 from core.local_time import DAY, PLAUSIBLE_DATES, occurrences
 from core.web.forms import DateInput
-from enrollment.people.models import Person
+from enrollment.people.models import Person, PersonQuerySet
 
 
 class TimeInput(forms.TimeInput):
@@ -72,7 +72,9 @@ class EntryForm(TimeForm):
 
 
 class AddForm(EntryForm):
-    people = Ticked(Person.objects.all(), error_messages={"required": _("Tick at least one person.")})
+    def __init__(self, offered: PersonQuerySet, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["people"] = Ticked(offered, error_messages={"required": _("Tick at least one person.")})
 
     def clean(self) -> None:
         if not self.errors:

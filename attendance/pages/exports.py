@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from django import forms
 from django.http import HttpResponseBase
 from django.utils import timezone
 
@@ -13,8 +12,10 @@ from attendance.reports.timesheets import Period, Sheet
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.api.fields import Filters
 from core.web.errors import Refusal
 from core.web.spreadsheets import download
+from recognition.models import Recognition
 from recognition.pages.forms import HistoryFilter
 
 REGISTER_DAYS = 731
@@ -37,32 +38,34 @@ def register(request: AccountRequest) -> HttpResponseBase:
 
 @needs(Can.SEE_ATTENDANCE)
 def entries(request: AccountRequest) -> HttpResponseBase:
-    _check(form := EntryFilter(request.GET))
-    return _send(request, form, logs.entries(form.entries(), timezone.get_current_timezone()))
+    _check(filters := EntryFilter(request))
+    return _send(request, filters, logs.entries(filters.qs, timezone.get_current_timezone()))
 
 
 @needs(Can.SEE_HISTORY)
 def history(request: AccountRequest) -> HttpResponseBase:
-    _check(form := HistoryFilter(request.GET))
-    return _send(request, form, logs.history(form.rows(), timezone.get_current_timezone()))
+    _check(filters := HistoryFilter(request.GET, Recognition.objects.all(), request=request))
+    return _send(request, filters, logs.history(filters.qs, timezone.get_current_timezone()))
 
 
 def _report(
     request: AccountRequest, layout: Callable[[Period, Iterable[Sheet]], Table], most_days: int | None = None
 ) -> HttpResponseBase:
-    _check(form := PeriodFilter(request.GET, most_days))
-    period = form.period()
-    return _send(request, form, layout(period, period.stream(period.relevant(form.people()))))
+    _check(filters := PeriodFilter(request, most_days))
+    period = filters.period()
+    return _send(request, filters, layout(period, period.stream(period.relevant(filters.qs))))
 
 
-def _check(form: forms.Form) -> None:
+def _check(filters: Filters) -> None:
     """An empty file would look like an answer."""
-    if not form.is_valid():
-        raise Refusal("invalid", " ".join(str(error) for errors in form.errors.values() for error in errors))
+    if not filters.is_valid():
+        raise Refusal(
+            "invalid", " ".join(str(error) for errors in filters.errors.values() for error in errors)
+        )
 
 
-def _send(request: AccountRequest, form: forms.Form, table: Table) -> HttpResponseBase:
+def _send(request: AccountRequest, filters: Filters, table: Table) -> HttpResponseBase:
     response = download(request.GET.get("format", "csv"), *table)
-    person = form.cleaned_data["person"]
+    person = filters.asked["person"]
     audit.record(request.user, audit.Action.EXPORTED, person and person.pk, table.name)
     return response

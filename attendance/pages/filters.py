@@ -5,18 +5,15 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.db.models import F, QuerySet
-from django.http import QueryDict
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from attendance.models import CheckIn, CheckInQuerySet
+from attendance.models import CheckIn
 from attendance.reports.timesheets import Period
 from core.local_time import DAY, PLAUSIBLE_DATES
 from core.web.forms import DateInput
-from enrollment.people.models import Group, Person
-
-FEW_PEOPLE = 100
+from enrollment.people.filters import AboutPeople, PeopleFilter
 
 
 def monday_of(day: date) -> date:
@@ -28,26 +25,9 @@ def check_order(first: date | None, last: date | None) -> None:
         raise forms.ValidationError(_("The last day is before the first."))
 
 
-class PeopleChoice(forms.Form):
-    person = forms.ModelChoiceField(Person.objects.all(), required=False, widget=forms.HiddenInput)
-    q = forms.CharField(label=_("Name or reference"), required=False, widget=forms.SearchInput)
-    group = forms.ModelChoiceField(
-        Group.objects.all(), label=_("Group"), required=False, empty_label=_("All")
-    )
-
-    def people(self) -> QuerySet[Person]:
-        """A filter that makes no sense matches nobody."""
-        if not self.is_valid():
-            return Person.objects.none()
-        asked = self.cleaned_data
-        people = Person.objects.search(asked["q"])
-        people = people.filter(pk=asked["person"].pk) if asked["person"] else people
-        return people.filter(groups=asked["group"]) if asked["group"] else people
-
-
-class DatesChoice(PeopleChoice):
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+class Dates(forms.Form):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
         for name, label in (("from", _("From")), ("to", _("To"))):
             self.fields[name] = forms.DateField(
                 label=label, required=False, widget=DateInput, validators=PLAUSIBLE_DATES
@@ -57,40 +37,35 @@ class DatesChoice(PeopleChoice):
         check_order(self.cleaned_data.get("from"), self.cleaned_data.get("to"))
 
 
-class EntryFilter(DatesChoice):
-    def entries(self) -> CheckInQuerySet:
-        if not self.is_valid():
-            return CheckIn.objects.all().none()
-        asked = self.cleaned_data
-        entries = CheckIn.objects.on_dates(asked["from"], asked["to"], timezone.get_current_timezone())
-        if not (asked["person"] or asked["q"] or asked["group"]):
-            return entries
-        people = self.people()
-        if people.count() <= FEW_PEOPLE:
-            return entries.filter(person__in=people)
-        # The sum hides the person's index from SQLite, which would fetch and sort all of their entries.
-        return entries.alias(owner=F("person_id") + 0).filter(owner__in=people.values("pk"))
+class EntryFilter(AboutPeople):
+    class Meta:
+        form = Dates
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.GET, CheckIn.objects.all(), request=request)
+
+    def filter_queryset(self, rows: Any) -> Any:
+        zone = timezone.get_current_timezone()
+        return super().filter_queryset(rows.on_dates(self.asked["from"], self.asked["to"], zone))
 
 
-class PeriodFilter(DatesChoice):
+class PeriodFilter(PeopleFilter):
     """Without a last day, until today; without a first, from the Monday before the last."""
 
-    def __init__(self, query: QueryDict, most_days: int | None = None) -> None:
-        filled = query.dict()
+    class Meta:
+        form = Dates
+
+    def __init__(self, request: HttpRequest, most_days: int | None = None) -> None:
+        filled = request.GET.dict()
         filled["to"] = filled.get("to") or timezone.localdate().isoformat()
         if not filled.get("from"):
             filled["from"] = filled["to"]
             with suppress(ValueError):  # another spelling, which the fields judge
                 filled["from"] = monday_of(date.fromisoformat(str(filled["to"]))).isoformat()
-        super().__init__(filled)
-        self.most_days = most_days
-
-    def clean(self) -> None:
-        super().clean()
-        first, last = self.cleaned_data.get("from"), self.cleaned_data.get("to")
-        if first and last and self.most_days and (last - first).days >= self.most_days:
-            raise forms.ValidationError(_("Choose up to %d days at a time.") % self.most_days)
+        super().__init__(filled, request=request)
+        if most_days and self.is_valid() and (self.asked["to"] - self.asked["from"]).days >= most_days:
+            self.form.add_error(None, _("Choose up to %d days at a time.") % most_days)
 
     def period(self) -> Period:
-        asked = self.cleaned_data
+        asked = self.asked
         return Period(asked["from"], asked["to"], timezone.get_current_timezone(), asked["group"])

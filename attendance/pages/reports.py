@@ -51,14 +51,14 @@ def register(request: HttpRequest) -> HttpResponse:
 
 
 def _report(request: HttpRequest, most_days: int) -> dict[str, Any]:
-    form = PeriodFilter(request.GET, most_days)
-    context: dict[str, Any] = {"form": form, "shortcuts": _shortcuts(timezone.localdate())}
-    if not form.is_valid():
+    filters = PeriodFilter(request, most_days)
+    context: dict[str, Any] = {"form": filters.form, "shortcuts": _shortcuts(timezone.localdate())}
+    if not filters.is_valid():
         return context
-    period: Period = form.period()
-    person = form.cleaned_data["person"]
+    period: Period = filters.period()
+    person = filters.asked["person"]
     size = min(PAGE_SIZE, PERSON_DAYS_PER_PAGE // ((period.last - period.first).days + 1))
-    page = paginate(request, [person] if person else period.relevant(form.people()), size)
+    page = paginate(request, [person] if person else period.relevant(filters.qs), size)
     return context | {"period": period, "person": person, "page": page, "sheets": period.sheets(page.rows)}
 
 

@@ -16,6 +16,7 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.paging import paginate
+from enrollment.people.filters import visible_people
 from enrollment.people.models import Group, Person
 
 
@@ -57,7 +58,7 @@ def closed_dates(request: AccountRequest) -> HttpResponse:
 
 @needs(Can.CHANGE_ATTENDANCE)
 def excused_days(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     form = ExcuseForm(request.POST or None, instance=Excuse(person=person))
     return _days_off(request, form, person.excuses.all(), "excused days", person)
 

@@ -11,10 +11,10 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from attendance.models import CheckIn
-from attendance.pages.filters import PeopleChoice
 from attendance.reports.timesheets import Mark, Period, Sheet
 from core.accounts.access import needs
 from core.accounts.permissions import Can
+from enrollment.people.filters import PeopleFilter
 
 IN, LEFT, NOT_COME = range(3)
 NO_CHECK_OUT = "incomplete"
@@ -22,9 +22,9 @@ NO_CHECK_OUT = "incomplete"
 
 @needs(Can.SEE_ATTENDANCE)
 def today(request: HttpRequest) -> HttpResponse:
-    form, day = PeopleChoice(request.GET), timezone.localdate()
-    people = form.people().only("name", "created_at", "deactivated_at")
-    period = Period(day, day, timezone.get_current_timezone(), form.cleaned_data.get("group"))
+    filters, day = PeopleFilter(request.GET, request=request), timezone.localdate()
+    people = filters.qs.only("name", "created_at", "deactivated_at")
+    period = Period(day, day, timezone.get_current_timezone(), filters.asked.get("group"))
     titles, badges = (_("In"), _("Left"), _("Not come")), _badges()
     person_path = reverse("person", args=[0]).removesuffix("0")
     lists: list[list[str]] = [[], [], []]
@@ -39,7 +39,7 @@ def today(request: HttpRequest) -> HttpResponse:
             f'{badges.get(mark, "")}<span class="time">{escape(_clock(period, since))}</span></li>'
         )
     context = {
-        "form": form,
+        "form": filters.form,
         "day": day,
         "columns": [
             (title, len(own), mark_safe("".join(own))) for title, own in zip(titles, lists, strict=True)

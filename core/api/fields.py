@@ -7,6 +7,7 @@ from typing import Any
 import django_filters
 from django import forms
 from django.utils.translation import gettext as _
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.permissions import SAFE_METHODS
@@ -107,14 +108,32 @@ class ImageSerializer(serializers.Serializer):
 
 
 class Filters(django_filters.FilterSet):
+    """A filter that makes no sense matches nothing. Fields of `Meta.form` are checked, but filter nothing."""
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        self.is_valid()
+        return self.form.cleaned_data
+
+    @property
+    def qs(self) -> Any:
+        return super().qs if self.is_valid() else self.queryset.none()
+
+    def filter_queryset(self, rows: Any) -> Any:
+        for name, one in self.filters.items():
+            rows = one.filter(rows, self.asked[name])
+        return rows
+
+
+class FilterBackend(DjangoFilterBackend):
     """Refuses an empty value. Ignored, `?reference=` would answer a look-up with everyone."""
 
-    def is_valid(self) -> bool:
-        super().is_valid()
-        for name in self.filters:
-            if not self.data.get(name, "given").strip():
-                self.form.add_error(name, _("Give a value, or leave this filter out."))
-        return super().is_valid()
+    def get_filterset(self, request: Request, queryset: Any, view: Any) -> Any:
+        filters = super().get_filterset(request, queryset, view)
+        for name in filters.filters if filters else ():
+            if not request.query_params.get(name, "given").strip():
+                raise serializers.ValidationError({name: _("Give a value, or leave this filter out.")})
+        return filters
 
 
 @extend_schema_field(WORDS)

@@ -15,7 +15,7 @@ from core.accounts.permissions import Can
 from core.web.links import absolute_url, qr_code
 from devices.kiosks import pairing, pins
 from devices.kiosks.models import Kiosk, PairingCode
-from enrollment.people.models import Person
+from enrollment.people.filters import visible_people
 
 
 class KioskForm(forms.ModelForm):
@@ -89,7 +89,7 @@ def revoke(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def person_pin(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     if "remove" in request.POST:
         pins.remove(person, request.user)
         return redirect(person)

@@ -15,6 +15,7 @@ from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image
 from enrollment import captures
 from enrollment.models import Capture
+from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 
 
@@ -35,7 +36,7 @@ class _OfPerson(generics.GenericAPIView):
     serializer_class = CaptureSerializer
 
     def get_person(self) -> Person:
-        return get_object_or_404(Person, pk=self.kwargs["pk"])
+        return get_object_or_404(visible_people(self.request), pk=self.kwargs["pk"])
 
     def get_queryset(self) -> QuerySet[Capture]:
         return self.get_person().captures.all()

@@ -1,6 +1,5 @@
 from contextlib import AbstractContextManager
 
-import django_filters
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -13,7 +12,7 @@ from rest_framework.views import APIView
 
 from core.accounts import audit
 from core.api.errors import refusing_duplicates
-from core.api.fields import Filters, IdFilter, WordsFilter, checked
+from core.api.fields import IdFilter, WordsFilter, checked
 from core.api.models import Scope
 from core.web.errors import Refusal
 from core.web.links import absolute_url
@@ -21,26 +20,24 @@ from enrollment import erasure
 from enrollment.api import serializers
 from enrollment.models import Consent, Invitation
 from enrollment.people import changes
-from enrollment.people.models import Person
+from enrollment.people.filters import PeopleListFilter, visible_people
+from enrollment.people.models import Person, PersonQuerySet
 
 
-class PeopleFilter(Filters):
-    q = WordsFilter(
-        method=lambda found, name, text: found.search(text), label="Words of the name or reference."
-    )
-    reference = WordsFilter(label="The exact reference.")
+class ApiPeopleFilter(PeopleListFilter):
     group = IdFilter("groups")
-    status = django_filters.ChoiceFilter(
-        choices=Person.Status.choices, method=lambda found, name, status: found.with_status(status)
-    )
+    reference = WordsFilter(label="The exact reference.")
 
 
 @extend_schema_view(get=extend_schema(operation_id="list_people", summary="List people"))
 class People(generics.ListAPIView):
     scopes = {"GET": Scope.READ_PEOPLE, "POST": Scope.WRITE_PEOPLE}
-    queryset = Person.objects.prefetch_related("groups")
+    queryset = Person.objects.none()
     serializer_class = serializers.ListedPersonSerializer
-    filterset_class = PeopleFilter
+    filterset_class = ApiPeopleFilter
+
+    def get_queryset(self) -> PersonQuerySet:
+        return visible_people(self.request).prefetch_related("groups")
 
     @extend_schema(
         operation_id="add_person",
@@ -63,7 +60,7 @@ class OnePerson(APIView):
 
     @extend_schema(operation_id="get_person", summary="Read a person", responses=serializers.PersonSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return _reply(get_object_or_404(Person, pk=pk))
+        return _reply(get_object_or_404(visible_people(request), pk=pk))
 
     @extend_schema(
         operation_id="change_person",
@@ -74,7 +71,7 @@ class OnePerson(APIView):
     def patch(self, request: Request, pk: int) -> Response:
         fields = checked(serializers.PersonChangeSerializer, request, partial=True)
         with _unique_reference():
-            person = Person.objects.require(pk)
+            person = visible_people(request).require(pk)
             changes.set_active(person, fields.pop("active", person.is_active), request.auth)
             person.name = fields.get("name", person.name)
             person.reference = fields.get("reference", person.reference)
@@ -93,7 +90,7 @@ class OnePerson(APIView):
         responses={204: None},
     )
     def delete(self, request: Request, pk: int) -> Response:
-        erasure.erase(get_object_or_404(Person, pk=pk), request.auth)
+        erasure.erase(get_object_or_404(visible_people(request), pk=pk), request.auth)
         return Response(status=204)
 
 
@@ -110,7 +107,7 @@ class PersonConsent(APIView):
     def post(self, request: Request, pk: int) -> Response:
         statement = checked(serializers.ConsentSerializer, request)["consent"]
         with transaction.atomic():
-            person = Person.objects.require(pk)
+            person = visible_people(request).require(pk)
             changes.record_consent(person, Consent.Route.API, statement)
             audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "consent")
         return _reply(person, 201)
@@ -122,7 +119,7 @@ class PersonConsent(APIView):
         responses={204: None},
     )
     def delete(self, request: Request, pk: int) -> Response:
-        erasure.withdraw(get_object_or_404(Person, pk=pk), request.auth)
+        erasure.withdraw(get_object_or_404(visible_people(request), pk=pk), request.auth)
         return Response(status=204)
 
 
@@ -138,7 +135,7 @@ class Invitations(APIView):
     )
     @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
-        person = Person.objects.require(pk)
+        person = visible_people(request).require(pk)
         changes.require_active(person)
         expires_at = timezone.now() + Invitation.lifetime
         link = {"url": absolute_url(request, changes.invite(person, request.auth)), "expires_at": expires_at}
@@ -147,7 +144,7 @@ class Invitations(APIView):
     @extend_schema(operation_id="revoke_invitation", summary="Revoke their link", responses={204: None})
     @transaction.atomic
     def delete(self, request: Request, pk: int) -> Response:
-        if Person.objects.require(pk).invitations.all().delete()[0]:
+        if visible_people(request).require(pk).invitations.all().delete()[0]:
             audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "revoked the enrollment link")
         return Response(status=204)
 

@@ -19,6 +19,7 @@ from core.web.links import absolute_url, qr_code
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import pose_name
 from enrollment.models import Capture, Invitation, WithdrawalLink
+from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 
 PENDING, ACCEPTED, REJECTED = Capture.Status
@@ -36,9 +37,9 @@ def by_link(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
 @require_safe
 def at_desk(request: HttpRequest, pk: int, receipt: str) -> HttpResponse:
     link = _find(receipt)
-    if link.person_id != pk:
+    if link.person_id != pk or not visible_people(request).filter(pk=pk).exists():
         raise Http404
-    waiting = Person.objects.with_status(Person.Status.NOT_ENROLLED).exclude(pk=pk)
+    waiting = visible_people(request).with_status(Person.Status.NOT_ENROLLED).exclude(pk=pk)
     following = waiting.filter(search_text__gte=link.person.search_text).first() or waiting.first()
     return _show(request, link, receipt, again=Visit(link.person).url(), at_desk=True, following=following)
 

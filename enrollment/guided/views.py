@@ -40,7 +40,7 @@ MAX_PHOTOS = 20
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def invite(request: AccountRequest, pk: int) -> HttpResponse:
-    person = Visit.at_desk(pk).person
+    person = Visit.at_desk(request, pk).person
     link = absolute_url(request, changes.invite(person, request.user))
     expires = timezone.now() + Invitation.lifetime
     return render(
@@ -71,7 +71,7 @@ def consent(request: HttpRequest, visit: Visit) -> HttpResponse:
             "wording_changed", _("The wording has changed. Reload the page and read it again."), 409
         )
     with transaction.atomic():
-        given = _lock(visit).consents.filter(withdrawn_at=None, route=visit.route, wording=wording)
+        given = _lock(request, visit).consents.filter(withdrawn_at=None, route=visit.route, wording=wording)
         if not given.exists():
             changes.record_consent(visit.person, visit.route, wording)
     return HttpResponse(status=204)
@@ -111,7 +111,7 @@ def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
         raise Refusal("image_required", _("Choose between 1 and %d photos.") % MAX_PHOTOS)
     uploads = [_upload(file, pose) for file, pose in zip(files, poses or [None] * len(files), strict=True)]
     with transaction.atomic():
-        person = _lock(visit)
+        person = _lock(request, visit)
         if person.captures.filter(status=Capture.Status.PENDING, replaces=True).exists():
             raise Refusal("still_checking", _("The last photos are still being checked. Wait a moment."), 409)
         receipt = WithdrawalLink.issue(person=person)[1]
@@ -119,10 +119,10 @@ def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
     return JsonResponse({"url": visit.url("enroll-result", receipt)}, status=202)
 
 
-def _lock(visit: Visit) -> Person:
+def _lock(request: HttpRequest, visit: Visit) -> Person:
     """Look again under the person's lock: they may have been erased, or the link spent, meanwhile."""
     Person.objects.locked(visit.person.pk)
-    return (Visit.by_link(visit.token) if visit.token else Visit.at_desk(visit.person.pk)).person
+    return (Visit.by_link(visit.token) if visit.token else Visit.at_desk(request, visit.person.pk)).person
 
 
 def _cleaned(form: Form) -> dict[str, Any]:

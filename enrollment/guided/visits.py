@@ -14,6 +14,7 @@ from core.accounts.permissions import Can
 from core.web.errors import Refusal
 from enrollment.models import Consent, Invitation
 from enrollment.people import changes
+from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 
 
@@ -33,8 +34,8 @@ class Visit:
         return cls(invitation.person, token)
 
     @classmethod
-    def at_desk(cls, pk: int) -> "Visit":
-        person = get_object_or_404(Person, pk=pk)
+    def at_desk(cls, request: HttpRequest, pk: int) -> "Visit":
+        person = get_object_or_404(visible_people(request), pk=pk)
         changes.require_active(person)
         return cls(person)
 
@@ -56,4 +57,6 @@ def by_link(view: VisitView) -> View:
 
 
 def at_desk(view: VisitView) -> View:
-    return needs(Can.CHANGE_PEOPLE)(wraps(view)(lambda request, pk: view(request, Visit.at_desk(pk))))
+    return needs(Can.CHANGE_PEOPLE)(
+        wraps(view)(lambda request, pk: view(request, Visit.at_desk(request, pk)))
+    )

@@ -18,6 +18,7 @@ from core.web.links import absolute_url, qr_code
 from core.web.paging import paginate
 from enrollment.models import Invitation
 from enrollment.people import changes
+from enrollment.people.filters import visible_people
 from enrollment.people.models import Group, Person
 
 MAX_PRINTED = 300
@@ -35,7 +36,7 @@ def group_invitations(request: AccountRequest) -> HttpResponseBase:
     form = GroupChoice(request.GET)
     if not form.is_valid():
         raise Refusal("not_found", gettext("This group no longer exists."), 404)
-    members = Person.objects.active()
+    members = visible_people(request).active()
     if group := form.cleaned_data["group"]:
         members = members.filter(groups=group)
     still_valid = Q(invitations__created_at__gt=timezone.now() - Invitation.lifetime)

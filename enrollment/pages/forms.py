@@ -34,13 +34,3 @@ class PersonForm(forms.ModelForm):
 
 class GroupForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
-
-
-class PeopleFilter(forms.Form):
-    q = forms.CharField(label=_("Name or reference"), required=False, widget=forms.SearchInput)
-    group = forms.ModelChoiceField(
-        Group.objects.all(), label=_("Group"), required=False, empty_label=_("All")
-    )
-    status = forms.ChoiceField(
-        label=_("Status"), choices=[("", _("All")), *Person.Status.choices], required=False
-    )

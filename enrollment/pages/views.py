@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -16,8 +16,9 @@ from core.web.paging import paginate
 from enrollment import captures
 from enrollment.guided.words import pose_name
 from enrollment.models import Capture
-from enrollment.pages.forms import GroupForm, PeopleFilter, PersonForm
+from enrollment.pages.forms import GroupForm, PersonForm
 from enrollment.people import changes, groups
+from enrollment.people.filters import PeopleListFilter, visible_people
 from enrollment.people.models import Group, Person
 from enrollment.people.registry import personal_data
 from vision.faces import POSES
@@ -25,24 +26,19 @@ from vision.faces import POSES
 
 @needs(Can.SEE_PEOPLE)
 def people_list(request: HttpRequest) -> HttpResponse:
-    form = PeopleFilter(request.GET)
-    form.is_valid()
-    found = Person.objects.search(form.cleaned_data.get("q", ""))
-    if group := form.cleaned_data.get("group"):
-        found = found.filter(groups=group)
-    if status := form.cleaned_data.get("status"):
-        found = found.with_status(status)
+    filters = PeopleListFilter(request.GET, request=request)
+    found = filters.qs
     page = paginate(request, found.prefetch_related("groups"))
     live = Capture.objects.filter(person__in=page.rows, live=True).order_by()
     poses = dict(live.values_list("person").annotate(Count("pose", distinct=True)))
     for row in page.rows:
         row.poses = poses.get(row.pk, 0)
-    return render(request, "people/list.html", {"form": form, "page": page, "count": found.count()})
+    return render(request, "people/list.html", {"form": filters.form, "page": page, "count": found.count()})
 
 
 @needs(Can.SEE_PEOPLE)
 def person_page(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     own = list(person.captures.all())
     best = {c.pose: c for c in sorted(own, key=lambda c: c.quality or 0) if c.live}
     waiting = [c for c in own if c.status == Capture.Status.ACCEPTED and not c.live]
@@ -68,7 +64,7 @@ def person_page(request: AccountRequest, pk: int) -> HttpResponse:
 
 @needs(Can.CHANGE_PEOPLE)
 def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
-    person = None if pk is None else get_object_or_404(Person, pk=pk)
+    person = None if pk is None else get_object_or_404(visible_people(request), pk=pk)
     form = PersonForm(request.POST or None, instance=person)
     if form.is_bound:
         with transaction.atomic():
@@ -85,7 +81,7 @@ def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def set_active(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     changes.set_active(person, "activate" in request.POST, request.user)
     return redirect(person)
 
@@ -93,7 +89,7 @@ def set_active(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     other = person.held_for
     # The page names whom it showed, since the match may have changed since.
     if not other or request.POST.get("other") != str(other.pk):
@@ -111,7 +107,7 @@ def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
 
 @needs(Can.SEE_FACES)
 def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
-    if not (crop := Capture.objects.filter(pk=pk).values_list("crop", flat=True).first()):
+    if not (crop := _captures(request).filter(pk=pk).values_list("crop", flat=True).first()):
         raise Http404
     return HttpResponse(crop, content_type="image/jpeg")
 
@@ -119,7 +115,7 @@ def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
-    capture = get_object_or_404(Capture.objects.select_related("person"), pk=pk)
+    capture = get_object_or_404(_captures(request).select_related("person"), pk=pk)
     captures.remove(capture, request.user)
     return redirect(capture.person)
 
@@ -140,3 +136,7 @@ def groups_page(request: AccountRequest, pk: int | None = None) -> HttpResponse:
             return redirect("groups")
     listed = Group.objects.annotate(size=Count("people")).order_by("name")
     return render(request, "people/groups.html", {"form": form, "group": group, "groups": listed})
+
+
+def _captures(request: HttpRequest) -> QuerySet[Capture]:
+    return Capture.objects.filter(person__in=visible_people(request))

@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts.models import Account
+from core.api.models import ApiKey
 from core.web.errors import Refusal
 
 
@@ -46,6 +48,10 @@ class Group(models.Model):
 
 
 class PersonQuerySet(models.QuerySet["Person"]):
+    def visible_to(self, caller: object) -> "PersonQuerySet":
+        """Pages and API calls find people only through this. An account or a key sees everyone."""
+        return self.all() if isinstance(caller, Account | ApiKey) else self.none()
+
     def search(self, text: str) -> "PersonQuerySet":
         return self.filter(*(models.Q(search_text__contains=word) for word in fold(text).split()[:10]))
 

@@ -10,7 +10,7 @@ from core.accounts.audit import Action
 from core.accounts.models import AuditEntry
 from core.accounts.permissions import Can
 from core.web.paging import paginate
-from enrollment.people.models import Person
+from enrollment.people.filters import visible_people
 
 
 class AuditFilter(forms.Form):
@@ -29,9 +29,9 @@ def audit_page(request: HttpRequest) -> HttpResponse:
     if action := form.cleaned_data.get("action"):
         entries = entries.filter(action=action)
     if person := form.cleaned_data.get("person"):
-        entries = entries.filter(person_id__in=Person.objects.search(person).values("pk"))
+        entries = entries.filter(person_id__in=visible_people(request).search(person).values("pk"))
     page = paginate(request, entries)
-    people = Person.objects.in_bulk({entry.person_id for entry in page.rows} - {None})
+    people = visible_people(request).in_bulk({entry.person_id for entry in page.rows} - {None})
     for entry in page.rows:
         entry.label, entry.person = Action(entry.action).label, people.get(entry.person_id)
     return render(request, "privacy/audit.html", {"form": form, "page": page})

@@ -13,6 +13,7 @@ from core.accounts.permissions import Can
 from core.jobs.queue import enqueue
 from core.web.paging import paginate
 from enrollment.models import DEFAULT_CONSENT_WORDING, ConsentSettings
+from enrollment.people.filters import visible_people
 from privacy import expiry
 from privacy.models import FaceUse, Retention
 from privacy.tasks import enforce_retention
@@ -78,7 +79,9 @@ def expiring_faces(request: AccountRequest) -> HttpResponse:
         expiry.keep_face(person_id)
         audit.record(request.user, audit.Action.CHANGED_PERSON, person_id, "kept an unused face")
         return redirect("expiring-faces")
-    expiring = FaceUse.objects.filter(expires_at__isnull=False).select_related("person")
+    expiring = FaceUse.objects.filter(
+        expires_at__isnull=False, person__in=visible_people(request)
+    ).select_related("person")
     return render(
         request, "privacy/expiring.html", {"page": paginate(request, expiring.order_by("expires_at", "pk"))}
     )

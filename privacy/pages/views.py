@@ -14,7 +14,7 @@ from core.web.links import absolute_url, qr_code
 from enrollment import erasure
 from enrollment.models import WithdrawalLink
 from enrollment.people import changes
-from enrollment.people.models import Person
+from enrollment.people.filters import visible_people
 from privacy import export
 
 
@@ -32,7 +32,7 @@ def withdraw_by_link(request: HttpRequest, token: str) -> HttpResponse:
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def withdrawal_link(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     person.withdrawal_links.all().delete()
     audit.record(request.user, audit.Action.CHANGED_PERSON, pk, "made a withdrawal link")
     url = absolute_url(request, changes.withdrawal_path(person))
@@ -42,7 +42,7 @@ def withdrawal_link(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.CHANGE_PEOPLE)
 @require_POST
 def withdraw_for_person(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     erasure.withdraw(person, request.user)
     messages.success(request, _("Their face is removed. Their attendance and PIN stay."))
     return redirect(person)
@@ -50,14 +50,14 @@ def withdraw_for_person(request: AccountRequest, pk: int) -> HttpResponse:
 
 @needs(Can.CHANGE_PEOPLE)
 def export_person(request: AccountRequest, pk: int) -> FileResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     audit.record(request.user, audit.Action.EXPORTED, pk, "everything about the person")
     return FileResponse(export.zip_of(person), as_attachment=True, filename=f"person-{pk}.zip")
 
 
 @needs(Can.ERASE_PEOPLE)
 def erase_person(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(Person, pk=pk)
+    person = get_object_or_404(visible_people(request), pk=pk)
     if request.method != "POST":
         return render(request, "privacy/erase.html", {"person": person})
     erasure.erase(person, request.user)

@@ -12,7 +12,7 @@ from core.api.fields import ImageSerializer, NamedSerializer
 from core.api.models import Scope
 from core.web.limits import takes_image
 from core.web.uploads import uploaded_image
-from enrollment.people.models import Person
+from enrollment.people.filters import visible_people
 from recognition.history import Origin
 from recognition.identification import identify
 from recognition.models import Recognition
@@ -91,4 +91,6 @@ class Verify(APIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         origin = Origin(Recognition.Source.API, str(request.auth))
-        return Response(verify(uploaded_image(request), get_object_or_404(Person, pk=pk), origin))
+        return Response(
+            verify(uploaded_image(request), get_object_or_404(visible_people(request), pk=pk), origin)
+        )

@@ -2,9 +2,10 @@ import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
-from core.api.fields import Filters, IdFilter, MomentFilter, NamedSerializer
+from core.api.fields import MomentFilter, NamedSerializer
 from core.api.models import Scope
 from core.api.paging import Pagination
+from enrollment.people.filters import AboutPeople, ByIds
 from recognition.models import Recognition
 
 
@@ -19,9 +20,7 @@ class RecognitionSerializer(serializers.ModelSerializer):
         ]
 
 
-class HistoryFilter(Filters):
-    person = IdFilter()
-    group = IdFilter("person__groups")
+class HistoryFilter(ByIds, AboutPeople):
     since = MomentFilter("at", "gte", label="From this moment.")
     before = MomentFilter("at", "lt", label="Up to, but without, this moment.")
     source = django_filters.ChoiceFilter(choices=Recognition.Source.choices)

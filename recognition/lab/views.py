@@ -11,7 +11,7 @@ from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image
-from enrollment.people.models import Person
+from enrollment.people.filters import visible_people
 from recognition.gallery import live_matcher
 from recognition.lab.cohort import MAX_PEOPLE, Cohort, latest, usable_methods
 from recognition.lab.comparison import compare
@@ -34,7 +34,7 @@ PREPARING_SECONDS = 1
 def lab(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _study(request)
-    return render(request, "lab/frame.html", {"anyone": Person.objects.recognisable().exists()})
+    return render(request, "lab/frame.html", {"anyone": visible_people(request).recognisable().exists()})
 
 
 def _study(request: HttpRequest) -> JsonResponse:
@@ -43,12 +43,16 @@ def _study(request: HttpRequest) -> JsonResponse:
     with image_slot():
         photo = decode(file)
         likely = [c.person for sighting in identify(live, photo)[:1] for c in sighting.decision.candidates]
-        cohort = Cohort({*latest(Person.objects.recognisable()), *likely})
+        cohort = Cohort({*latest(visible_people(request).recognisable()), *likely})
         if left := cohort.prepare(methods, PREPARING_SECONDS):
             return JsonResponse({"done": len(cohort.captures) - left, "total": len(cohort.captures)})
         answers = compare(photo, methods, live, cohort)
         context = stages(photo, answers)
-    context |= {"answers": answers, "studied": cohort.size, "enrolled": Person.objects.recognisable().count()}
+    context |= {
+        "answers": answers,
+        "studied": cohort.size,
+        "enrolled": visible_people(request).recognisable().count(),
+    }
     return JsonResponse({"html": render_to_string("lab/stages.html", context)})
 
 
@@ -57,7 +61,7 @@ def evaluation(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         start_evaluation()
         return redirect("lab-evaluation")
-    context = {"enrolled": Person.objects.recognisable().count(), "most": MAX_PEOPLE}
+    context = {"enrolled": visible_people(request).recognisable().count(), "most": MAX_PEOPLE}
     if run := Evaluation.objects.last():
         shown = findings(run) if run.finished_at else {"done": len(run.tallies), "total": len(plan(run)) + 1}
         return render(request, "lab/evaluation.html", {"run": run, **context, **shown})

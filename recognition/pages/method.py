@@ -15,6 +15,7 @@ from core.methods import DESCRIPTIONS, get_method, has_model_files
 from core.models import Site
 from core.web.errors import Unavailable
 from enrollment.models import Capture
+from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
@@ -54,7 +55,7 @@ def method_settings(request: AccountRequest) -> HttpResponse:
         with suppress(Unavailable, ModelFilesError):  # this page is the way out of both
             unseen = _unseen()
             context["unseen_count"] = len(unseen)
-            context["unseen"] = Person.objects.filter(pk__in=unseen[:UNSEEN_LISTED])
+            context["unseen"] = visible_people(request).filter(pk__in=unseen[:UNSEEN_LISTED])
     return render(request, "settings/method.html", context)
 
 

@@ -2,10 +2,11 @@
 
 from django.contrib import messages
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from rest_framework import generics
 
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
@@ -13,12 +14,12 @@ from core.accounts.permissions import Can
 from core.web.limits import takes_image
 from core.web.paging import paginate
 from core.web.uploads import uploaded_image
-from enrollment.people.models import Person
+from enrollment.people.filters import visible_people
 from recognition import corrections
 from recognition.history import Origin
 from recognition.identification import identify
 from recognition.models import Recognition
-from recognition.pages.forms import HistoryFilter, PersonChoice
+from recognition.pages.forms import HistoryFilter
 
 SEARCH_RESULTS = 10
 
@@ -30,14 +31,16 @@ def recognise(request: AccountRequest) -> HttpResponse:
         origin = Origin(Recognition.Source.PAGE, request.user.username, request.POST.get("stream", ""))
         # Browsers cannot show every format that the decoder reads, so a photo is sent back as a JPEG.
         return JsonResponse(identify(uploaded_image(request), origin, preview=not origin.stream))
-    return render(request, "recognition/recognise.html", {"anyone": Person.objects.recognisable().exists()})
+    return render(
+        request, "recognition/recognise.html", {"anyone": visible_people(request).recognisable().exists()}
+    )
 
 
 @needs(Can.SEE_HISTORY)
 def history(request: HttpRequest) -> HttpResponse:
-    form = HistoryFilter(request.GET)
-    page = paginate(request, _for_display(form.rows()))
-    return render(request, "recognition/history.html", {"form": form, "page": page})
+    filters = HistoryFilter(request.GET, Recognition.objects.order_by("-at"), request=request)
+    page = paginate(request, _for_display(filters.qs))
+    return render(request, "recognition/history.html", {"form": filters.form, "page": page})
 
 
 @needs(Can.RECOGNISE)
@@ -49,7 +52,7 @@ def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
         detail = f"entry {pk} is {'wrong' if wrong else 'right'}"
         audit.record(request.user, audit.Action.MARKED_RESULT, entry.person_id, detail)
         return redirect("history-entry", pk)
-    people = Person.objects.active()
+    people = visible_people(request).active()
     text = request.GET.get("q", "").strip()
     offered = people.search(text)[:SEARCH_RESULTS] if text else people.filter(pk=entry.nearest_id or 0)
     return render(request, "recognition/entry.html", {"entry": entry, "offered": offered, "q": text})
@@ -59,10 +62,7 @@ def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
 @require_POST
 def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(Recognition, pk=pk, person=None, crop__isnull=False)
-    form = PersonChoice(request.POST)
-    if not form.is_valid():
-        raise Http404
-    person = form.cleaned_data["person"]
+    person = generics.get_object_or_404(visible_people(request).active(), pk=request.POST.get("person"))
     if corrections.add_missed_face(entry, person, request.user):
         return redirect(person)
     messages.error(

@@ -4,9 +4,9 @@ import io
 import openpyxl
 import pytest
 
-from attendance.pages import filters
 from attendance.reports.exports import logs
 from core.accounts.models import AuditEntry
+from enrollment.people import filters
 from enrollment.people.models import Person
 from recognition.models import Recognition
 from tests.attendance.conftest import enter, local

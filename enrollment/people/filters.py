@@ -1,0 +1,75 @@
+"""Finding the people whom a request asks for. Pages, their downloads and the API share these."""
+
+from typing import Any
+
+import django_filters
+from django import forms
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from core.api.fields import Filters, IdFilter, WordsFilter
+from enrollment.people.models import Group, Person, PersonQuerySet
+
+FEW_PEOPLE = 100
+
+
+def visible_people(request: Any) -> PersonQuerySet:
+    """For the key of an API call, or else the account that is logged in."""
+    return Person.objects.visible_to(getattr(request, "auth", None) or request.user)
+
+
+class PeopleFilter(Filters):
+    """Its `qs` is people."""
+
+    person = django_filters.ModelChoiceFilter(
+        queryset=visible_people,
+        method=lambda people, name, person: people.filter(pk=person.pk),
+        widget=forms.HiddenInput,
+    )
+    q = WordsFilter(
+        label=_("Name or reference"),
+        method=lambda people, name, text: people.search(text),
+        widget=forms.SearchInput,
+    )
+    group = django_filters.ModelChoiceFilter(
+        "groups", queryset=Group.objects.all(), label=_("Group"), empty_label=_("All")
+    )
+
+    def __init__(self, data: Any, queryset: Any = None, *, request: Any) -> None:
+        super().__init__(data, visible_people(request) if queryset is None else queryset, request=request)
+
+
+class PeopleListFilter(PeopleFilter):
+    person = None
+    status = django_filters.ChoiceFilter(
+        label=_("Status"),
+        choices=Person.Status.choices,
+        empty_label=_("All"),
+        method=lambda people, name, status: people.with_status(status),
+    )
+
+
+class AboutPeople(PeopleFilter):
+    """Its `qs` is rows with a `person`, such as check-ins: those of the people who are asked for."""
+
+    def filter_queryset(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        people = visible_people(self.request)
+        for name, one in self.filters.items():
+            if name in PeopleFilter.base_filters:
+                people = one.filter(people, self.asked[name])
+            else:
+                rows = one.filter(rows, self.asked[name])
+        if not any(self.asked[name] for name in PeopleFilter.base_filters):
+            return rows
+        ids = people.order_by().values_list("pk", flat=True)
+        if len(few := list(ids[: FEW_PEOPLE + 1])) <= FEW_PEOPLE:
+            return rows.filter(person__in=few)
+        # The sum hides the person's index from SQLite, which would fetch and sort all of their rows.
+        return rows.alias(owner=F("person_id") + 0).filter(owner__in=ids)
+
+
+class ByIds(Filters):
+    """For the API, where an id that does not exist is no error, and matches nothing."""
+
+    person = IdFilter("pk")
+    group = IdFilter("groups")
