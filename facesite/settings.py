@@ -25,6 +25,7 @@ OWN_APPS = [
     "core",
     "core.web",
     "core.jobs",
+    "core.once",
     "core.serving",
     "core.accounts",
     "core.api",
@@ -60,6 +61,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "core.web.middleware.GuardMiddleware",
+    "core.once.middleware.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -121,6 +123,11 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
+# It stores the fields of a failed try, except "password" and these.
+AXES_SENSITIVE_PARAMETERS = [
+    *("username", "ip_address", "csrfmiddlewaretoken"),
+    *("old_password", "new_password1", "new_password2"),
+]
 AXES_USERNAME_CALLABLE = "core.accounts.logins.name_in_request"
 AXES_LOCKOUT_CALLABLE = "core.accounts.logins.locked_out"
 LOGIN_URL = "login"

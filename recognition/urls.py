@@ -1,9 +1,10 @@
 from django.urls import path
 
+from core.once.submissions import repeatable
 from recognition.pages import method, views
 
 urlpatterns = [
-    path("recognise", views.recognise, name="recognise"),
+    path("recognise", repeatable(views.recognise), name="recognise"),
     path("history", views.history, name="history"),
     path("history/<int:pk>", views.history_entry, name="history-entry"),
     path("history/<int:pk>/add", views.add_missed_face, name="add-missed-face"),

@@ -3,7 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import SetPasswordForm
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from core.accounts import changes
 from core.accounts.access import AccountRequest, needs, public
-from core.accounts.logins import log_in
+from core.accounts.logins import CountedPasswordChangeForm, log_in
 from core.accounts.models import Account, PasswordLink
 from core.accounts.permissions import Can, Role
 from core.web.errors import LinkSpent, Refusal
@@ -87,7 +87,7 @@ def set_password(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def change_password(request: AccountRequest) -> HttpResponse:
-    form = PasswordChangeForm(request.user, request.POST or None)
+    form = CountedPasswordChangeForm(request)
     if not form.is_valid():
         return render(request, "accounts/change_password.html", {"form": form})
     changes.save_password(form.save(commit=False))

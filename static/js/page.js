@@ -4,13 +4,28 @@
  * `data-refresh="milliseconds"` on an element with an id, which then follows the server's version of it.
  */
 
+import { newSubmission } from "./request.js";
+
 document.addEventListener("click", (event) => {
   const button = /** @type {Element} */ (event.target).closest("button");
   if (!button) return;
+  // The second half of a double click may even land on the next page.
+  if (event.detail > 1 && button.type === "submit" && button.form) return event.preventDefault();
   const { confirm: question, copy, print: printing } = button.dataset;
   if (question && !confirm(question)) event.preventDefault();
   if (printing !== undefined) print();
   if (copy) void navigator.clipboard?.writeText(copy).then(() => (button.textContent = gettext("Copied")));
+});
+
+// The server carries out a submission once. A press after a lost reply is the same submission. One after coming back
+// to the page, or after a download has arrived, is a new one.
+let submission = newSubmission();
+addEventListener("pageshow", ({ persisted }) => persisted && (submission = newSubmission()));
+document.addEventListener("submit", () => {
+  if (document.cookie.includes(`facesite_downloaded=${submission}`)) submission = newSubmission();
+});
+document.addEventListener("formdata", ({ formData }) => {
+  if (formData.has("csrfmiddlewaretoken")) formData.set("submission", submission);
 });
 
 /** Tokens differ on each load without the page having changed. @param {Element} element */

@@ -10,6 +10,11 @@ export class RequestError extends Error {
   }
 }
 
+export const newSubmission = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/** @type {Map<string, string>} By URL. Until it is answered, the same request again is a repeat of it. */
+const unanswered = new Map();
+
 /**
  * @param {string} url
  * @param {RequestInit} [options]
@@ -17,8 +22,12 @@ export class RequestError extends Error {
  */
 export async function request(url, options = {}) {
   const token = document.querySelector("meta[name=csrf-token]")?.getAttribute("content") ?? "";
-  const headers = { Accept: "application/json", "X-CSRFToken": token, ...options.headers };
+  const submission = unanswered.get(url) ?? newSubmission();
+  unanswered.set(url, submission);
+  const headers = { Accept: "application/json", "X-CSRFToken": token, "X-Submission": submission, ...options.headers };
   const response = await fetch(url, { ...options, headers });
+  await response.clone().blob(); // a reply that is cut off is lost too
+  if (response.status < 500) unanswered.delete(url); // a proxy's 502 is no answer
   if (response.redirected) throw new RequestError(401, "logged_out", gettext("You are logged out. Reload the page."));
   if (response.status === 204) return null;
   if (response.ok) return response.json();

@@ -1,0 +1,1 @@
+"""An action that is sent twice happens once, and shows its first result."""

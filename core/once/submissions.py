@@ -1,0 +1,108 @@
+"""The first request to claim a submission carries it out. Its repeats wait, and are given the same reply."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db import Error, transaction
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.once.models import Submission
+from core.once.replies import Fingerprint, Reply
+from core.once.turns import POLL_SECONDS
+from core.storage.durability import without_waiting_for_disk
+from core.web.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+LONGEST_WAIT = timedelta(seconds=30)  # from the start of the first request
+
+V = TypeVar("V")
+
+
+@dataclass
+class Claim:
+    fingerprint: Fingerprint
+    acted: bool = False
+
+    def watch_writes(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        """A database execute wrapper. A request that commits nothing has done nothing, and may come again."""
+        result = execute(sql, *arguments)
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            transaction.on_commit(lambda: setattr(self, "acted", True))
+        return result
+
+
+current_claim: ContextVar[Claim | None] = ContextVar("current_claim", default=None)
+
+
+def repeatable(view: V) -> V:
+    """For a view that takes frames, or another stream of posts that do no harm twice. It skips all this."""
+    view.repeatable = True  # type: ignore[attr-defined]
+    return view
+
+
+def nothing_happened() -> None:
+    """What this request has written was only bookkeeping, so the same one may be tried again."""
+    if claim := current_claim.get():
+        claim.acted = False
+
+
+def claim_or_repeat(request: HttpRequest, fingerprint: Fingerprint) -> Claim | HttpResponse:
+    while True:
+        with without_waiting_for_disk():  # the action's own commit takes it to the disk
+            row, claimed = Submission.objects.get_or_create(pk=fingerprint.id)
+        if claimed:
+            return Claim(fingerprint)
+        age = abs(timezone.now() - row.created_at)
+        if row.reply and age < Submission.REPLY_LIFETIME:
+            reply = fingerprint.unseal(bytes(row.reply))
+            return reply.response() if reply.is_for(request) else _already_done().response(request)
+        if row.finished:
+            return _already_done().response(request)
+        if age > LONGEST_WAIT:
+            return _unfinished().response(request)
+        time.sleep(POLL_SECONDS)
+
+
+def settle(claim: Claim, request: HttpRequest, response: HttpResponse) -> None:
+    """Keep the reply for repeats, or give the claim up if the request was refused or did nothing."""
+    row = Submission.objects.filter(pk=claim.fingerprint.id)
+    try:
+        with without_waiting_for_disk():
+            if not claim.acted or 400 <= response.status_code < 500:
+                row.delete()
+                return
+            kept = response if response.status_code < 500 else _unfinished().response(request)
+            sealed = claim.fingerprint.seal(Reply.of(request, kept))
+            row.filter(finished=False).update(finished=True, reply=sealed)
+    except Error as error:  # the reply may hold a secret that is shown only now, so it must still go out
+        logger.error("A reply could not be kept: %s", error)
+
+
+def forget_replies() -> None:
+    """Call this in an erasure's transaction. Nobody can tell which replies name the person, so all go.
+
+    So do those that are still being made, except the erasure's own.
+    """
+    rows = Submission.objects.filter(Q(reply__isnull=False) | Q(finished=False))
+    if claim := current_claim.get():
+        rows = rows.exclude(pk=claim.fingerprint.id)
+    rows.update(finished=True, reply=None)
+
+
+def _already_done() -> Refusal:
+    detail = _("This was sent before, and has not been done again. Its result can no longer be shown.")
+    return Refusal("already_done", detail, 409)
+
+
+def _unfinished() -> Refusal:
+    detail = _("This is still under way, or was cut short. Check what was done before you do it again.")
+    return Refusal("unfinished", detail, 409)

@@ -1,0 +1,35 @@
+"""Taking turns at slow work, across processes. A transaction would hold up every check-in on SQLite."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.utils import timezone
+
+from core.once.models import Turn
+from core.storage.durability import without_waiting_for_disk
+from core.tokens import digest
+
+LONGEST_TURN = timedelta(seconds=30)  # after this its holder is taken to have crashed
+POLL_SECONDS = 0.05
+
+
+@contextmanager
+def one_at_a_time(name: str) -> Iterator[None]:
+    while not (turn := _take(digest(name))):
+        time.sleep(POLL_SECONDS)
+    try:
+        yield
+    finally:
+        with without_waiting_for_disk():
+            turn.delete()
+
+
+@without_waiting_for_disk()
+def _take(name: str) -> Turn | None:
+    turn, taken = Turn.objects.get_or_create(name=name)
+    if abs(timezone.now() - turn.taken_at) > LONGEST_TURN:
+        turn.delete()
+        return None
+    return turn if taken else None
