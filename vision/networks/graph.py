@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from onnx import ModelProto, TensorProto, helper, numpy_helper
 
-from vision.networks.messages import ModelProto, TensorProto, to_attribute, to_tensor
 from vision.networks.published import Convolution
 from vision.networks.runtime import INPUT
 
@@ -28,12 +28,9 @@ class Graph:
     def add(self, operator: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
         """Append an operator and name its result. An input is an earlier result or an array."""
         result = f"{operator}{len(self._model.graph.node)}"
-        self._model.graph.node.add(
-            op_type=operator,
-            domain=domain,
-            input=[value if isinstance(value, str) else self._constant(value) for value in inputs],
-            output=[result],
-            attribute=[to_attribute(name, value) for name, value in attributes.items()],
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        self._model.graph.node.append(
+            helper.make_node(operator, names, [result], domain=domain, **attributes)
         )
         return result
 
@@ -51,5 +48,5 @@ class Graph:
 
     def _constant(self, value: Any) -> str:
         name = f"constant{len(self._model.graph.initializer)}"
-        self._model.graph.initializer.append(to_tensor(name, np.asarray(value)))
+        self._model.graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
         return name

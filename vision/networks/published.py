@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from vision.networks.messages import ModelProto, NodeProto, attribute_of, to_array
+from onnx import ModelProto, NodeProto
+from onnx.helper import get_node_attr_value
+from onnx.numpy_helper import to_array
 
 Floats = NDArray[np.float32]
 
@@ -62,11 +63,11 @@ class Published:
 
     def convolution(self, node: NodeProto) -> Convolution:
         weights, *bias = (self.constant(name) for name in node.input[1:])
-        stride = attribute_of(node, "strides").ints[0]
+        stride = get_node_attr_value(node, "strides")[0]
         return Convolution(weights, bias[0] if bias else np.zeros(len(weights), np.float32), stride)
 
     def normalisation(self, node: NodeProto) -> tuple[Floats, Floats]:
         """A batch normalisation as the factor and the offset of each channel."""
         gain, offset, mean, variance = (self.constant(name) for name in node.input[1:])
-        factor = gain / np.sqrt(variance + attribute_of(node, "epsilon").f)
+        factor = gain / np.sqrt(variance + get_node_attr_value(node, "epsilon"))
         return factor, offset - mean * factor

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from vision.networks.graph import RUNTIME_DOMAIN, Graph
 from vision.networks.published import Convolution, Floats, Published
-from vision.networks.sface_layers import Layer, layers, projection, start
+from vision.networks.sface_layers import SIDE, Layer, layers, projection, start
 
 # How far from zero each channel goes before PRelu, layer after layer; see research.fitting.calibrate_sface.
 RANGES = Path(__file__).with_name("sface_ranges.npy")
@@ -22,13 +22,15 @@ ONE, ZERO, TOP = np.float32(1), np.uint8(128), 127
 
 
 def rewrite(published: Published, ranges: Floats) -> bytes:
-    graph, result = start()
+    (graph, result), side = start(), SIDE
     stepped = _in_steps(layers(published), ranges)
     for layer, _ in islice(stepped, FLOAT_LAYERS):
+        side //= layer.convolution.stride
         result = _float_layer(graph, result, layer)
     result = graph.add("Transpose", graph.add("QuantizeLinear", result, ONE, ZERO), perm=[0, 2, 3, 1])
     for layer, steps in stepped:
-        result, last_steps = _integer_layer(graph, result, layer), steps
+        side //= layer.convolution.stride
+        result, last_steps = _integer_layer(graph, result, layer, side), steps
     return graph.finish(_project(graph, result, last_steps, *projection(published)))
 
 
@@ -61,9 +63,11 @@ def _float_layer(graph: Graph, source: str, layer: Layer) -> str:
     return graph.add("Add", graph.convolve(result, _times(layer.slopes)), positive)
 
 
-def _integer_layer(graph: Graph, source: str, layer: Layer) -> str:
+def _integer_layer(graph: Graph, source: str, layer: Layer, side: int) -> str:
+    """The runtime has no 8-bit Max before 1.24, so x is stacked on slope * x and the two are pooled."""
     result = _convolve(graph, source, layer.convolution)
-    return graph.add("Max", result, _convolve(graph, result, _times(layer.slopes)))
+    both = graph.add("Concat", result, _convolve(graph, result, _times(layer.slopes)), axis=1)
+    return graph.add("NhwcMaxPool", both, domain=RUNTIME_DOMAIN, kernel_shape=[2, 1], dilations=[side, 1])
 
 
 def _project(graph: Graph, source: str, steps: Floats, weights: Floats, bias: Floats) -> str:

@@ -9,11 +9,11 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from onnx import NodeProto, helper
 
 from vision.images import Pixels
 from vision.model_files import YUNET
 from vision.networks.graph import Graph
-from vision.networks.messages import NodeProto
 from vision.networks.published import Convolution, Floats, Published
 from vision.networks.runtime import Session
 
@@ -117,7 +117,7 @@ class _Rewriter:
                 inputs = [
                     self._copy(i) if i in published.makers else published.constant(i) for i in node.input
                 ]
-                attributes = {attribute.name: attribute for attribute in node.attribute}
+                attributes = {each.name: helper.get_attribute_value(each) for each in node.attribute}
                 result = self._graph.add(node.op_type, *inputs, **attributes)
             self._copies[name] = result
         return self._copies[name]

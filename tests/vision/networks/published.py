@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from onnx import ModelProto
 
 from tests.faces import MODELS_DIR
 from vision.images import Pixels
 from vision.model_files import ModelFile
-from vision.networks.messages import ModelProto
 from vision.networks.runtime import onnxruntime
 
 

@@ -3,13 +3,14 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
+from onnx import ModelProto
+from onnx.numpy_helper import to_array
 
 from tests.faces import COLLINS, HOPPER, LFW, MODELS_DIR, needs_shared
 from tests.vision.networks.published import published_network
 from vision.images import decode
 from vision.methods import load_method
 from vision.model_files import SFACE
-from vision.networks.messages import ModelProto, to_array
 from vision.networks.published import Published
 from vision.networks.sface_integers import RANGES, rewrite
 
