@@ -70,6 +70,8 @@ class Site(Singleton):
     logo = models.BinaryField(default=b"")  # PNG
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
     method = models.CharField(max_length=32, blank=True)  # as chosen; the live gallery follows it
+    awaited_method = models.CharField(max_length=32, blank=True)  # taken up when its model files arrive
+    download_failure = models.TextField(blank=True)  # why the model files last failed to arrive
     signing_key = models.CharField(max_length=64, default=get_random_secret_key, editable=False)
     worker_seen_at = models.DateTimeField(null=True, editable=False)
 
