@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from enrollment.people.models import Person
 from integrations.webhooks.addresses import validate_url
-from integrations.webhooks.sending import Failure
 
 
 class Event(models.TextChoices):
@@ -16,6 +15,15 @@ class Event(models.TextChoices):
     CHECKED_OUT = "person.checked_out", _("Someone checks out")
     VOIDED = "check_in.voided", _("A check-in or check-out is undone or corrected")
     ENROLLED = "person.enrolled", _("Someone completes their enrollment")
+
+
+class Failure(models.TextChoices):
+    REFUSED_ADDRESS = "refused_address", _("The address is link-local, or otherwise refused")
+    UNKNOWN_HOST = "unknown_host", _("The host name was not found")
+    NO_CONNECTION = "no_connection", _("The connection failed")
+    CERTIFICATE = "certificate", _("TLS failed, or the certificate is not trusted")
+    TIMEOUT = "timeout", _("No reply in time")
+    NOT_HTTP = "not_http", _("The reply was not HTTP")
 
 
 TEST_EVENT = "webhook.test"
@@ -35,6 +43,7 @@ class Webhook(models.Model):
     active = models.BooleanField(_("send events"), default=True)
     secret = models.CharField(max_length=64, default=new_secret, editable=False)  # needed whole, to sign
     rests_until = models.DateTimeField(default=timezone.now, editable=False)
+    gone = models.BooleanField(default=False, editable=False)  # a 410 switched it off, and nobody has looked
 
     class Meta:
         ordering = ["id"]
@@ -46,8 +55,16 @@ class Webhook(models.Model):
         return reverse("webhook", args=[self.pk])
 
 
+class DeliveryQuerySet(models.QuerySet["Delivery"]):
+    def lost(self) -> "DeliveryQuerySet":
+        """One for each event that failed, has never arrived and is not being sent again."""
+        same = Delivery.objects.filter(message_id=models.OuterRef("message_id"))
+        settled = same.filter(models.Q(id__gt=models.OuterRef("id")) | ~models.Q(state=Delivery.State.FAILED))
+        return self.filter(~models.Exists(settled), state=Delivery.State.FAILED).exclude(event=TEST_EVENT)
+
+
 class Delivery(models.Model):
-    """One event for one webhook. It holds no name: that is looked up as it is sent."""
+    """One event for one webhook, or a sending of it again. Names are looked up only as it is sent."""
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")
@@ -55,7 +72,7 @@ class Delivery(models.Model):
         FAILED = "failed", _("Failed")
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
-    message_id = models.CharField(max_length=40, default=new_message_id)
+    message_id = models.CharField(max_length=40, default=new_message_id, db_index=True)
     event = models.CharField(max_length=32)
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="webhook_deliveries")
     details = models.JSONField(default=dict)
@@ -66,6 +83,8 @@ class Delivery(models.Model):
     tried_at = models.DateTimeField(null=True)
     status = models.SmallIntegerField(null=True)  # of the last reply
     failure = models.CharField(max_length=16, choices=Failure, blank=True)  # why there was none
+
+    objects = DeliveryQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.message_id

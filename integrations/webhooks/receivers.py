@@ -3,9 +3,13 @@
 from typing import Any
 
 from django.dispatch import receiver
+from django.utils.translation import gettext as _
 
 from attendance import signals as attendance
 from attendance.models import CheckIn, Direction
+from core.accounts.access import AccountRequest
+from core.accounts.permissions import Can
+from core.signals import Notice, collect_notices
 from enrollment import signals as enrollment
 from integrations.webhooks.models import Event, Webhook
 from integrations.webhooks.tasks import announce
@@ -30,6 +34,16 @@ def enrolled(person_ids: list[int], **kwargs: Any) -> None:
     for webhook in _subscribers(Event.ENROLLED):
         for person_id in person_ids:
             announce(webhook, Event.ENROLLED, person_id)
+
+
+@receiver(collect_notices)
+def switched_off(request: AccountRequest, **kwargs: Any) -> Notice | None:
+    if not request.user.can[Can.MANAGE_SETTINGS] or not (
+        webhook := Webhook.objects.filter(gone=True).first()
+    ):
+        return None
+    text = _("A webhook was switched off because its receiver answered 410 Gone. It gets no more events.")
+    return Notice(text, webhook.get_absolute_url(), _("See the webhook"))
 
 
 def _details(check_in: CheckIn) -> dict[str, Any]:

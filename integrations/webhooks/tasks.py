@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts import audit
 from core.jobs.queue import NotYet, Priority, enqueue, every, job
-from integrations.webhooks.models import TEST_EVENT, Delivery, Webhook
-from integrations.webhooks.sending import Answer, Failure, send
+from integrations.webhooks.models import TEST_EVENT, Delivery, Failure, Webhook
 
 State = Delivery.State
 
@@ -35,9 +35,13 @@ def announce(webhook: Webhook, event: str, person_id: int | None = None, **detai
 
 @transaction.atomic
 def send_again(delivery: Delivery) -> None:
-    Delivery.objects.filter(pk=delivery.pk).update(state=State.WAITING, tries=0, due_at=timezone.now())
+    """One that is still waiting is hurried. One that has ended stays in the log, beside a new one."""
     Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now())
-    enqueue(deliver, delivery.pk, priority=Priority.BACKGROUND)
+    same = {name: getattr(delivery, name) for name in ("event", "person_id", "details", "created_at")}
+    again, _made = delivery.webhook.deliveries.update_or_create(
+        message_id=delivery.message_id, state=State.WAITING, defaults=same | {"due_at": timezone.now()}
+    )
+    enqueue(deliver, again.pk, priority=Priority.BACKGROUND)
 
 
 def _give_up(delivery_id: int) -> None:
@@ -46,6 +50,8 @@ def _give_up(delivery_id: int) -> None:
 
 @job(_("Delivering a webhook"), gave_up=_give_up)
 def deliver(delivery_id: int) -> None:
+    from integrations.webhooks.sending import send  # its library is slow to import, and few sites need it
+
     row = Delivery.objects.filter(pk=delivery_id, state=State.WAITING)
     if not (delivery := row.select_related("webhook", "person").first()):
         return
@@ -65,7 +71,7 @@ def deliver(delivery_id: int) -> None:
         "failure": answer.failure,
     }
     if not is_test:
-        _heed(webhook, answer)
+        _heed(webhook, answer.status, answer.failure)
     if answer.accepted or is_test or answer.status == GONE or delivery.tries >= len(BACK_OFF):
         row.update(state=State.DELIVERED if answer.accepted else State.FAILED, **result)
         return
@@ -74,11 +80,13 @@ def deliver(delivery_id: int) -> None:
     raise NotYet(pause.total_seconds())
 
 
-def _heed(webhook: Webhook, answer: Answer) -> None:
+def _heed(webhook: Webhook, status: int | None, failure: str) -> None:
     row = Webhook.objects.filter(pk=webhook.pk, url=webhook.url)
-    if answer.status == GONE:
-        row.update(active=False)
-    elif answer.failure == Failure.TIMEOUT:
+    if status == GONE and row.update(active=False, gone=True):
+        audit.record(
+            "the receiver", audit.Action.CHANGED_WEBHOOK, detail=f"switched {webhook} off with a 410"
+        )
+    elif failure == Failure.TIMEOUT:
         row.update(rests_until=timezone.now() + REST)
 
 

@@ -3,7 +3,6 @@
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -16,6 +15,8 @@ from core.accounts.permissions import Can
 from core.web.paging import paginate
 from integrations.webhooks import tasks
 from integrations.webhooks.models import TEST_EVENT, Delivery, Event, Webhook, new_secret
+
+MOST_SENT_AGAIN = 200  # at one press, since check-ins wait meanwhile
 
 
 class WebhookForm(forms.ModelForm):
@@ -39,8 +40,9 @@ def webhooks(request: AccountRequest) -> HttpResponse:
             made = form.save()
             _audit(request, "made", made)
         return redirect(made)
-    latest = Delivery.objects.filter(webhook=OuterRef("pk")).order_by("-id").values("state")[:1]
-    listed = Webhook.objects.annotate(state=Subquery(latest))
+    listed = [
+        (webhook, _state(webhook), webhook.deliveries.lost().count()) for webhook in Webhook.objects.all()
+    ]
     return render(request, "webhooks/list.html", {"form": form, "webhooks": listed})
 
 
@@ -50,12 +52,13 @@ def one_webhook(request: AccountRequest, pk: int) -> HttpResponse:
     form = WebhookForm(request.POST or None, instance=webhook)
     if form.is_valid():
         with transaction.atomic():
-            Webhook.objects.filter(pk=pk).update(rests_until=timezone.now(), **form.cleaned_data)
+            Webhook.objects.filter(pk=pk).update(rests_until=timezone.now(), gone=False, **form.cleaned_data)
             _audit(request, "changed", webhook)
         messages.success(request, _("Saved."))
         return redirect(webhook)
     page = paginate(request, webhook.deliveries.select_related("person").order_by("-id"))
-    return render(request, "webhooks/webhook.html", {"form": form, "webhook": webhook, "page": page})
+    context = {"form": form, "webhook": webhook, "page": page, "lost": webhook.deliveries.lost().count()}
+    return render(request, "webhooks/webhook.html", context)
 
 
 @needs(Can.MANAGE_SETTINGS)
@@ -71,6 +74,9 @@ def act(request: AccountRequest, pk: int) -> HttpResponse:
         Webhook.objects.filter(pk=pk).update(secret=new_secret())
         _audit(request, "replaced the secret of", webhook)
         messages.success(request, _("The secret is new. Give it to the receiver."))
+    elif "lost" in request.POST:
+        for delivery in webhook.deliveries.lost().order_by("id")[:MOST_SENT_AGAIN]:
+            tasks.send_again(delivery)
     else:
         tasks.announce(webhook, TEST_EVENT)
     return redirect(webhook)
@@ -82,6 +88,12 @@ def send_again(request: AccountRequest, pk: int) -> HttpResponse:
     delivery = get_object_or_404(Delivery, pk=pk)
     tasks.send_again(delivery)
     return redirect("webhook", delivery.webhook_id)
+
+
+def _state(webhook: Webhook) -> str | None:
+    """Waiting while any delivery is, and otherwise the state of the latest."""
+    states = webhook.deliveries.order_by("-id").values_list("state", flat=True)
+    return states.filter(state=Delivery.State.WAITING).first() or states.first()
 
 
 def _audit(request: AccountRequest, verb: str, webhook: Webhook) -> None:

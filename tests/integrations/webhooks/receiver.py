@@ -1,10 +1,12 @@
 """A receiver of webhooks on loopback."""
 
+import ssl
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import trustme
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -24,6 +26,15 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.received = f"http://127.0.0.1:{self.server_port}/hook", []
         self.answer(204)
+
+    def use_https(self, authority_file):
+        """Under the name localhost, with a certificate from a new authority."""
+        authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert("localhost").configure_cert(context)
+        authority.cert_pem.write_to_path(authority_file)
+        accept = self.get_request
+        self.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("", 0))
+        self.url = f"https://localhost:{self.server_port}/hook"
 
     def answer(self, status, *headers):
         self.reply = lambda: ["\r\n".join([f"HTTP/1.1 {status} Words", *headers, "", ""]).encode()]

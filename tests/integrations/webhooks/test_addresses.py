@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from integrations.webhooks.addresses import all_permitted, validate_url
+from core.address_guard import all_permitted
+from integrations.webhooks.addresses import validate_url
 
 
 @given(st.ip_addresses(network="169.254.0.0/16"))

@@ -1,10 +1,12 @@
 import json
+import time
 from datetime import timedelta
 
 import pytest
 import standardwebhooks
 from django.db import transaction
 from django.utils import timezone
+from django.utils.http import http_date
 
 from attendance import check_ins
 from core.jobs.runner import run_next
@@ -75,7 +77,8 @@ def test_a_failure_is_retried_ever_later_with_one_id_and_then_given_up(webhook, 
     receiver.answer(200)
     administrator.post(f"/settings/webhooks/deliveries/{delivery.pk}/again")
     work()
-    assert Delivery.objects.get().state == "delivered"
+    log = Delivery.objects.order_by("id").values_list("state", "status", "tries")
+    assert list(log) == [("failed", 500, 10), ("delivered", 200, 1)]
     assert len({(headers["webhook-id"], body) for _path, headers, body in receiver.received}) == 1
 
 
@@ -88,6 +91,47 @@ def test_a_receiver_can_ask_for_a_pause_or_for_an_end(webhook, receiver):
     receiver.answer(410)
     work(skip_waiting=True)
     assert not Webhook.objects.get().active
+
+
+def test_a_pause_until_a_date_is_heeded(webhook, receiver):
+    until = int(time.time()) + 7200
+    receiver.answer(503, f"Retry-After: {http_date(until)}")
+    check_in()
+    work()
+    assert Delivery.objects.get().due_at.timestamp() >= until
+
+
+def test_the_list_says_delivered_only_when_every_event_was(webhook, receiver, administrator):
+    def listed():
+        return administrator.get("/settings/webhooks").text
+
+    receiver.answer(500)
+    person = check_in().person
+    work()
+    receiver.answer(204)
+    check_in(person, "out")
+    work()
+    assert "Waiting" in listed() and "Delivered" not in listed()
+    Delivery.objects.filter(state="waiting").update(state="failed")
+    assert "1 event failed" in listed() and "Delivered" not in listed()
+
+    failed = Delivery.objects.get(state="failed")
+    for _ in range(2):
+        administrator.post(f"/settings/webhooks/deliveries/{failed.pk}/again")
+    work()
+    assert "Delivered" in listed() and "failed" not in listed()
+    assert (Delivery.objects.count(), len(receiver.received)) == (3, 3)
+
+
+def test_administrators_are_told_of_a_410_until_one_has_looked(webhook, receiver, administrator, operator):
+    receiver.answer(410)
+    check_in()
+    work()
+    assert "410 Gone" in administrator.get("/people").text
+    assert "410 Gone" not in operator.get("/people").text
+    assert "off with a 410" in administrator.get("/settings/audit").text
+    administrator.post(webhook.get_absolute_url(), {"url": webhook.url, "events": webhook.events})
+    assert "410 Gone" not in administrator.get("/people").text and not Webhook.objects.get().active
 
 
 def test_after_a_timeout_the_other_deliveries_wait(webhook, receiver, monkeypatch):
