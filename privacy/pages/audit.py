@@ -1,6 +1,9 @@
 """Who changed, exported or erased what. Names are looked up here, since entries hold only ids."""
 
+import re
+
 from django import forms
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +14,7 @@ from core.accounts.models import AuditEntry
 from core.accounts.permissions import Can
 from core.web.paging import paginate
 from enrollment.people.filters import visible_people
+from enrollment.people.models import fold
 
 
 class AuditFilter(forms.Form):
@@ -29,9 +33,21 @@ def audit_page(request: HttpRequest) -> HttpResponse:
     if action := form.cleaned_data.get("action"):
         entries = entries.filter(action=action)
     if person := form.cleaned_data.get("person"):
-        entries = entries.filter(person_id__in=visible_people(request).search(person).values("pk"))
+        entries = entries.filter(_about(request, person))
     page = paginate(request, entries)
     people = visible_people(request).in_bulk({entry.person_id for entry in page.rows} - {None})
     for entry in page.rows:
         entry.label, entry.person = Action(entry.action).label, people.get(entry.person_id)
     return render(request, "privacy/audit.html", {"form": form, "page": page})
+
+
+def _about(request: HttpRequest, text: str) -> Q:
+    """Someone by name or reference. A former person by their number, alone or as the page words it."""
+    people = visible_people(request)
+    about = Q(person_id__in=people.search(text).values("pk"))
+    if number := re.search(r"(?<![0-9])[0-9]{1,15}(?![0-9])", text):
+        former = int(number[0])
+        wordings = (number[0], _("Former person %(id)s") % {"id": former})
+        if fold(text) in map(fold, wordings) and not people.filter(pk=former).exists():
+            about |= Q(person_id=former)
+    return about

@@ -60,14 +60,15 @@ def privacy_settings(request: AccountRequest) -> HttpResponse:
     form = PrivacyForm(request.POST or None, instance=Retention.load(), initial=initial)
     if not form.is_valid():
         return render(request, "privacy/settings.html", {"form": form})
+    # The form would count a browser's line breaks as a change.
+    same_wording = form.cleaned_data["wording"] == ConsentSettings.load().wording
+    changed = [name for name in form.changed_data if not (name == "wording" and same_wording)]
     with transaction.atomic():
         form.save()
         ConsentSettings.change(wording=form.cleaned_data["wording"])
         GalleryState.change(keep_unknown_faces=form.cleaned_data["keep_unknown_faces"])
         enqueue(enforce_retention)
-        audit.record(
-            request.user, audit.Action.CHANGED_SETTINGS, detail=", ".join(["privacy", *form.changed_data])
-        )
+        audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=", ".join(["privacy", *changed]))
     messages.success(request, _("Saved."))
     return redirect("privacy-settings")
 
