@@ -1,11 +1,13 @@
 """Whether the site is doing its work, for monitors and for operators."""
 
+import logging
 from datetime import timedelta
 from typing import Any, cast
 
 import redis
 from django.conf import settings
-from django.db import Error
+from django.core.cache import cache
+from django.db import Error, transaction
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -13,9 +15,14 @@ from django.views.decorators.http import require_safe
 from core.accounts.access import public
 from core.jobs.queue import unfinished_jobs
 from core.models import Job, Site
-from core.signals import collect_health
+from core.serving.models import HealthProbe
+from core.signals import collect_health, rehearse_check_in
+from core.storage.durability import without_waiting_for_disk
+
+logger = logging.getLogger(__name__)
 
 WORKER_SILENCE = timedelta(seconds=40)
+PROBE_SECONDS = 1  # anyone may ask, and must not be able to keep the database busy
 
 
 @public
@@ -23,6 +30,7 @@ WORKER_SILENCE = timedelta(seconds=40)
 def healthz(request: HttpRequest) -> JsonResponse:
     """A site that can still check people in answers 200, even while it is degraded."""
     try:
+        cache.get_or_set("database-works", _probe_database, PROBE_SECONDS)
         # Counted first, so that 0 means that the rest of the report has all the work in it.
         pending = unfinished_jobs().count()
         site = Site.load()
@@ -36,9 +44,22 @@ def healthz(request: HttpRequest) -> JsonResponse:
         }
         for _, more in collect_health.send(None):
             report.update(cast(dict[str, Any], more))
-    except Error:
+    except Error as error:
+        logger.error("The database cannot be used: %s", error)
         return JsonResponse({"status": "down", "database": "down"}, status=503, headers={"Retry-After": "2"})
     return JsonResponse(report)
+
+
+def _probe_database() -> bool:
+    """A full disk shows only at a commit, and a damaged table only when it is used."""
+    with without_waiting_for_disk(), transaction.atomic():
+        HealthProbe.objects.bulk_create(
+            [HealthProbe(pk=1)], update_conflicts=True, unique_fields=["id"], update_fields=["at"]
+        )
+        with transaction.atomic():
+            rehearse_check_in.send(None)
+            transaction.set_rollback(True)
+    return True
 
 
 def worker_is_up(site: Site) -> bool:

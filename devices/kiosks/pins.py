@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from attendance import check_ins
 from attendance.models import How
 from core.accounts import audit
+from core.once.turns import one_at_a_time
 from core.web.errors import Refusal
 from devices.kiosks.models import Kiosk, Pin
 from enrollment.people.models import Person
@@ -41,37 +42,35 @@ def remove(person: Person, actor: object) -> None:
 
 
 def check_in(kiosk: Kiosk, number: int, digits: str) -> check_ins.Recorded:
-    wrong = Refusal("wrong_pin", _("The number or the PIN is wrong."))
-    if not (pin := _count_miss(kiosk, number)):
+    # In turn, so that many tries at once get no more guesses than one by one.
+    with one_at_a_time(f"PIN at kiosk {kiosk.pk}"), one_at_a_time(f"PIN number {number}"):
+        person = _identify(kiosk, number, digits)
+    return check_ins.record_at_kiosk(person, mode=kiosk.mode, how=How.PIN, kiosk_name=kiosk.name)
+
+
+def _identify(kiosk: Kiosk, number: int, digits: str) -> Person:
+    """Only a PIN that proved wrong is a miss, so a fault of ours locks nobody out."""
+    pin = Pin.objects.filter(number=number, person__deactivated_at=None).first()
+    _require_unlocked(kiosk, pin)
+    if pin:
+        unless_reset = Pin.objects.filter(pk=pin.pk, pin_hash=pin.pin_hash)
+        if check_password(digits, pin.pin_hash) and unless_reset.update(misses=0):
+            return pin.person
+        unless_reset.update(misses=F("misses") + 1, missed_at=timezone.now())
+    else:
         make_password(digits)  # as slow as a real check, so that the time does not tell which numbers exist
-        raise wrong
-    if not check_password(digits, pin.pin_hash):
-        raise wrong
-    with transaction.atomic():
-        recorded = check_ins.record_at_kiosk(pin.person, mode=kiosk.mode, how=How.PIN, kiosk_name=kiosk.name)
-        if not Pin.objects.filter(pk=pin.pk, pin_hash=pin.pin_hash).update(misses=0):
-            raise wrong  # an operator reset it meanwhile
-        Kiosk.objects.filter(pk=kiosk.pk, pin_misses__gt=0).update(pin_misses=F("pin_misses") - 1)
-    return recorded
+    Kiosk.objects.filter(pk=kiosk.pk).update(pin_misses=F("pin_misses") + 1)
+    raise Refusal("wrong_pin", _("The number or the PIN is wrong."))
 
 
-@transaction.atomic
-def _count_miss(kiosk: Kiosk, number: int) -> Pin | None:
-    """A try is a miss until it proves right, so that many at once get no more guesses than one by one."""
-    now = timezone.now()
-    pin = (
-        Pin.objects.select_for_update(of=["self"]).filter(number=number, person__deactivated_at=None).first()
-    )
+def _require_unlocked(kiosk: Kiosk, pin: Pin | None) -> None:
     if pin and pin.is_locked:
         raise Refusal("pin_locked", _("This PIN is locked after too many misses. Ask an operator."), 403)
-    this = Kiosk.objects.filter(pk=kiosk.pk)
+    now, this = timezone.now(), Kiosk.objects.filter(pk=kiosk.pk)
     this.filter(pin_misses_since__lt=now - KIOSK_WINDOW).update(pin_misses=0, pin_misses_since=now)
-    if not this.filter(pin_misses__lt=KIOSK_MISSES).update(pin_misses=F("pin_misses") + 1):
+    if not this.filter(pin_misses__lt=KIOSK_MISSES).exists():
         detail = _("Too many wrong PINs were typed here. Try again in two minutes.")
         raise Refusal("too_many_misses", detail, 429, retry_after=KIOSK_WINDOW.seconds)
-    if pin:
-        Pin.objects.filter(pk=pin.pk).update(misses=pin.misses + 1, missed_at=now)
-    return pin
 
 
 def _free_number() -> int:
