@@ -6,13 +6,14 @@
 import json
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from vision.methods import METHODS
 
+FITTED = Path(__file__).with_name("thresholds.json")
 ALWAYS_ANSWER = -1
 SIZES = (1, 2, 5, 14, 40, 100, 300, 1000, 10_000, 100_000, 1_000_000)  # the people at each fitted value
 
@@ -39,4 +40,4 @@ def doubt_margin(method_name: str) -> float:
 
 @cache
 def _fitted() -> dict[str, dict[str, Any]]:
-    return json.loads(files("vision").joinpath("thresholds.json").read_bytes())
+    return json.loads(FITTED.read_bytes())

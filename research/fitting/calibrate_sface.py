@@ -1,12 +1,9 @@
 """Measure how far each channel of SFace goes, which sets its step in 8-bit arithmetic.
 
-    python -m research.fitting.calibrate_sface MODELS_DIR HEAD_POSE_DIR ORL_DIR
-
 The data is the Head Pose Image Database (N. Gourier, D. Hall, J. L. Crowley, Pointing 2004) and the ORL
 Database of Faces (Olivetti Research Laboratory, Cambridge). New ranges move every embedding a little.
 """
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,7 +19,6 @@ from vision.images import Pixels
 from vision.model_files import SFACE
 from vision.networks.published import Published
 from vision.networks.runtime import Session
-from vision.networks.sface_integers import RANGES
 from vision.networks.sface_layers import layers, start
 
 SHOTS_PER_SET = 400
@@ -53,22 +49,14 @@ def faces_of(detector: YuNetDetector, shot: Shot, random: np.random.Generator) -
         yield retaken(aligned[:, ::-1], ALIGNED_FACE, random)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("models", "head_pose", "orl"):
-        parser.add_argument(name, type=Path)
-    arguments = parser.parse_args()
+def write(faces: Path, models: Path, output: Path) -> None:
     random = np.random.default_rng(0)
-    detector, meter = YuNetDetector(arguments.models), peak_meter(Published(SFACE.read(arguments.models)))
-    sets = open_dataset(arguments.head_pose, Layout.HEAD_POSE), open_dataset(arguments.orl, Layout.ORL)
+    detector, meter = YuNetDetector(models), peak_meter(Published(SFACE.read(models)))
+    sets = open_dataset(faces / "headpose", Layout.HEAD_POSE), open_dataset(faces / "orl", Layout.ORL)
     shots = [each.shots[i] for each in sets for i in random.permutation(len(each.shots))[:SHOTS_PER_SET]]
     peaks = [
         meter.run(np.asarray(cv2.cvtColor(face, cv2.COLOR_BGR2RGB)))[0]
         for shot in tracked(shots, "Measuring")
         for face in faces_of(detector, shot, random)
     ]
-    np.save(RANGES, np.percentile(peaks, PERCENTILE, axis=0).astype(np.float32))
-
-
-if __name__ == "__main__":
-    main()
+    np.save(output, np.percentile(peaks, PERCENTILE, axis=0).astype(np.float32))

@@ -1,11 +1,9 @@
 """Fit the Haar detector's landmark, yaw and face-likeness coefficients.
 
-    python -m research.fitting.fit_haar_shape HEAD_POSE_FOLDER MODELS_FOLDER [--folds 5]
-
 The faces and their yaw labels are the Head Pose Image Database (N. Gourier, D. Hall and J. L. Crowley,
 "Estimating Face Orientation from Robust Detection of Salient Facial Features", Pointing 2004). The landmarks
 are model-labelled, by YuNet. Backdrops and false faces come from scikit-image's sample pictures.
-With --folds nothing is written: it prints the errors on people who were left out of the fit.
+Run by itself, it writes nothing, and prints the errors on people who were left out of the fit.
 """
 
 import argparse
@@ -19,7 +17,7 @@ from research.evaluation.datasets import Shot
 from research.evaluation.progress import tracked
 from research.fitting.haar_examples import Example, disguised, false_faces, labelled_faces, level_shots
 from vision.detectors.haar import HaarDetector
-from vision.detectors.haar.shape import COEFFICIENTS, SIDE_YAW, SPANS, Floats, Shape, ShapeModel
+from vision.detectors.haar.shape import SIDE_YAW, SPANS, Floats, Shape, ShapeModel
 
 DISGUISES = 5  # of each image
 RIDGE, TURN_RIDGE = 250.0, 1000.0
@@ -109,26 +107,21 @@ def cross_validate(examples: list[Example], shots: list[Shot], folds: int) -> No
         print(f"{label}: {np.isfinite(rows).mean():.1%} found, mean yaw error {np.nanmean(rows):.1f} degrees")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("head_pose", type=Path)
-    parser.add_argument("models", type=Path)
-    parser.add_argument("--folds", type=int)
-    options = parser.parse_args()
-
-    random = np.random.default_rng(0)
-    shots = level_shots(options.head_pose)
-    faces = labelled_faces(shots, options.models)
+def all_examples(head_pose: Path, models: Path) -> list[Example]:
+    random, faces = np.random.default_rng(0), labelled_faces(head_pose, models)
     examples = [disguised(face, random) for face in tracked(faces * DISGUISES, "Disguising faces")]
-    examples += false_faces(random)
-    if options.folds:
-        cross_validate(examples, shots, options.folds)
-    else:
-        model = fit(examples)
-        np.savez(
-            COEFFICIENTS, rounds=model.rounds.astype(np.float16), likeness=model.likeness, turn=model.turn
-        )
+    return examples + false_faces(random)
+
+
+def write(faces: Path, models: Path, output: Path) -> None:
+    model = fit(all_examples(faces / "headpose", models))
+    np.savez(output, rounds=model.rounds.astype(np.float16), likeness=model.likeness, turn=model.turn)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("head_pose", type=Path)
+    parser.add_argument("models", type=Path)
+    parser.add_argument("--folds", type=int, default=3)
+    given = parser.parse_args()
+    cross_validate(all_examples(given.head_pose, given.models), level_shots(given.head_pose), given.folds)

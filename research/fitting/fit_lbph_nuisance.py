@@ -1,14 +1,10 @@
 """Fit the directions that `lbph` ignores: the mean face, and how one person's histograms vary.
 
-    python -m research.fitting.fit_lbph_nuisance HEAD_POSE_FOLDER ORL_FOLDER MODELS_FOLDER
-
 The faces are the Head Pose Image Database (N. Gourier, D. Hall and J. L. Crowley, Pointing 2004) and the ORL
 Database of Faces (Olivetti Research Laboratory, Cambridge). With only one room's faces, strangers from any
 other room would all look alike. Each person's own mean is taken out first, so no direction stands for anyone.
-Run it after `fit_haar_shape`, and raise `Lbph.feature_format`.
 """
 
-import argparse
 from collections import defaultdict
 from pathlib import Path
 
@@ -17,13 +13,12 @@ from sklearn.utils.extmath import randomized_svd
 
 from research.evaluation.datasets import Layout, Shot, open_dataset
 from research.evaluation.progress import tracked
-from research.fitting.haar_examples import LabelledFace, disguised, labelled_faces, level_shots
+from research.fitting.haar_examples import LabelledFace, disguised, labelled_faces
 from vision.detectors.haar import CROP_SIZE, HaarDetector
 from vision.detectors.haar.alignment import CROP_SPAN
 from vision.detectors.haar.shape import ShapeModel
 from vision.methods.base import Array
 from vision.methods.binary_patterns import MIRROR_ORDER, histograms
-from vision.methods.lbph import NUISANCE
 
 PAIRS = 32  # of directions: one that a mirror leaves alone and one that it negates
 
@@ -62,15 +57,7 @@ def _without_identity(room: ByPerson) -> Array:
     return np.vstack([features - np.mean(features, axis=0) + mean for features in room.values()])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for folder in "head_pose", "orl", "models":
-        parser.add_argument(folder, type=Path)
-    options = parser.parse_args()
-    faces = labelled_faces(level_shots(options.head_pose), options.models)
-    orl = plain_features(open_dataset(options.orl, Layout.ORL).shots, HaarDetector())
-    np.save(NUISANCE, fit(disguised_features(faces, ShapeModel.load()), orl).astype(np.float16))
-
-
-if __name__ == "__main__":
-    main()
+def write(faces: Path, models: Path, output: Path) -> None:
+    head_pose = disguised_features(labelled_faces(faces / "headpose", models), ShapeModel.load())
+    orl = plain_features(open_dataset(faces / "orl", Layout.ORL).shots, HaarDetector())
+    np.save(output, fit(head_pose, orl).astype(np.float16))

@@ -1,16 +1,14 @@
 """Fits vision/thresholds.json to the distances of people who are not in the gallery.
 
-    python -m research.fitting.fit_thresholds FACES MODELS [METHOD ...]
-
-FACES holds headpose/ (Gourier, Hall and Crowley), orl/ (Olivetti Research Laboratory) and lfw/ (Huang et al.,
-in the crowd layout). Each is enrolled in two ways, as galleries of each size that it can fill. The lower tail
-of the nearest distances is fitted for each, and the tightest threshold that any of them asks for is kept.
+Head Pose, ORL and LFW are each enrolled in two ways, as galleries of each size that they can fill. The lower
+tail of the nearest distances is fitted for each, and the tightest threshold that any asks for is kept.
 """
 
-import argparse
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import NormalDist
 
@@ -20,11 +18,13 @@ from research.evaluation.datasets import Layout, Shot, open_dataset, pose_protoc
 from research.evaluation.pose import split_in_half
 from research.evaluation.trials import enroll_shots, probe_shots
 from vision.decisions import Matcher
-from vision.methods import METHOD_NAMES, METHODS, load_method
+from vision.faces import Detector, Face, Search
+from vision.images import Photo
+from vision.methods import METHODS
 from vision.methods.base import Array, CannotTrainError, Method, Sample, SamplesByPerson
+from vision.methods.entry import Part
 from vision.thresholds import ALWAYS_ANSWER, SIZES, Strictness, stranger_target
 
-OUTPUT = Path(__file__).parents[2] / "vision" / "thresholds.json"
 GALLERIES = 30  # for each case and size
 TRIALS = 8000  # likewise; a quarter as many for galleries of hundreds, where each is slow
 MIN_TRIALS = 500  # fewer say too little about a tail
@@ -58,6 +58,25 @@ class Tail:
 
     def threshold(self, share: float, people: int) -> float:
         return float(np.exp(self.intercept + self.slope * z_score(share / (people + SPARE_PEOPLE))))
+
+
+class RememberingDetector:
+    """Detection is most of the work, so the methods that share a detector look at each photo once."""
+
+    def __init__(self, detector: Detector) -> None:
+        self.name, self.align, self._detect = detector.name, detector.align, detector.detect
+        self._found: dict[tuple[bytes, Search], list[Face]] = {}
+
+    def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
+        key = hashlib.sha256(photo.pixels().tobytes()).digest(), search
+        if key not in self._found:
+            self._found[key] = self._detect(photo, search)
+        return self._found[key]
+
+
+@cache
+def shared_detector(part: Part, models: Path) -> RememberingDetector:
+    return RememberingDetector(part.build(models))
 
 
 def cases(method: Method, faces: Path) -> Iterator[Case]:
@@ -140,18 +159,9 @@ def rounded(value: float) -> float:
     return float(f"{value:.4g}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("faces", type=Path)
-    parser.add_argument("models", type=Path)
-    parser.add_argument("methods", nargs="*", default=METHOD_NAMES)
-    arguments = parser.parse_args()
-    for name in arguments.methods:
-        entry = fit_method(load_method(name, arguments.models), arguments.faces)
-        fitted = json.loads(OUTPUT.read_text()) | {name: entry}
-        lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fitted.items())
-        OUTPUT.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
-if __name__ == "__main__":
-    main()
+def write(name: str, faces: Path, models: Path, output: Path) -> None:
+    """Replaces this method's line of the file."""
+    method = METHODS[name].method.build(models, shared_detector(METHODS[name].detector, models))
+    fitted = json.loads(output.read_text()) | {name: fit_method(method, faces)}
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fitted.items())
+    output.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,6 +1,4 @@
-"""Fit YuNet's yaw coefficients, and print their error on people who were left out of the fit.
-
-    python -m research.fitting.fit_yunet_yaw MODELS_DIR HEAD_POSE_DIR
+"""Fit YuNet's yaw coefficients. Run by itself, it prints their error on people who were left out of the fit.
 
 The data is the Head Pose Image Database (N. Gourier, D. Hall, J. L. Crowley, "Estimating Face Orientation
 from Robust Detection of Salient Facial Features", Pointing 2004).
@@ -18,7 +16,7 @@ from research.evaluation.progress import tracked
 from research.fitting.other_cameras import retaken
 from vision.detectors.yunet.look import look_closely
 from vision.detectors.yunet.search import search_photo
-from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw, harmonics
+from vision.detectors.yunet.yaw import estimate_yaw, harmonics
 from vision.faces import POSES, Box, Search
 from vision.images import Photo
 from vision.networks.published import Floats
@@ -92,19 +90,18 @@ def report(examples: list[Example]) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", type=Path)
-    parser.add_argument("head_pose", type=Path)
-    arguments = parser.parse_args()
-    network, random = YuNetNetwork(arguments.models), np.random.default_rng(0)
-    shots = [
-        shot for shot in open_dataset(arguments.head_pose, Layout.HEAD_POSE).shots if abs(shot.tilt) <= 30
-    ]
-    examples = [found for shot in tracked(shots, "Looking") for found in examples_of(network, shot, random)]
-    np.save(COEFFICIENTS, fit(examples))
-    report(examples)
+def all_examples(head_pose: Path, models: Path) -> list[Example]:
+    network, random = YuNetNetwork(models), np.random.default_rng(0)
+    shots = [shot for shot in open_dataset(head_pose, Layout.HEAD_POSE).shots if abs(shot.tilt) <= 30]
+    return [found for shot in tracked(shots, "Looking") for found in examples_of(network, shot, random)]
+
+
+def write(faces: Path, models: Path, output: Path) -> None:
+    np.save(output, fit(all_examples(faces / "headpose", models)))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", type=Path)
+    parser.add_argument("head_pose", type=Path)
+    report(all_examples(**vars(parser.parse_args())))

@@ -46,10 +46,11 @@ def level_shots(head_pose: Path) -> list[Shot]:
     return [shot for shot in open_dataset(head_pose, Layout.HEAD_POSE).shots if abs(shot.tilt) <= 30]
 
 
-def labelled_faces(shots: list[Shot], models: Path) -> list[LabelledFace]:
+@cache  # two fits need them
+def labelled_faces(head_pose: Path, models: Path) -> list[LabelledFace]:
     teacher = YuNetDetector(models)
     labelled = []
-    for shot in tracked(shots, "Labelling faces"):
+    for shot in tracked(level_shots(head_pose), "Labelling faces"):
         photo = shot.photo()
         faces, hits = teacher.detect(photo), scan(Pyramid(photo, 1), Search.NEAR)
         if faces and hits and faces[0].landmarks is not None:

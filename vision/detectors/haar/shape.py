@@ -110,8 +110,8 @@ class ShapeModel:
     turn: Floats  # feature: the yaw, from what differs between a wide patch and its mirror image
 
     @classmethod
-    def load(cls) -> "ShapeModel":
-        with np.load(COEFFICIENTS) as stored:
+    def load(cls, file: Path = COEFFICIENTS) -> "ShapeModel":
+        with np.load(file) as stored:
             return cls(**{name: array.astype(np.float32) for name, array in stored.items()})
 
     def step(self, pyramid: Pyramid, shape: Shape, number: int) -> tuple[Shape, float]:
