@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 INPUTS := pyproject.toml constraints.txt
 
-.PHONY: run test test-long lint bench
+.PHONY: run test test-long test-lowest lint bench fit
 
 run: .venv/.has-run
 	@exec $(BIN)/facesite serve $(ARGS)
@@ -13,6 +13,12 @@ test: .venv/.has-test
 
 test-long: .venv/.has-test
 	$(BIN)/pytest -m long $(ARGS)
+
+test-lowest: .venv/.has-test
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip compile --quiet --resolution lowest-direct --no-deps --only-binary :all: pyproject.toml -o .venv-lowest/pins.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-lowest -c .venv-lowest/pins.txt -e '.[test]'
+	.venv-lowest/bin/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check .
@@ -25,8 +31,11 @@ lint: .venv/.has-lint
 bench: .venv/.has-test
 	$(BIN)/python -m benchmarks $(ARGS)
 
+fit: .venv/.has-test
+	$(BIN)/python -m research.fitting ../shared/faces "$$($(BIN)/python -c 'import tests.faces as f; print(f.MODELS_DIR)')" $(ARGS)
+
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Facesite needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Facesite needs Python 3.11 to 3.14: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
 .venv/.has-run: $(INPUTS) | $(BIN)/python
