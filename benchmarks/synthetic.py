@@ -4,10 +4,9 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from core.jobs.queue import Priority
 from core.jobs.runner import run_pending
 from core.methods import chosen_method
-from enrollment.models import Capture, Feature
+from enrollment.models import Batch, Capture, Feature, State
 from enrollment.people.models import Person
 from recognition.tasks import request_retraining
 from vision.faces import POSES, View
@@ -18,14 +17,16 @@ from vision.storage import pack_sample
 
 def enroll(count: int) -> None:
     method, random = chosen_method(), np.random.default_rng(0)
-    accepted = {"status": Capture.Status.ACCEPTED, "live": True, "priority": Priority.BULK, "quality": 1}
     with transaction.atomic():
         people = Person.objects.bulk_create(
             Person(name=f"Person {n}", search_text=f"person {n}", enrolled_at=timezone.now())
             for n in range(count)
         )
+        batches = Batch.objects.bulk_create(Batch(person=p, source=Batch.Source.IMPORT) for p in people)
         captures = Capture.objects.bulk_create(
-            Capture(person=person, pose=pose, yaw=pose, **accepted) for person in people for pose in POSES
+            Capture(person=batch.person, batch=batch, pose=pose, yaw=pose, state=State.LIVE, quality=1)
+            for batch in batches
+            for pose in POSES
         )
         features = random.standard_normal((len(captures), DIMENSIONS), np.float32)
         features /= np.linalg.norm(features, axis=1, keepdims=True)

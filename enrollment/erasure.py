@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.accounts import audit
+from enrollment import signals
 from enrollment.captures import discard_held, look_again
 from enrollment.people.locks import lock_with_look_alikes
 from enrollment.people.models import Person
@@ -16,21 +17,27 @@ def remove_face(person: Person) -> None:
     person = Person.objects.locked(person.pk) or person
     for data in personal_data():
         data.remove_face(person)
-    look_again(person.pk, *person.holding.values_list("pk", flat=True))
+    signals.captures_removed.send(None, person_id=person.pk)
+    look_again(*person.holding.values_list("pk", flat=True))
 
 
 @transaction.atomic
 def withdraw(person: Person, actor: object) -> None:
     """Their face goes; their attendance and PIN stay."""
     _remove_face_everywhere(person, actor)
+    for data in personal_data():
+        data.withdraw(person)
     person.consents.filter(withdrawn_at=None).update(withdrawn_at=timezone.now())
     person.withdrawal_links.all().delete()
+    person.invitations.all().delete()
     audit.record(actor, audit.Action.WITHDREW_CONSENT, person.pk)
 
 
 @transaction.atomic
 def erase(person: Person, actor: object) -> None:
     _remove_face_everywhere(person, actor)
+    for data in personal_data():
+        data.erase(person)
     audit.record(actor, audit.Action.ERASED_PERSON, person.pk)
     person.delete()
 

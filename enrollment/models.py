@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import models
@@ -9,8 +8,8 @@ from core.jobs.queue import Priority
 from core.models import OneUseLink, Secret, Singleton
 from core.web.problems import explain
 from enrollment.people.models import Person
-from vision.problems import Problem
 
+FRONTAL_DEGREES = 25
 DEFAULT_CONSENT_WORDING = _(
     "I agree that pictures of my face, and measurements made from them, are stored on this site's own server "
     "to recognise me when I check in. I can withdraw at any time: my face is then removed, and I can check "
@@ -58,9 +57,51 @@ class WithdrawalLink(Secret):
         return f"withdrawal link {self.pk}"
 
 
-# The API brings photos one at a time, so for this long a later one can change the verdict on an earlier one.
-SITTING = timedelta(minutes=10)
-KEPT_STRAY = models.Q(problem=Problem.DIFFERENT_PERSON.value, crop__isnull=False)
+class Batch(models.Model):
+    """Photos of one person that came together."""
+
+    class Source(models.TextChoices):
+        CAMERA = "camera"  # a guided capture
+        UPLOAD = "upload"  # on the enrollment page
+        API = "api"  # one photo in each batch
+        IMPORT = "import"
+        OPERATOR = "operator"  # who said whom they show, so they are not judged
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="batches")
+    source = models.CharField(max_length=8, choices=Source)
+    created_at = models.DateTimeField(default=timezone.now)
+    replaces = models.BooleanField(default=False)  # earlier batches are to go when this one goes live
+    receipt = models.OneToOneField(WithdrawalLink, models.SET_NULL, null=True)  # opens its result page
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=models.Q(replaces=True), name="batch_replacing")]
+
+    def __str__(self) -> str:
+        return f"batch {self.pk}"
+
+    @property
+    def priority(self) -> int:
+        unattended = {self.Source.API: Priority.NORMAL, self.Source.IMPORT: Priority.BULK}
+        return unattended.get(self.Source(self.source), Priority.CAMERA)
+
+
+class State(models.TextChoices):
+    """Where a capture is on its way to the gallery."""
+
+    UPLOADED = "uploaded", _("Pending")
+    CUT = "cut", _("Pending")  # has its crop, and waits to be compared with the person's face
+    ACCEPTED = "accepted", _("Accepted")  # waits for the retraining
+    LIVE = "live", _("In use")
+    HELD = "held", _("Held")  # matches someone else who is enrolled
+    STRAY = "stray", _("No match")  # keeps its crop until an operator decides
+    REJECTED = "rejected", _("Rejected")
+
+
+PENDING_STATES = (State.UPLOADED, State.CUT)
+ACCEPTED_STATES = (State.ACCEPTED, State.LIVE, State.HELD)
+REJECTED_STATES = (State.STRAY, State.REJECTED)
+ARRIVING_STATES = (State.ACCEPTED, State.HELD)
+BUSY_STATES = (*PENDING_STATES, State.ACCEPTED)  # a job will move it on
 
 
 class CaptureManager(models.Manager["Capture"]):
@@ -69,19 +110,12 @@ class CaptureManager(models.Manager["Capture"]):
 
 
 class Capture(models.Model):
-    class Status(models.TextChoices):
-        PENDING = "pending", _("Pending")
-        ACCEPTED = "accepted", _("Accepted")
-        REJECTED = "rejected", _("Rejected")
-
     person = models.ForeignKey(Person, models.CASCADE, related_name="captures")
-    created_at = models.DateTimeField(default=timezone.now)  # the same for all that came together
-    replaces = models.BooleanField(default=False)  # once live, it and its batch replace all earlier ones
-    vouched = models.BooleanField(default=False)  # by an operator, so it is not judged as a stray
-    priority = models.SmallIntegerField()
-    status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="captures")
+    created_at = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=8, choices=State, default=State.UPLOADED)
     problem = models.CharField(max_length=32, blank=True)
-    live = models.BooleanField(default=False)  # accepted, and in the gallery
+    file_name = models.CharField(max_length=200, blank=True)  # only until it is live
     pose = models.SmallIntegerField(null=True)  # the one of the eleven that it fills
     yaw = models.FloatField(null=True)  # as measured
     quality = models.FloatField(null=True)
@@ -93,7 +127,7 @@ class Capture(models.Model):
     class Meta:
         ordering = ["id"]
         base_manager_name = "objects"
-        indexes = [models.Index(fields=["created_at"], condition=KEPT_STRAY, name="capture_kept_stray")]
+        indexes = [models.Index(fields=["state", "person"], name="capture_state")]
 
     def __str__(self) -> str:
         return f"capture {self.pk}"
@@ -103,19 +137,12 @@ class Capture(models.Model):
         return explain(self.problem) if self.problem else None
 
     @property
-    def came_singly(self) -> bool:
-        """Through the API: the camera and imports bring a person's photos together."""
-        return self.priority == Priority.NORMAL and not self.replaces
+    def live(self) -> bool:
+        return self.state == State.LIVE
 
     @property
-    def in_sitting(self) -> bool:
-        return self.came_singly and timezone.now() - self.created_at < SITTING
-
-
-def not_replaced(captures: Sequence[Capture]) -> list[Capture]:
-    """Of one person's captures, those that no enrollment that has yet to go live replaces."""
-    since = max((c.created_at for c in captures if c.replaces and not c.live), default=None)
-    return [capture for capture in captures if since is None or capture.created_at >= since]
+    def frontal(self) -> bool:
+        return self.yaw is not None and abs(self.yaw) <= FRONTAL_DEGREES
 
 
 class Feature(models.Model):

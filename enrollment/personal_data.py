@@ -4,17 +4,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from core.accounts.models import AuditEntry
-from enrollment.models import Capture, Consent, Feature, Invitation, WithdrawalLink, not_replaced
+from enrollment import strays
+from enrollment.models import (
+    ACCEPTED_STATES,
+    Batch,
+    Capture,
+    Consent,
+    Feature,
+    Invitation,
+    State,
+    WithdrawalLink,
+)
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
-from enrollment.review import forget_strays
+from enrollment.people.spelling import Spellings
 
 
 class Data(PersonalData):
     rows = [
-        Rows(Capture, OnMerge.CUSTOM),
+        Rows(Batch, OnMerge.CUSTOM),
+        Rows(Capture, OnMerge.CUSTOM, exported=False),  # see `export`
         Rows(Consent, OnMerge.MOVE),
         Rows(WithdrawalLink, OnMerge.MOVE),
         Rows(Invitation, OnMerge.LEAVE),
@@ -27,20 +39,36 @@ class Data(PersonalData):
     ]
 
     def merge(self, source: Person, target: Person) -> None:
-        # An old face that the held one was to replace may be someone else's.
-        accepted = list(source.captures.filter(status=Capture.Status.ACCEPTED))
-        source.captures.filter(pk__in=[c.pk for c in set(accepted) - set(not_replaced(accepted))]).delete()
-        source.captures.update(person=target, live=False, replaces=False)
+        source.batches.update(person=target, replaces=False)
+        source.captures.filter(state__in=ACCEPTED_STATES).update(state=State.ACCEPTED)
+        source.captures.update(person=target)
         target.groups.add(*source.groups.all())
         target.distinct_from.add(*source.distinct_from.exclude(pk=target.pk))
 
+    def lost_in_merge(self, source: Person, target: Person) -> Iterator[str]:
+        yield _("The record of %s") % source.name
+        if source.reference and target.reference:
+            yield _("Their reference, %s") % source.reference
+        if source.turn_exempt and not target.turn_exempt:
+            yield _("Their exemption from the head turn")
+        if source.invitations.exists():
+            yield _("Their enrollment link")
+
     def remove_face(self, person: Person) -> None:
-        forget_strays(Capture.objects.all())  # any of them may show this person
-        person.captures.all().delete()
+        person.batches.all().delete()
+        # They may also be in a photo that was sent for someone else.
+        strays.forget(Capture.objects.all())
+        named = Capture.objects.filter(state__in=set(State) - {State.LIVE}).exclude(file_name="")
+        spellings = Spellings(person.name)
+        for pk, file_name in named.values_list("pk", "file_name"):
+            if spellings.are_in(file_name):
+                named.filter(pk=pk).update(file_name="")
         Person.objects.filter(pk=person.pk).update(enrolled_at=None, held_for=None)
 
     def export(self, person: Person) -> Iterator[QuerySet[Any]]:
         yield Person.objects.filter(pk=person.pk)
         yield person.groups.all()
-        yield Feature.objects.filter(capture__person=person)
+        own = person.captures.exclude(state=State.STRAY)  # a stray may show someone else
+        yield own
+        yield Feature.objects.filter(capture__in=own)
         yield from super().export(person)

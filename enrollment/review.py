@@ -1,4 +1,11 @@
-"""Deciding which of a person's new captures show that person."""
+"""Deciding which of a person's new captures show that person.
+
+Someone who has a face is whom that face shows: a new capture joins it only by matching it. For a first face,
+the majority decides. The rest are strays, which wait for an operator (`enrollment.strays`).
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
 
 from django.conf import settings
 from django.db import transaction
@@ -6,95 +13,102 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.jobs.queue import NotYet
-from core.methods import chosen_method
-from enrollment import features, signals
-from enrollment.models import KEPT_STRAY, Capture, Feature, not_replaced
+from core.methods import chosen_method, get_method, has_model_files
+from enrollment import signals
+from enrollment.faces import enrolled_face
+from enrollment.features import samples_of
+from enrollment.models import PENDING_STATES, REJECTED_STATES, Batch, Capture, Invitation, State
 from enrollment.people.models import Person
-from vision.consistency import strays
+from vision.consistency import majority, matching
+from vision.methods import METHODS, NEURAL_METHOD, OFFLINE_METHOD
 from vision.methods.base import Method
+from vision.model_files import ModelFilesError
 from vision.problems import Problem
-
-PENDING, ACCEPTED, REJECTED = Capture.Status
-
-OUTVOTING_CAPTURES = 3
 
 
 def review(person_id: int) -> None:
-    """They are judged together, so that most outvote a stray."""
-    captures = list(Capture.objects.filter(person=person_id))
-    if not (new := _ready(captures)):
+    own = Capture.objects.filter(person=person_id).select_related("batch")
+    if not (new := _ready(list(own.filter(state__in=PENDING_STATES)))):
         return
-    _keep_old_face_if_batch_is_poor(captures, new)
-    method = chosen_method()
-    accepted = [capture for capture in captures if capture.status == ACCEPTED]
-    # Earlier strays are judged again, by the method that doubted them and beside the face that they lost to.
-    doubted = Capture.objects.filter(KEPT_STRAY, person=person_id, features__method=method.name)
-    judged = not_replaced([*accepted, *(doubted if accepted else ()), *new])
-    stray = _strays_among(method, judged)
-    candidates = [*new, *(capture for capture in judged if capture.status == REJECTED)]
+    face = enrolled_face(person_id).proposed
+    sure = [capture for capture in new if capture.batch.source == Batch.Source.OPERATOR]
+    if not face and not sure:
+        sure = _majority(new)
+    # Earlier strays are judged again, so that a profile may come before the poses that lead up to it.
+    unsure = [capture for capture in (*new, *own.filter(state=State.STRAY)) if capture not in sure]
+    theirs = [*sure, *showing([*face, *sure], unsure)]
 
     with transaction.atomic():
         if not Person.objects.locked(person_id):
             return
-        rejected = _rows(stray).update(status=REJECTED, problem=Problem.DIFFERENT_PERSON, live=False)
-        if rejected:
-            forget_strays(_rows([capture for capture in stray if not capture.in_sitting]))
-        true = _rows([capture for capture in candidates if capture not in stray]).exclude(crop=None)
-        if true.update(status=ACCEPTED, problem=""):
-            priority = min(capture.priority for capture in new)
-            signals.face_changed.send(None, person_id=person_id, priority=priority)
+        if enrolled_face(person_id).proposed != face:
+            raise NotYet  # an operator or another review changed it meanwhile
+        undecided = own.filter(state__in=[State.CUT, State.STRAY])
+        accepted = _among(undecided, theirs).update(state=State.ACCEPTED, problem="")
+        _among(undecided, new).update(state=State.STRAY, problem=Problem.DIFFERENT_PERSON)
+        batches = {capture.batch for capture in new}
+        for batch in batches:
+            _conclude(batch)
+        if accepted:
+            priority = min(batch.priority for batch in batches)
+            signals.captures_accepted.send(None, person_id=person_id, priority=priority)
 
 
-@transaction.atomic
-def forget_strays(captures: QuerySet[Capture]) -> None:
-    """The face is someone else's, who has not consented: nothing of it is kept."""
-    kept = captures.filter(KEPT_STRAY).order_by()
-    ids = list(kept.select_for_update().values_list("pk", flat=True))
-    for some in features.chunks(ids):
-        Feature.objects.filter(capture__in=some).delete()
-        Capture.objects.filter(pk__in=some).update(crop=None)
+def showing(face: Sequence[Capture], captures: Sequence[Capture]) -> list[Capture]:
+    """Those of `captures` that show this face."""
+    if not face or not captures:
+        return []
+    method = _judge()
+    known, samples = samples_of(method, face), samples_of(method, captures)
+    seen = [capture for capture in captures if capture.pk in samples]
+    return [seen[i] for i in matching(method, [samples[c.pk] for c in seen], list(known.values()))]
 
 
-def _ready(captures: list[Capture]) -> list[Capture]:
-    """The pending ones whose batch has been cut. The last to be cut asks for another review."""
-    pending = [capture for capture in captures if capture.status == PENDING]
-    unfinished = {capture.created_at for capture in pending if capture.yaw is None}
-    if pending and all(capture.came_singly for capture in pending):
-        if pending[-1].yaw is None:
+def _majority(captures: list[Capture]) -> list[Capture]:
+    if len(captures) == 1:
+        return captures
+    method = _judge()
+    samples = samples_of(method, captures)
+    seen = [capture for capture in captures if capture.pk in samples]
+    return [seen[i] for i in majority(method, [samples[c.pk] for c in seen], [c.batch_id for c in seen])]
+
+
+def _judge() -> Method:
+    """The method that best tells two people apart. Those that need no model files do it poorly."""
+    chosen = chosen_method()
+    if METHODS[chosen.name].model_files and METHODS[chosen.name].stray_rule:
+        return chosen
+    if has_model_files():
+        with suppress(ModelFilesError):  # a site that does not depend on them carries on if they are damaged
+            return get_method(NEURAL_METHOD)
+    return get_method(OFFLINE_METHOD)
+
+
+def _ready(pending: list[Capture]) -> list[Capture]:
+    """Those whose batch has been cut. The last to be cut asks for another review."""
+    if pending and all(capture.batch.source == Batch.Source.API for capture in pending):
+        # These come one at a time. Wait for a pause, so that a first face is judged as a whole.
+        if pending[-1].state == State.UPLOADED:
             return []
-        quiet = (timezone.now() - captures[-1].created_at).total_seconds()
+        latest = Batch.objects.filter(person=pending[-1].person_id).latest("pk")
+        quiet = (timezone.now() - latest.created_at).total_seconds()
         if 0 <= quiet < settings.SETTLE_SECONDS:
             raise NotYet(settings.SETTLE_SECONDS - quiet)
-    return [capture for capture in pending if capture.created_at not in unfinished]
+    unfinished = {capture.batch_id for capture in pending if capture.state == State.UPLOADED}
+    return [capture for capture in pending if capture.batch_id not in unfinished]
 
 
-def _keep_old_face_if_batch_is_poor(captures: list[Capture], new: list[Capture]) -> None:
-    """An enrollment that was mostly rejected adds to the old face instead of replacing it."""
-    for at in {capture.created_at for capture in new if capture.replaces}:
-        batch = [capture for capture in captures if capture.created_at == at]
-        if 2 * sum(capture.status == REJECTED for capture in batch) > len(batch):
-            _rows(batch).update(replaces=False)
-            for capture in batch:
-                capture.replaces = False
+def _conclude(batch: Batch) -> None:
+    """A batch that went well spends the enrollment link. One that is in any doubt adds and never replaces."""
+    captures = list(batch.captures.all())
+    usable = [capture for capture in captures if capture.state not in REJECTED_STATES]
+    went_well = bool(usable) and 2 * len(usable) >= len(captures)
+    if went_well and batch.source in (Batch.Source.CAMERA, Batch.Source.UPLOAD):
+        Invitation.objects.filter(person=batch.person_id, created_at__lte=batch.created_at).delete()
+    one_face = all(capture.state != State.STRAY for capture in captures)
+    if batch.replaces and not (went_well and one_face and any(capture.frontal for capture in usable)):
+        Batch.objects.filter(pk=batch.pk).update(replaces=False)
 
 
-def _strays_among(method: Method, captures: list[Capture]) -> list[Capture]:
-    samples = features.samples_of(method, captures)
-
-    def judge(judged: list[Capture], trusted: list[Capture]) -> list[Capture]:
-        found = strays(method, [samples[c.pk] for c in judged], [samples[c.pk] for c in trusted])
-        return [judged[index] for index in found]
-
-    seen = [capture for capture in captures if capture.pk in samples]
-    trusted = [capture for capture in seen if capture.status == ACCEPTED or capture.vouched]
-    stray = judge([capture for capture in seen if capture not in trusted], trusted)
-    # A stray that came first was accepted, since there was nothing to compare it with.
-    if len(trusted) == 1 and trusted[0].in_sitting and len(stray) >= OUTVOTING_CAPTURES:
-        minority = judge(seen, [])
-        if trusted[0] in minority and len(seen) - len(minority) >= OUTVOTING_CAPTURES:
-            return minority
-    return stray
-
-
-def _rows(captures: list[Capture]) -> QuerySet[Capture]:
-    return Capture.objects.filter(pk__in=[capture.pk for capture in captures])
+def _among(rows: QuerySet[Capture], captures: Sequence[Capture]) -> QuerySet[Capture]:
+    return rows.filter(pk__in=[capture.pk for capture in captures])

@@ -2,6 +2,7 @@
 
 from django.dispatch import Signal
 
-face_changed = Signal()  # person_id, priority: their accepted captures are different
+captures_accepted = Signal()  # person_id, priority: these may now go live
+captures_removed = Signal()  # person_id: what was trained on them must go
 enrolled = Signal()  # person_ids: new captures of theirs have gone live
 activation_changed = Signal()  # person, was_deactivated_at

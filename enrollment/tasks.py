@@ -3,21 +3,18 @@
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.jobs.queue import enqueue, every, job
+from core.jobs.queue import enqueue, job
 from core.methods import chosen_method
 from core.web.problems import PROCESSING_FAILED
 from enrollment import features, review
-from enrollment.models import SITTING, Capture
+from enrollment.models import Capture, State
 from enrollment.people.models import Person
 from vision.faces import POSES
 from vision.images import decode
 from vision.pipeline import Enrolled, enroll_photo
 from vision.problems import UnusableImageError
-
-PENDING, ACCEPTED, REJECTED = Capture.Status
 
 
 @transaction.atomic
@@ -25,7 +22,7 @@ def _give_up(capture_id: int) -> None:
     """The upload stays, so that an operator can retry; the person's other captures go ahead."""
     row = Capture.objects.filter(pk=capture_id, upload__isnull=False)
     if (capture := row.first()) and Person.objects.locked(capture.person_id):
-        row.update(status=REJECTED, problem=PROCESSING_FAILED)
+        row.update(state=State.REJECTED, problem=PROCESSING_FAILED)
         _review_when_all_are_cut(capture)
 
 
@@ -33,7 +30,7 @@ def _give_up(capture_id: int) -> None:
 def process_capture(capture_id: int) -> None:
     """Detect, align and extract, then keep the crop and drop the upload."""
     row = Capture.objects.filter(pk=capture_id, upload__isnull=False)
-    if not (capture := row.defer(None).first()):
+    if not (capture := row.defer(None).select_related("batch").first()):
         return
     method = chosen_method()
     face: Enrolled | None = None
@@ -41,7 +38,7 @@ def process_capture(capture_id: int) -> None:
         face = enroll_photo(method, decode(bytes(capture.upload or b"")))
         result = _measurements(face, capture.pose)
     except UnusableImageError as error:
-        result = {"status": REJECTED, "problem": error.problem}
+        result = {"state": State.REJECTED, "problem": error.problem}
     with transaction.atomic():
         if Person.objects.locked(capture.person_id) and row.update(upload=None, **result):
             if face:
@@ -52,7 +49,7 @@ def process_capture(capture_id: int) -> None:
 def _measurements(face: Enrolled, guided_pose: int | None) -> dict[str, Any]:
     yaw = face.sample.yaw
     return {
-        "status": PENDING,
+        "state": State.CUT,
         "problem": "",
         "crop": face.crop,
         "yaw": round(yaw, 1),
@@ -63,16 +60,12 @@ def _measurements(face: Enrolled, guided_pose: int | None) -> dict[str, Any]:
 
 def _review_when_all_are_cut(capture: Capture) -> None:
     """Those that came with it, or since by the same route, are judged with it: the last one cut asks."""
-    alike = Capture.objects.filter(person=capture.person_id, priority=capture.priority)
-    if not alike.filter(created_at__gte=capture.created_at, status=PENDING, upload__isnull=False).exists():
-        enqueue(review_captures, capture.person_id, priority=capture.priority)
+    batch = capture.batch
+    alike = Capture.objects.filter(person=capture.person_id, batch__source=batch.source, batch__gte=batch.pk)
+    if not alike.filter(state=State.UPLOADED).exists():
+        enqueue(review_captures, capture.person_id, priority=batch.priority)
 
 
 @job(_("Checking a person's captures"))
 def review_captures(person_id: int) -> None:
     review.review(person_id)
-
-
-@every(SITTING / 2, _("Removing stray faces"))
-def forget_old_strays() -> None:
-    review.forget_strays(Capture.objects.filter(created_at__lt=timezone.now() - SITTING))

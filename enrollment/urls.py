@@ -1,6 +1,6 @@
 from django.urls import path
 
-from enrollment.pages import views
+from enrollment.pages import decisions, views
 
 urlpatterns = [
     path("people", views.people_list, name="people"),
@@ -8,7 +8,8 @@ urlpatterns = [
     path("people/<int:pk>", views.person_page, name="person"),
     path("people/<int:pk>/edit", views.edit_person, name="edit-person"),
     path("people/<int:pk>/active", views.set_active, name="set-active"),
-    path("people/<int:pk>/held", views.decide_held, name="decide-held"),
+    path("people/<int:pk>/held", decisions.decide_held, name="decide-held"),
+    path("people/<int:pk>/strays", decisions.decide_strays, name="decide-strays"),
     path("people/captures/<int:pk>.jpg", views.capture_image, name="capture-image"),
     path("people/captures/<int:pk>/delete", views.delete_capture, name="delete-capture"),
     path("people/groups", views.groups_page, name="groups"),

@@ -53,7 +53,7 @@ def request_routine_rewrite() -> None:
 
 @job(_("Clearing a removed face from the disk"))
 def scrub() -> None:
-    untrained = GalleryChange.objects.filter(priority=Priority.CAMERA)  # as a removal's change is
+    untrained = GalleryChange.objects.filter(reason=GalleryChange.Reason.REMOVAL)
     if untrained.filter(Exists(pending_jobs().filter(task=retrain.name))).exists():
         raise NotYet(settings.SETTLE_SECONDS / 4)
     if untrained.exists():

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.jobs.queue import every
-from enrollment import captures
-from enrollment.models import Capture, Invitation
+from enrollment import captures, strays
+from enrollment.models import REJECTED_STATES, Batch, Capture, Invitation, State
 from enrollment.people.models import Person
 from privacy import expiry, scrubbing
 from privacy.models import Retention
@@ -31,6 +31,7 @@ def enforce_retention() -> None:
         unwanted |= Q(person=None)
     _in_batches(Recognition.objects.filter(unwanted, crop__isnull=False), lambda rows: rows.update(crop=None))
 
+    strays.forget(Capture.objects.filter(created_at__lt=now - strays.LIFETIME))
     _discard_abandoned(now - timedelta(periods.abandoned_days))
     Invitation.objects.filter(created_at__lt=now - Invitation.lifetime).delete()
     scrubbing.request_routine_rewrite()
@@ -44,8 +45,9 @@ def _in_batches(rows: QuerySet[Any], remove: Callable[[QuerySet[Any]], object]) 
 
 
 def _discard_abandoned(before: datetime) -> None:
-    old = Capture.objects.filter(live=False, created_at__lt=before)
-    _in_batches(old.filter(status=Capture.Status.REJECTED), lambda rows: rows.delete())
-    held = old.filter(status=Capture.Status.ACCEPTED, person__held_for__isnull=False)
+    old = Capture.objects.filter(created_at__lt=before)
+    _in_batches(old.filter(state__in=REJECTED_STATES), lambda rows: rows.delete())
+    _in_batches(Batch.objects.filter(created_at__lt=before, captures=None), lambda rows: rows.delete())
+    held = old.filter(state=State.HELD)
     for person in Person.objects.filter(pk__in=held.values("person")):
         captures.discard(person, held)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from django.db import transaction
 
 from core.accounts import audit
-from core.jobs.queue import Priority
 from core.web.limits import image_slot
 from enrollment import captures
+from enrollment.models import Batch
 from enrollment.people.models import Person
 from recognition.gallery import live_matcher
 from recognition.models import Recognition
@@ -25,8 +25,7 @@ def add_missed_face(entry: Recognition, person: Person, actor: object) -> bool:
         Person.objects.locked(person.pk)
         # The copy here would otherwise outlive that person's erasure.
         if Recognition.objects.filter(pk=entry.pk).exclude(crop=None).update(marked_wrong=True, crop=None):
-            # Vouched for, since a missed face would be rejected as a stray.
-            captures.submit(person, [captures.Upload(crop)], priority=Priority.CAMERA, vouched=True)
+            captures.submit(person, [captures.Upload(crop)], Batch.Source.OPERATOR)
             audit.record(
                 actor, audit.Action.CHANGED_CAPTURES, person.pk, f"added the face of entry {entry.pk}"
             )

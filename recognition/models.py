@@ -45,7 +45,13 @@ class StoredGallery(models.Model):
 class GalleryChange(models.Model):
     """A person whose entry in the gallery is out of date. With no person, all of it is."""
 
+    class Reason(models.TextChoices):
+        ARRIVAL = "arrival"
+        REMOVAL = "removal"  # the stored gallery holds what must be scrubbed
+        REBUILD = "rebuild"
+
     person_id = models.BigIntegerField(null=True)
+    reason = models.CharField(max_length=8, choices=Reason)
     priority = models.SmallIntegerField()
     at = models.DateTimeField(default=timezone.now)
 

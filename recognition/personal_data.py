@@ -2,7 +2,6 @@
 
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
-from recognition.gallery import recheck_who_is_known
 from recognition.models import GalleryChange, Recognition
 
 
@@ -13,10 +12,6 @@ class Data(PersonalData):
         Rows(GalleryChange, OnMerge.LEAVE, "person_id", exported=False),  # takes them out of the gallery
     ]
 
-    def merge(self, source: Person, target: Person) -> None:
-        recheck_who_is_known()
-
     def remove_face(self, person: Person) -> None:
-        recheck_who_is_known()
         Recognition.objects.filter(person=person).update(crop=None)
         Recognition.objects.filter(nearest=person).update(crop=None, nearest=None)

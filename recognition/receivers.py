@@ -8,20 +8,27 @@ from django.utils.translation import gettext as _
 
 from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
+from core.jobs.queue import Priority
 from core.methods import has_model_files
 from core.models import Site
 from core.signals import Notice, collect_health, collect_notices, starting
 from core.web.errors import Unavailable
 from enrollment import signals
 from recognition.gallery import live_matcher, recheck_who_is_known
-from recognition.models import GalleryState
+from recognition.models import GalleryChange, GalleryState
 from recognition.tasks import request_retraining
 from vision.methods import NEURAL_METHOD
 
 
-@receiver(signals.face_changed)
-def retrain_person(person_id: int, priority: int, **kwargs: Any) -> None:
-    request_retraining(person_id, priority)
+@receiver(signals.captures_accepted)
+def train_new_captures(person_id: int, priority: int, **kwargs: Any) -> None:
+    request_retraining(person_id, GalleryChange.Reason.ARRIVAL, priority)
+
+
+@receiver(signals.captures_removed)
+def untrain_captures(person_id: int, **kwargs: Any) -> None:
+    recheck_who_is_known()
+    request_retraining(person_id, GalleryChange.Reason.REMOVAL, Priority.CAMERA)
 
 
 @receiver(signals.activation_changed)

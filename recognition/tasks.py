@@ -13,7 +13,7 @@ from core.jobs.queue import NotYet, Priority, enqueue, job, pending_jobs
 from core.methods import chosen_method, get_method
 from core.models import Site
 from enrollment.features import extract
-from enrollment.models import Capture
+from enrollment.models import ACCEPTED_STATES, Capture
 from enrollment.tasks import process_capture, review_captures
 from recognition.models import GalleryChange, GalleryState
 from recognition.training import Retraining
@@ -25,9 +25,13 @@ EXTRACTION_SHIFT_SECONDS = 0.5
 
 
 @transaction.atomic
-def request_retraining(person_id: int | None = None, priority: int = Priority.NORMAL) -> None:
+def request_retraining(
+    person_id: int | None = None,
+    reason: GalleryChange.Reason = GalleryChange.Reason.REBUILD,
+    priority: int = Priority.NORMAL,
+) -> None:
     """For one person's entry or, by default, for the whole gallery."""
-    GalleryChange.objects.create(person_id=person_id, priority=priority)
+    GalleryChange.objects.create(person_id=person_id, reason=reason, priority=priority)
     enqueue(retrain, priority=priority)
 
 
@@ -70,7 +74,7 @@ def _method_to_train(state: GalleryState) -> Method:
 
 
 def _unextracted(method: Method) -> QuerySet[Capture]:
-    return Capture.objects.filter(status=Capture.Status.ACCEPTED).exclude(features__method=method.name)
+    return Capture.objects.filter(state__in=ACCEPTED_STATES).exclude(features__method=method.name)
 
 
 def _wait_for_the_rest_of_a_burst(changes: list[GalleryChange]) -> None:

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from core.jobs.queue import NotYet
 from core.models import Site
-from enrollment.faces import EnrolledFace, enrolled_faces, settle
+from enrollment.faces import EnrolledFace, enrolled_faces
 from enrollment.features import chunks, samples_of
 from enrollment.models import Capture
 from enrollment.people.models import Person
+from enrollment.settling import settle
 from recognition.models import GalleryChange, GalleryState, StoredGallery, new_stamp
 from vision.consistency import duplicate_of
 from vision.decisions import Matcher
@@ -89,7 +90,8 @@ class Retraining:
                 else:
                     held[person] = match.person
                     # A profile that came first may have gone live, since alone it matched nobody.
-                    if face.in_first_sitting and duplicate_of(matcher, person, self._samples(face.captures)):
+                    only_profiles = not any(capture.frontal for capture in face.live)
+                    if only_profiles and duplicate_of(matcher, person, self._samples(face.captures)):
                         face.take_back()
         return held
 

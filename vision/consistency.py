@@ -12,24 +12,65 @@ from vision.methods.entry import StrayRule
 DUPLICATE_CAPTURES = 3  # the most frontal: profiles would hide a match with someone's one portrait
 
 
-def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) -> set[int]:
-    """The indexes in `new` of captures that show someone else.
+def matching(method: Method, new: Sequence[Sample], face: Sequence[Sample]) -> list[int]:
+    """The indexes in `new` of captures that show `face`, whatever their order or number.
 
-    The person is whom the `accepted` captures show, or else the majority, or else the earliest capture.
+    Each must be linked to it, directly or through others, by likenesses that strangers do not reach. One weak
+    link would do harm: a stranger's look-alike profile would bring all their other poses with it.
     """
-    rule, samples = METHODS[method.name].stray_rule, [*new, *accepted]
-    if not rule or not new or len(samples) < 2:
-        return set()
+    rule = METHODS[method.name].stray_rule
+    if not rule or not new or not face:
+        return []
+    features, _ = _comparable(rule, [*new, *face])
+    linked = features[: len(new)] @ features.T >= rule.link
+    joined = np.arange(len(features)) >= len(new)
+    while (joining := np.flatnonzero(linked[:, joined].any(axis=1) & ~joined[: len(new)])).size:
+        joined[joining] = True
+    return np.flatnonzero(joined[: len(new)]).tolist()
+
+
+def majority(method: Method, samples: Sequence[Sample], batches: Sequence[int] = ()) -> list[int]:
+    """The indexes of those captures of a first enrollment that show its commonest face.
+
+    A tie decides nothing, unless the faces came in different `batches`. The earlier then wins, as it would
+    have by going live if the other had come more slowly.
+    """
+    rule, left = METHODS[method.name].stray_rule, np.arange(len(samples))
+    if not rule or len(samples) < 2:
+        return left.tolist()
+    features, yaws = _comparable(rule, samples)
+    cosines, gaps = features @ features.T, np.abs(yaws[:, None] - yaws)
+    faces = []
+    while left.size:
+        kept = _one_face(rule, cosines[np.ix_(left, left)], gaps[np.ix_(left, left)])
+        faces.append(left[kept].tolist())
+        left = left[~kept]
+    ranks = [(-len(face), min(batches[i] for i in face) if batches else 0) for face in faces]
+    return faces[ranks.index(min(ranks))] if ranks.count(min(ranks)) == 1 else []
+
+
+def duplicate_of(matcher: Matcher, person: int, samples: Sequence[Sample]) -> Candidate | None:
+    """Someone other than `person` who is already enrolled with this face."""
+    frontal = sorted(samples, key=lambda sample: abs(sample.yaw))[:DUPLICATE_CAPTURES]
+    others = matcher.without(person).nearest(frontal, 1)
+    return others[0] if others and others[0].distance <= matcher.threshold else None
+
+
+def _comparable(rule: StrayRule, samples: Sequence[Sample]) -> tuple[Array, Array]:
+    """Features of unit length, and their yaws."""
     features = np.array([sample.feature for sample in samples], np.float32)
     features /= np.linalg.norm(features, axis=1, keepdims=True).clip(1e-6)
     yaws = np.array([sample.yaw for sample in samples])
     if rule.mirror_order is not None:
         features[yaws < 0] = features[yaws < 0][:, rule.mirror_order]
         yaws = np.abs(yaws)
-    cosines, gaps = features @ features.T, np.abs(yaws[:, None] - yaws)
-    kept = np.arange(len(samples)) >= len(new)
-    if not accepted:
-        kept[(cosines >= max(rule.limits[0], rule.sitting[1])).sum(axis=1).argmax()] = True
+    return features, yaws
+
+
+def _one_face(rule: StrayRule, cosines: Array, gaps: Array) -> Array:
+    """Which go with the capture that is like the most others. All do, where the method cannot tell."""
+    kept = np.zeros(len(cosines), bool)
+    kept[(cosines >= max(rule.limits[0], rule.sitting[1])).sum(axis=1).argmax()] = True
     # The likeliest joins first, so that a full profile is judged with the poses that lead up to it.
     while not kept.all():
         pooled = cosines @ kept / np.sqrt(np.maximum(kept @ cosines @ kept, 1e-6))
@@ -38,14 +79,7 @@ def strays(method: Method, new: Sequence[Sample], accepted: Sequence[Sample]) ->
         if room.max() < 0:
             break
         kept[np.where(room >= 0, pooled, -np.inf).argmax()] = True
-    return set(np.flatnonzero(~kept).tolist()) if _can_judge(rule, cosines[kept][:, kept]) else set()
-
-
-def duplicate_of(matcher: Matcher, person: int, samples: Sequence[Sample]) -> Candidate | None:
-    """Someone other than `person` who is already enrolled with this face."""
-    frontal = sorted(samples, key=lambda sample: abs(sample.yaw))[:DUPLICATE_CAPTURES]
-    others = matcher.without(person).nearest(frontal, 1)
-    return others[0] if others and others[0].distance <= matcher.threshold else None
+    return kept if _can_judge(rule, cosines[kept][:, kept]) else np.ones_like(kept)
 
 
 def _can_judge(rule: StrayRule, cosines: Array) -> bool:

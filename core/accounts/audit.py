@@ -1,5 +1,7 @@
 """Who changed, exported or erased what."""
 
+from collections.abc import Iterable
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -36,4 +38,13 @@ class Action(models.TextChoices):
 
 def record(actor: object, action: Action, person_id: int | None = None, detail: str = "") -> None:
     """`actor` is an account, a key or a word. `detail` must never hold a person's name or reference."""
-    AuditEntry.objects.create(actor=str(actor)[:200], action=action, person_id=person_id, detail=detail[:200])
+    record_for_each(actor, action, [person_id], detail)
+
+
+def record_for_each(
+    actor: object, action: Action, person_ids: Iterable[int | None], detail: str = ""
+) -> None:
+    AuditEntry.objects.bulk_create(
+        AuditEntry(actor=str(actor)[:200], action=action, person_id=pk, detail=detail[:200])
+        for pk in person_ids
+    )

@@ -1,5 +1,9 @@
 """What becomes of a person's PIN, and of attempts that are following them."""
 
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
 from devices.kiosks import attempts
 from devices.kiosks.models import OpenAttempt, Pin
 from enrollment.people.models import Person
@@ -14,6 +18,10 @@ class Data(PersonalData):
         attempts.forget(source.pk)
         if not Pin.objects.filter(person=target).exists():
             Pin.objects.filter(person=source).update(person=target)
+
+    def lost_in_merge(self, source: Person, target: Person) -> Iterator[str]:
+        if Pin.objects.filter(person__in=[source, target]).count() == 2:
+            yield _("Their PIN")
 
     def remove_face(self, person: Person) -> None:
         attempts.forget(person.pk)

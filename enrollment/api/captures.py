@@ -14,12 +14,21 @@ from core.api.models import Scope
 from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image
 from enrollment import captures
-from enrollment.models import Capture
+from enrollment.models import ACCEPTED_STATES, PENDING_STATES, REJECTED_STATES, Batch, Capture
 from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 
+STATUSES = {"pending": PENDING_STATES, "accepted": ACCEPTED_STATES, "rejected": REJECTED_STATES}
+STATUS_CHOICES = [(status, status.title()) for status in STATUSES]
+
+
+class StatusField(serializers.ChoiceField):
+    def to_representation(self, state: str) -> str:
+        return next(status for status, states in STATUSES.items() if state in states)
+
 
 class CaptureSerializer(serializers.ModelSerializer):
+    status = StatusField(STATUS_CHOICES, source="state", read_only=True)
     reason = serializers.CharField(allow_null=True, help_text="Why it was rejected.")
 
     class Meta:
@@ -28,7 +37,10 @@ class CaptureSerializer(serializers.ModelSerializer):
 
 
 class CaptureFilter(Filters):
-    status = django_filters.ChoiceFilter(choices=Capture.Status.choices)
+    status = django_filters.ChoiceFilter(
+        choices=STATUS_CHOICES,
+        method=lambda captures, name, status: captures.filter(state__in=STATUSES[status]),
+    )
 
 
 class _OfPerson(generics.GenericAPIView):
@@ -59,9 +71,9 @@ class Captures(_OfPerson, generics.ListAPIView):
     def post(self, request: Request, pk: int) -> Response:
         person, file = self.get_person(), uploaded_image(request)
         with image_slot():
-            upload = captures.Upload.of(file)
+            upload = captures.Upload.of(file, file_name=str(request.FILES.get("image", "")))
         with transaction.atomic():
-            [capture] = captures.submit(person, [upload])
+            [capture] = captures.submit(person, [upload], Batch.Source.API)
             audit.record(request.auth, audit.Action.CHANGED_CAPTURES, pk, f"added capture {capture.pk}")
         return Response(CaptureSerializer(capture).data, status=202)
 

@@ -34,3 +34,4 @@ class PosesForm(forms.Form):
     pose = forms.TypedMultipleChoiceField(
         choices=[(pose, pose) for pose in POSES], coerce=int, required=False
     )
+    fill = forms.BooleanField(required=False)  # the frames are only of poses that were missing

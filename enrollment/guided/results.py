@@ -1,12 +1,12 @@
 """How an enrollment went.
 
 The page outlives the enrollment link, so it is opened by a receipt: the token of the withdrawal link that was
-made with the upload. It shows no face, and never whom a face was found to match.
+made with the upload. It shows no face but its own strays, and never whom a face was found to match.
 """
 
+from base64 import b64encode
 from typing import Any
 
-from django.db.models import Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -18,11 +18,9 @@ from core.accounts.permissions import Can
 from core.web.links import absolute_url, qr_code
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import pose_name
-from enrollment.models import Capture, Invitation, WithdrawalLink
+from enrollment.models import ACCEPTED_STATES, BUSY_STATES, Capture, Invitation, State, WithdrawalLink
 from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
-
-PENDING, ACCEPTED, REJECTED = Capture.Status
 
 
 @public
@@ -39,7 +37,7 @@ def at_desk(request: HttpRequest, pk: int, receipt: str) -> HttpResponse:
     link = _find(receipt)
     if link.person_id != pk or not visible_people(request).filter(pk=pk).exists():
         raise Http404
-    waiting = visible_people(request).with_status(Person.Status.NOT_ENROLLED).exclude(pk=pk)
+    waiting = visible_people(request).to_enroll().exclude(pk=pk)
     following = waiting.filter(search_text__gte=link.person.search_text).first() or waiting.first()
     return _show(request, link, receipt, again=Visit(link.person).url(), at_desk=True, following=following)
 
@@ -51,34 +49,42 @@ def _find(receipt: str) -> WithdrawalLink:
 
 
 def _show(request: HttpRequest, link: WithdrawalLink, receipt: str, **context: Any) -> HttpResponse:
-    since = link.person.captures.filter(created_at__gte=link.created_at).order_by("created_at")
-    batch = list(since.filter(created_at=Subquery(since.values("created_at")[:1])).order_by("id"))
-    accepted = [capture for capture in batch if capture.status == ACCEPTED]
+    person, batch = link.person, list(Capture.objects.filter(batch__receipt=link))
+    state = _state(person, {capture.state for capture in batch})
     withdrawal = absolute_url(request, reverse("withdraw", args=[receipt]))
     context |= {
-        "person": link.person,
-        "state": _state(link.person, batch),
+        "person": person,
+        "state": state,
         "total": len(batch),
-        "checked": sum(capture.status != PENDING or capture.yaw is not None for capture in batch),
-        "poses": len({capture.pose for capture in accepted}),
+        "checked": sum(capture.state != State.UPLOADED for capture in batch),
+        "poses": len(set(person.captures.filter(state__in=ACCEPTED_STATES).values_list("pose"))),
         "rejections": [
-            (_("Photo %d") % number if capture.pose is None else pose_name(capture.pose), capture.reason)
+            (_title(capture, number), capture.reason, state != "busy" and _picture(capture))
             for number, capture in enumerate(batch, 1)
-            if capture.status == REJECTED
+            if capture.problem
         ],
         "withdrawal": withdrawal,
     }
-    if accepted:
+    if state not in ("busy", "failed"):
         context["qr"] = qr_code(withdrawal)
     return render(request, "guided/result.html", context)
 
 
-def _state(person: Person, batch: list[Capture]) -> str:
-    if any(capture.status == PENDING for capture in batch):
+def _state(person: Person, states: set[str]) -> str:
+    if not states.isdisjoint(BUSY_STATES):
         return "busy"
-    accepted = [capture for capture in batch if capture.status == ACCEPTED]
-    if not accepted:
-        return "failed"
-    if person.held_for_id:
+    if State.HELD in states:
         return "held"
-    return "done" if all(capture.live for capture in accepted) else "busy"
+    if State.LIVE in states or (not states and person.enrolled_at):  # later captures took their place
+        return "done"
+    return "unmatched" if State.STRAY in states else "failed"
+
+
+def _title(capture: Capture, number: int) -> str:
+    return capture.file_name or (_("Photo %d") % number if capture.pose is None else pose_name(capture.pose))
+
+
+def _picture(capture: Capture) -> str | None:
+    """In the page itself, since whoever enrolls by link can fetch no capture."""
+    crop = Capture.objects.filter(pk=capture.pk, state=State.STRAY).values_list("crop", flat=True).first()
+    return f"data:image/jpeg;base64,{b64encode(crop).decode()}" if crop else None

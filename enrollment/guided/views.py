@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
-from core.jobs.queue import Priority
 from core.methods import chosen_method
 from core.tokens import digest
 from core.web.errors import Refusal
@@ -26,7 +25,7 @@ from enrollment.captures import Upload
 from enrollment.guided.forms import GuidanceForm, PosesForm, seal
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import instruction, pose_name
-from enrollment.models import Capture, ConsentSettings, Invitation, WithdrawalLink
+from enrollment.models import PENDING_STATES, Batch, ConsentSettings, Invitation, State, WithdrawalLink
 from enrollment.people import changes
 from enrollment.people.models import Person
 from vision.faces import POSES
@@ -53,8 +52,11 @@ def invite(request: AccountRequest, pk: int) -> HttpResponse:
 @require_safe
 def page(request: HttpRequest, visit: Visit) -> HttpResponse:
     wording = str(ConsentSettings.load())
+    live = list(visit.person.captures.filter(state=State.LIVE).values_list("pose", flat=True))
     context = {
         "visit": visit,
+        "existing": len(live),
+        "kept": set(live) if "fill" in request.GET and set(live) != set(POSES) else set(),
         "urls": {name: visit.url(f"enroll-{name}") for name in ("consent", "guidance", "captures")},
         "wording": wording,
         "wording_digest": digest(wording),
@@ -105,17 +107,19 @@ def guidance(request: HttpRequest, visit: Visit) -> HttpResponse:
 @takes_image
 @require_POST
 def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """Take the chosen frames, or photos, all or none. The old face stays until they are accepted."""
-    files, poses = request.FILES.getlist("image"), _cleaned(PosesForm(request.POST))["pose"]
+    """Take the chosen frames, or photos, all or none. Only a whole guided capture replaces the old ones."""
+    fields = _cleaned(PosesForm(request.POST))
+    files, poses = request.FILES.getlist("image"), fields["pose"]
     if not 1 <= len(files) <= MAX_PHOTOS or len(poses) not in (0, len(files)):
         raise Refusal("image_required", _("Choose between 1 and %d photos.") % MAX_PHOTOS)
     uploads = [_upload(file, pose) for file, pose in zip(files, poses or [None] * len(files), strict=True)]
     with transaction.atomic():
         person = _lock(request, visit)
-        if person.captures.filter(status=Capture.Status.PENDING, replaces=True).exists():
+        if person.captures.filter(state__in=PENDING_STATES, batch__receipt__isnull=False).exists():
             raise Refusal("still_checking", _("The last photos are still being checked. Wait a moment."), 409)
-        receipt = WithdrawalLink.issue(person=person)[1]
-        captures.submit(person, uploads, priority=Priority.CAMERA, replace=True)
+        link, receipt = WithdrawalLink.issue(person=person)
+        source = Batch.Source.CAMERA if poses else Batch.Source.UPLOAD
+        captures.submit(person, uploads, source, replace=bool(poses) and not fields["fill"], receipt=link)
     return JsonResponse({"url": visit.url("enroll-result", receipt)}, status=202)
 
 
@@ -134,6 +138,6 @@ def _cleaned(form: Form) -> dict[str, Any]:
 def _upload(file: UploadedFile, pose: int | None) -> Upload:
     try:
         with image_slot():
-            return Upload.of(file.read(), pose)
+            return Upload.of(file.read(), pose, (file.name or "") if pose is None else "")
     except UnusableImageError as error:
         raise Refusal(error.problem, f"{file.name}: {explain(error.problem)}") from error

@@ -41,7 +41,7 @@ def group_invitations(request: AccountRequest) -> HttpResponseBase:
         members = members.filter(groups=group)
     still_valid = Q(invitations__created_at__gt=timezone.now() - Invitation.lifetime)
     waiting = (
-        members.with_status(Person.Status.NOT_ENROLLED)
+        members.to_enroll()
         .annotate(invited_at=Max("invitations__created_at", filter=still_valid))
         .order_by("search_text", "id")
     )
@@ -54,6 +54,7 @@ def group_invitations(request: AccountRequest) -> HttpResponseBase:
         "waiting": waiting.count(),
         "without_link": without_link.count(),
         "page": paginate(request, waiting),
+        "address": absolute_url(request, "/"),
         "days": Invitation.lifetime.days,
         "limits": {"printed": MAX_PRINTED, "downloaded": MAX_DOWNLOADED},
     }
@@ -75,4 +76,6 @@ def _hand_out(request: AccountRequest, invited: QuerySet[Person]) -> HttpRespons
         rows = [(person.name, person.reference, url, expires) for person, url in links]
         return spreadsheets.download(file_format, "enrollment-links", header, rows)
     cards = [(person, url, qr_code(url)) for person, url in links]
-    return render(request, "importing/cards.html", {"cards": cards, "expires": expires})
+    return render(
+        request, "importing/cards.html", {"cards": cards, "address": links[0][1], "expires": expires}
+    )

@@ -1,11 +1,15 @@
 """What becomes of a person in imports, open or past."""
 
+from collections.abc import Iterator
+
 from django.db.models import Q
 
+from enrollment.features import chunks
 from enrollment.importing.models import Entry, KnownPhoto, Photo
 from enrollment.importing.text import name_key
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
+from enrollment.people.spelling import Spellings
 
 
 class Data(PersonalData):
@@ -17,12 +21,38 @@ class Data(PersonalData):
         known.update(withdrawn=True)
         if not Entry.objects.exists():
             return
-        theirs = Q(person=person) | Q(person=None, key=name_key(person.name), reference="")
-        theirs |= Q(person=None, key=name_key(person.name)) & (~Q(reason="") if person.reference else Q())
+        theirs = Q(person=person)
         if person.reference:
             theirs |= Q(reference=person.reference) | Q(row=None, name=person.reference)
         faces = known.exclude(capture__problem__gt="").values("digest")
-        Entry.objects.filter(
-            theirs | Q(pk__in=Photo.objects.filter(digest__in=faces).values("entry"))
-        ).delete()
-        Photo.objects.exclude(reason="").filter(path__icontains=person.name).delete()
+        theirs |= Q(pk__in=Photo.objects.filter(digest__in=faces).values("entry"))
+        Entry.objects.filter(theirs).delete()
+        for ids in chunks(_entries_named_for(person)):
+            Entry.objects.filter(pk__in=ids).delete()
+        _clear_paths(Spellings(person.name))
+
+
+def _entries_named_for(person: Person) -> Iterator[int]:
+    """An entry that will be imported must have their very name, or someone else could be lost."""
+    spellings, key = Spellings(person.name), name_key(person.name)
+    others = {name_key(name) for name in Person.objects.order_by().values_list("name", flat=True)} - {key}
+    for entry in Entry.objects.filter(person=None).values_list(
+        "pk", "name", "key", "reference", "reason", named=True
+    ):
+        if entry.reason:
+            theirs = spellings.are_in(entry.name)
+        else:
+            namesake = entry.key in others or (entry.reference and person.reference)
+            theirs = not namesake and spellings.are(entry.name)
+        if theirs:
+            yield entry.pk
+
+
+def _clear_paths(spellings: Spellings) -> None:
+    """Their name may be in the path of a skipped file, or of one in someone else's folder."""
+    for pk, path, reason, owner in Photo.objects.values_list("pk", "path", "reason", "entry__name"):
+        if spellings.are_in(path):
+            if reason:
+                Photo.objects.filter(pk=pk).delete()
+            else:
+                Photo.objects.filter(pk=pk).update(path=owner)

@@ -10,7 +10,7 @@ from enrollment.importing import planning
 from enrollment.importing.models import Entry, Import, Photo
 from enrollment.importing.reasons import Reason, explain
 from enrollment.importing.text import name_key
-from enrollment.models import Capture
+from enrollment.models import BUSY_STATES, PENDING_STATES, State
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def progress(batch: Import) -> tuple[int, int]:
     if batch.state in (Import.State.RECEIVING, Import.State.CHECKING):
         return photos.filter(checked=True).count(), photos.count()
     photos = photos.filter(reason="", known=False, entry__reason="")
-    unjudged = photos.filter(Q(entry__written=False) | Q(capture__status=Capture.Status.PENDING))
-    uncut = unjudged.filter(capture__yaw=None)
+    unjudged = photos.filter(Q(entry__written=False) | Q(capture__state__in=PENDING_STATES))
+    uncut = unjudged.exclude(capture__state=State.CUT)
     left = batch.entries.filter(written=False).count() + uncut.count() + unjudged.count()
     total = batch.entries.count() + 2 * photos.count() + 1  # the last step is the retraining
     return total - left - 1, total
@@ -73,8 +73,7 @@ def progress(batch: Import) -> tuple[int, int]:
 
 def unsettled(batch: Import) -> QuerySet[Photo]:
     """Photos that are not yet live, rejected or held."""
-    waiting = Q(capture__status=Capture.Status.ACCEPTED, capture__live=False, entry__person__held_for=None)
-    return Photo.objects.filter(Q(capture__status=Capture.Status.PENDING) | waiting, entry__batch=batch)
+    return Photo.objects.filter(capture__state__in=BUSY_STATES, entry__batch=batch)
 
 
 def _lines(entries: list[Entry], action: str) -> list[Line]:

@@ -8,14 +8,13 @@ from django.db import connection
 from django.db.models import Model
 
 from core.accounts import audit
-from core.jobs.queue import Priority
 from core.web.errors import Refusal
 from enrollment import captures
 from enrollment.importing import planning
 from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Photo
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
-from enrollment.models import Consent
+from enrollment.models import Batch, Consent
 from enrollment.people.models import Group, Person
 
 WORK_AT_ONCE = 200  # a person counts 1, and so does each group that they join
@@ -72,6 +71,7 @@ def _add_people(batch: Import, entries: list[Entry]) -> None:
     for entry, person in zip(entries, Person.objects.bulk_create(people), strict=True):
         entry.person = person
     Consent.objects.bulk_create(_consent(batch, person) for person in people)
+    audit.record_for_each(batch.actor, audit.Action.ADDED_PERSON, [p.pk for p in people], f"by {batch}")
 
 
 def _change_person(batch: Import, entry: Entry) -> None:
@@ -99,8 +99,11 @@ def _submit_photos(entry: Entry) -> None:
     try:
         made = captures.submit(
             entry.person,
-            [captures.Upload(bytes(files[photo.pk])) for photo in photos],
-            priority=Priority.BULK,
+            [
+                captures.Upload(bytes(files[photo.pk]), file_name=photo.path.rpartition("/")[2])
+                for photo in photos
+            ],
+            Batch.Source.IMPORT,
         )
     except Refusal as refusal:
         entry.reason = Reason.TOO_MANY_PHOTOS if refusal.code == "too_many_captures" else Reason.WITHDRAWN

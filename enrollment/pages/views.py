@@ -1,11 +1,9 @@
 """The operator's pages about people."""
 
-from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.accounts import audit
@@ -15,7 +13,8 @@ from core.web.errors import Refusal
 from core.web.paging import paginate
 from enrollment import captures
 from enrollment.guided.words import pose_name
-from enrollment.models import Capture
+from enrollment.models import BUSY_STATES, Capture, State
+from enrollment.pages import decisions
 from enrollment.pages.forms import GroupForm, PersonForm
 from enrollment.people import changes, groups
 from enrollment.people.filters import PeopleListFilter, visible_people
@@ -29,7 +28,7 @@ def people_list(request: HttpRequest) -> HttpResponse:
     filters = PeopleListFilter(request.GET, request=request)
     found = filters.qs
     page = paginate(request, found.prefetch_related("groups"))
-    live = Capture.objects.filter(person__in=page.rows, live=True).order_by()
+    live = Capture.objects.filter(person__in=page.rows, state=State.LIVE).order_by()
     poses = dict(live.values_list("person").annotate(Count("pose", distinct=True)))
     for row in page.rows:
         row.poses = poses.get(row.pk, 0)
@@ -41,8 +40,7 @@ def person_page(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(visible_people(request), pk=pk)
     own = list(person.captures.all())
     best = {c.pose: c for c in sorted(own, key=lambda c: c.quality or 0) if c.live}
-    waiting = [c for c in own if c.status == Capture.Status.ACCEPTED and not c.live]
-    statuses = {capture.status for capture in own}
+    states = {capture.state for capture in own}
     context = {
         "person": person,
         "poses": [(pose_name(pose), best.get(pose)) for pose in POSES],
@@ -51,14 +49,11 @@ def person_page(request: AccountRequest, pk: int) -> HttpResponse:
             data.card for data in personal_data()[::-1] if data.card and request.user.can[data.card_needs]
         ],
         "captures": own[::-1],
-        "has_rejections": Capture.Status.REJECTED in statuses,
-        "busy": Capture.Status.PENDING in statuses or (waiting and not person.held_for),
+        "has_rejections": State.REJECTED in states,
+        "busy": not states.isdisjoint(BUSY_STATES),
     }
-    if other := person.held_for:
-        context["compared"] = [
-            (who, min(found, key=lambda capture: abs(capture.yaw or 0), default=None))
-            for who, found in ((person, waiting), (other, list(other.captures.filter(live=True))))
-        ]
+    if request.user.can[Can.CHANGE_PEOPLE]:
+        context |= decisions.to_decide(person, own)
     return render(request, "people/person.html", context)
 
 
@@ -83,25 +78,6 @@ def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
 def set_active(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(visible_people(request), pk=pk)
     changes.set_active(person, "activate" in request.POST, request.user)
-    return redirect(person)
-
-
-@needs(Can.CHANGE_PEOPLE)
-@require_POST
-def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(visible_people(request), pk=pk)
-    other = person.held_for
-    # The page names whom it showed, since the match may have changed since.
-    if not other or request.POST.get("other") != str(other.pk):
-        return redirect(person)
-    if "merge" in request.POST:
-        changes.merge(person, other, request.user)
-        messages.success(request, _("The two are now one person."))
-        return redirect(other)
-    if "confirm" in request.POST:
-        changes.confirm_held(person, request.user)
-    else:
-        captures.discard_held(person, request.user)
     return redirect(person)
 
 

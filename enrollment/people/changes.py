@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from core.accounts import audit
 from core.web.errors import Refusal
 from enrollment import captures, signals
-from enrollment.models import Consent, ConsentSettings, Invitation, WithdrawalLink
+from enrollment.faces import enrolled_face
+from enrollment.models import Consent, ConsentSettings, Invitation, State, WithdrawalLink
 from enrollment.people.locks import lock_with_look_alikes
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, personal_data
+from enrollment.review import showing
 
 
 def require_active(person: Person) -> None:
@@ -56,8 +58,19 @@ def confirm_held(person: Person, actor: object) -> None:
     lock_with_look_alikes(person.pk)
     person.distinct_from.add(*filter(None, [Person.objects.require(person.pk).held_for_id]))
     Person.objects.filter(pk=person.pk).update(held_for=None)
+    person.captures.filter(state=State.HELD).update(state=State.ACCEPTED)
     captures.look_again(person.pk)
     audit.record(actor, audit.Action.CONFIRMED_FACE, person.pk)
+
+
+def has_another_face(person: Person, other: Person) -> bool:
+    """Whether `person` is recognised by a face that is not `other`'s. They are then two people."""
+    own = enrolled_face(person.pk).live
+    return bool(own) and not showing(enrolled_face(other.pk).captures, own)
+
+
+def lost_in_merge(source: Person, target: Person) -> list[str]:
+    return [loss for data in personal_data()[::-1] for loss in data.lost_in_merge(source, target)]
 
 
 @transaction.atomic
@@ -65,6 +78,10 @@ def merge(source: Person, target: Person, actor: object) -> None:
     """They are one person: `target` gets the captures and records of `source`, who is deleted."""
     lock_with_look_alikes(source.pk, target.pk)
     source, target = Person.objects.require(source.pk), Person.objects.require(target.pk)
+    if has_another_face(source, target):
+        raise Refusal("another_face", _("These two have different faces, so they cannot be merged."), 409)
+    if source.is_active:
+        set_active(target, True, actor)
     for data in personal_data():
         for rows in data.rows:
             if rows.on_merge is OnMerge.MOVE:
@@ -75,5 +92,6 @@ def merge(source: Person, target: Person, actor: object) -> None:
     target.reference = target.reference or source.reference
     target.created_at = min(target.created_at, source.created_at)
     target.save(update_fields=["reference", "search_text", "created_at"])
-    captures.look_again(source_id, target.pk, *waiting)
+    signals.captures_removed.send(None, person_id=source_id)
+    captures.look_again(target.pk, *waiting)
     audit.record(actor, audit.Action.MERGED_PEOPLE, target.pk, f"from person {source_id}")

@@ -8,14 +8,20 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from core.api.fields import Filters, IdFilter, WordsFilter
+from enrollment.models import Capture, State
 from enrollment.people.models import Group, Person, PersonQuerySet
 
 FEW_PEOPLE = 100
+WITH_STRAYS = "strays"
 
 
 def visible_people(request: Any) -> PersonQuerySet:
     """For the key of an API call, or else the account that is logged in."""
     return Person.objects.visible_to(getattr(request, "auth", None) or request.user)
+
+
+def having_strays(people: PersonQuerySet) -> PersonQuerySet:
+    return people.active().filter(pk__in=Capture.objects.filter(state=State.STRAY).values("person"))
 
 
 class PeopleFilter(Filters):
@@ -43,10 +49,13 @@ class PeopleListFilter(PeopleFilter):
     person = None
     status = django_filters.ChoiceFilter(
         label=_("Status"),
-        choices=Person.Status.choices,
+        choices=[*Person.Status.choices, (WITH_STRAYS, _("With photos to check"))],
         empty_label=_("All"),
-        method=lambda people, name, status: people.with_status(status),
+        method="with_status",
     )
+
+    def with_status(self, people: PersonQuerySet, name: str, status: str) -> PersonQuerySet:
+        return having_strays(people) if status == WITH_STRAYS else people.with_status(status)
 
 
 class AboutPeople(PeopleFilter):

@@ -71,6 +71,14 @@ class PersonQuerySet(models.QuerySet["Person"]):
             return self.active().exclude(held_for=None)
         return self.active().filter(held_for=None, enrolled_at__isnull=status == Person.Status.NOT_ENROLLED)
 
+    def to_enroll(self) -> "PersonQuerySet":
+        """Those who may be asked to: not someone who withdrew, until they consent again."""
+        withdrew = Person.objects.filter(consents__withdrawn_at__isnull=False)
+        consenting = Person.objects.filter(consents__isnull=False, consents__withdrawn_at=None)
+        return self.with_status(Person.Status.NOT_ENROLLED).filter(
+            ~models.Q(pk__in=withdrew) | models.Q(pk__in=consenting)
+        )
+
     def locked(self, person_id: int) -> "Person | None":
         """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
         return next(iter(self.select_for_update(of=["self"]).filter(pk=person_id).order_by()), None)

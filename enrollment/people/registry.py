@@ -47,8 +47,18 @@ class PersonalData:
     def merge(self, source: Person, target: Person) -> None:
         """The MOVE rows have been moved. `source` is deleted afterwards."""
 
+    def lost_in_merge(self, source: Person, target: Person) -> Iterator[str]:
+        """What a merge would delete of `source`, in words for the operator who decides."""
+        return iter(())
+
     def remove_face(self, person: Person) -> None:
         """For a withdrawal, an expiry, and the start of an erasure."""
+
+    def withdraw(self, person: Person) -> None:
+        """Before their consents are marked withdrawn."""
+
+    def erase(self, person: Person) -> None:
+        """Before the person is deleted."""
 
     def export(self, person: Person) -> Iterator[QuerySet[Any]]:
         return (rows.of(person) for rows in self.rows if rows.exported)

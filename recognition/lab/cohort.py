@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from core import model_store
 from core.methods import get_method
 from enrollment import features
-from enrollment.models import Capture, Feature
+from enrollment.models import Capture, Feature, State
 from enrollment.people.models import PersonQuerySet
 from research.evaluation.held_out import Faces, Posed
 from vision.faces import POSES
@@ -30,7 +30,7 @@ def usable_methods() -> list[Method]:
 class Cohort:
     def __init__(self, people: Iterable[int]) -> None:
         by_person = defaultdict(list)
-        for capture in Capture.objects.filter(person__in=people, live=True).only("person_id", "pose"):
+        for capture in Capture.objects.filter(person__in=people, state=State.LIVE).only("person_id", "pose"):
             by_person[capture.person_id].append(capture)
         self.size = len(by_person)
         self.captures = [capture for own in by_person.values() for capture in _varied(own)[:MAX_CAPTURES]]

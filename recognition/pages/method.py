@@ -14,7 +14,7 @@ from core.accounts.permissions import Can
 from core.methods import DESCRIPTIONS, get_method, has_model_files
 from core.models import Site
 from core.web.errors import Unavailable
-from enrollment.models import Capture
+from enrollment.models import ACCEPTED_STATES, Capture
 from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 from recognition.gallery import live_matcher
@@ -46,7 +46,7 @@ def method_settings(request: AccountRequest) -> HttpResponse:
     state, chosen = GalleryState.load(), Site.load().method
     context = {"state": state, "chosen": chosen, "methods": DESCRIPTIONS, "has_models": has_model_files()}
     if state.method not in ("", chosen):
-        accepted = Capture.objects.filter(status=Capture.Status.ACCEPTED)
+        accepted = Capture.objects.filter(state__in=ACCEPTED_STATES)
         context["switch"] = {
             "done": accepted.filter(features__method=chosen).count(),
             "total": accepted.count(),

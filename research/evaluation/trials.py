@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from research.evaluation.datasets import DatasetError, Shot
 from research.evaluation.progress import spread
-from vision.consistency import strays
+from vision.consistency import majority
 from vision.crops import storable
 from vision.decisions import Decision, Matcher, Outcome
 from vision.images import decode
@@ -40,9 +40,8 @@ def enroll_shots(method: Method, shots: Sequence[Shot]) -> dict[int, list[Sample
             captured[shot.person].append(sample)
     accepted = {}
     for person, new in captured.items():
-        rejected = strays(method, new, [])
-        if len(rejected) < len(new):
-            accepted[person] = [sample for index, sample in enumerate(new) if index not in rejected]
+        if theirs := majority(method, new):
+            accepted[person] = [new[index] for index in theirs]
     if not accepted:
         raise DatasetError("None of the images to enroll shows one usable face.")
     return accepted

@@ -79,7 +79,7 @@ TABLE = {
         "enroll-captures enroll-result import import-folder group-invitations recognise lab "
         "lab-evaluation jobs withdrawal-link withdraw-person export-person expiring-faces",
     ),
-    **each(Page(OPERATORS), "address person-pin"),
+    **each(Page(OPERATORS), "address person-pin decide-strays"),
     "kiosks": Page(get=OPERATORS, post=ADMINISTRATORS),
     **each(Page(OPERATORS), "add-entries change-entries complete-entries closed-dates excused-days"),
     **each(Page(OPERATORS, of="group"), "group group-schedule"),

@@ -7,9 +7,9 @@ from core.jobs import queue, runner
 from core.jobs.runner import run_pending
 from core.models import Job
 from enrollment import captures, tasks
-from enrollment.models import Capture, Feature
+from enrollment.models import Capture
 from enrollment.people.models import Person
-from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
+from tests.faces import HOPPER, head_pose, needs_shared
 from tests.identify import names_in
 from vision.faces import POSES
 
@@ -30,12 +30,7 @@ def test_an_accepted_capture_keeps_its_crop_and_not_its_upload(enroll):
     person = enroll("Grace Hopper", HOPPER)
 
     capture = person.captures.get()
-    assert (person.status, capture.status, capture.live, capture.upload) == (
-        "enrolled",
-        "accepted",
-        True,
-        None,
-    )
+    assert (person.status, capture.state, capture.upload) == ("enrolled", "live", None)
     assert Image.open(io.BytesIO(capture.crop)).format == "JPEG"
     assert abs(capture.yaw) < 20
 
@@ -70,7 +65,7 @@ def test_a_face_swapped_in_during_a_sweep_is_rejected_and_profiles_kept(enroll):
     person = enroll("One", *sweep, replace=True)
 
     assert [c.problem for c in person.captures.all()] == ["different_person" * (pan == -15) for pan in POSES]
-    assert not Feature.objects.filter(capture__status="rejected").exists()
+    assert names_in(head_pose(1, 2)) + names_in(head_pose(2, 2)) == ["One", None]
 
 
 def test_the_old_face_stays_until_the_new_one_is_accepted(enroll):
@@ -78,20 +73,19 @@ def test_the_old_face_stays_until_the_new_one_is_accepted(enroll):
     enroll(person, changed(HOPPER, lambda image: Image.new("RGB", image.size)), replace=True)
     assert names_in(HOPPER) == ["Someone"]
 
-    captures.submit(person, [captures.Upload.of(COLLINS.read_bytes())], replace=True)
+    [new] = captures.submit(person, [captures.Upload.of(HOPPER.read_bytes())], replace=True)
     while Job.objects.exists():
         assert names_in(HOPPER) == ["Someone"]
         runner.run_next()
 
-    assert (names_in(HOPPER), names_in(COLLINS)) == ([None], ["Someone"])
-    assert person.captures.count() == 1
+    assert names_in(HOPPER) == ["Someone"]
+    assert list(person.captures.all()) == [new]
 
 
 def test_removing_the_last_capture_takes_the_person_out_of_the_gallery(enroll, operator):
     person = enroll("Grace Hopper", HOPPER)
 
-    operator.post(f"/people/captures/{person.captures.get().pk}/delete")
-    run_pending()
+    operator.post(f"/people/captures/{person.captures.get().pk}/delete")  # and no job has run yet
 
     assert Person.objects.get().status == "not_enrolled"
     assert names_in(HOPPER) == [None]
@@ -112,7 +106,7 @@ def test_a_capture_that_crashes_its_task_holds_up_nothing_and_can_be_retried(enr
     queue.retry(Job.objects.all())
     run_pending()
 
-    assert Capture.objects.filter(live=True).count() == 2
+    assert Capture.objects.filter(state="live").count() == 2
 
 
 def test_a_task_that_runs_twice_changes_nothing(enroll):

@@ -7,9 +7,10 @@ import pytest
 from django.db import connection, transaction
 
 from enrollment import erasure, signals
-from enrollment.faces import enrolled_faces, settle
+from enrollment.faces import enrolled_faces
 from enrollment.people import changes
 from enrollment.people.models import Person
+from enrollment.settling import settle
 from tests.faces import HOPPER
 from tests.running import wait_for
 

@@ -7,6 +7,7 @@ from core.jobs.runner import run_pending
 from enrollment import captures, erasure, tasks
 from enrollment.models import Capture
 from enrollment.people import changes
+from tests.enrollment.operators import accept_strays
 from tests.faces import COLLINS, HOPPER
 from tests.identify import names_in
 
@@ -19,14 +20,27 @@ def all_are_live():
     return {capture.live for capture in Capture.objects.all()} == {True}
 
 
-def test_a_merge_leaves_out_the_face_that_the_held_one_replaces(enroll):
+def test_someone_with_a_different_face_of_their_own_is_not_merged_away(enroll, operator):
     hopper = enroll("Grace Hopper", HOPPER)
-    held = enroll(enroll("Someone", COLLINS), HOPPER, replace=True)
+    held = accept_strays(enroll(enroll("Someone", COLLINS), HOPPER), replace=True)
+    page = operator.get(held.get_absolute_url()).text
+    assert "has a different face of their own" in page
+    assert 'name="merge"' not in page
 
-    changes.merge(held, hopper, "test")
+    assert operator.post(f"/people/{held.pk}/held", {"merge": "", "other": hopper.pk}).status_code == 409
     run_pending()
 
-    assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", None]
+    assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", "Someone"]
+
+
+def test_a_merge_into_a_deactivated_record_keeps_the_person_recognised(enroll):
+    old = enroll("Grace Murray", HOPPER)
+    changes.set_active(old, False, "test")
+
+    changes.merge(enroll("Grace Hopper", HOPPER), old, "test")
+    run_pending()
+
+    assert names_in(HOPPER) == ["Grace Murray"]
 
 
 def test_merged_captures_go_live_beside_a_later_enrollment(enroll):
@@ -85,8 +99,7 @@ def test_a_held_face_goes_live_when_its_match_loses_their_captures(enroll):
 @pytest.mark.parametrize("leave", [erasure.withdraw, erasure.erase])
 def test_the_face_of_someone_who_leaves_does_not_go_live_under_another_name(enroll, leave):
     first, second = enroll("First", HOPPER), enroll("Second", COLLINS)
-    captures.submit(second, [captures.Upload.of(HOPPER.read_bytes())], replace=True)
-    run_pending()
+    assert accept_strays(enroll(second, HOPPER), replace=True).status == "held"
 
     leave(first, "a test")
     run_pending()

@@ -100,7 +100,7 @@ def test_an_operator_decides_about_a_face_that_is_already_enrolled(
 
     assert [person.status for person in Person.objects.all()] == statuses
     assert names_in(HOPPER) == [answer]
-    assert first.captures.filter(live=True).count() == (2 if choice == "merge" else 1)
+    assert first.captures.filter(state="live").count() == (2 if choice == "merge" else 1)
 
 
 def test_two_groups_cannot_differ_in_case_alone(operator):

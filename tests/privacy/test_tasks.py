@@ -32,7 +32,7 @@ def on_day(monkeypatch):
 
 
 def has_face(person):
-    return person.captures.filter(live=True).exists()
+    return person.captures.filter(state="live").exists()
 
 
 def test_the_tasks_are_scheduled():

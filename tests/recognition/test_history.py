@@ -116,7 +116,7 @@ def test_a_missed_face_can_be_added_only_where_it_was_kept(operator, enroll):
     operator.post(f"/history/{kept.pk}/add", {"person": person.pk})
     run_pending()
 
-    assert person.captures.filter(live=True).count() == 2
+    assert person.captures.filter(state="live").count() == 2
 
 
 def miss(photo):

@@ -1,7 +1,4 @@
-from datetime import timedelta
-
 import pytest
-from django.db.models import F
 
 from core.jobs import runner
 from core.jobs.queue import NotYet, Priority
@@ -17,6 +14,7 @@ from recognition import gallery, tasks
 from recognition.models import GalleryChange, GalleryState, StoredGallery
 from recognition.tasks import request_retraining, switch_method
 from recognition.training import Retraining
+from tests.enrollment.operators import accept_strays
 from tests.faces import COLLINS, HOPPER
 from tests.identify import names_in
 from vision.methods import METHOD_NAMES
@@ -64,23 +62,23 @@ def test_of_two_who_arrive_together_with_one_face_the_later_is_held(db):
 def test_enrolling_again_with_anothers_face_keeps_the_old_one(enroll):
     enroll("Grace Hopper", HOPPER)
 
-    held = enroll(enroll("Eileen Collins", COLLINS), HOPPER, replace=True)
+    held = accept_strays(enroll(enroll("Eileen Collins", COLLINS), HOPPER), replace=True)
 
     assert held.status == "held"
     assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", "Eileen Collins"]
 
 
-@pytest.mark.parametrize(("minutes_later", "stays_live"), [(0, 0), (11, 1)])
-def test_a_photo_that_matched_nobody_is_held_with_the_rest_of_its_sitting(enroll, minutes_later, stays_live):
+@pytest.mark.parametrize(("first_yaw", "stays_live"), [(75, 0), (0, 1)])
+def test_a_profile_that_matched_nobody_is_held_with_the_photos_that_follow_it(enroll, first_yaw, stays_live):
     first, second = enroll("First", HOPPER), enroll("Second")
     second.distinct_from.add(first)  # so that their first photo matches nobody, as a full profile may
     assert enroll(second, HOPPER).status == "enrolled"
     second.distinct_from.clear()
-    second.captures.update(created_at=F("created_at") - timedelta(minutes=minutes_later))
+    second.captures.update(yaw=first_yaw)
 
     enroll(second, HOPPER)
 
-    assert (second.status, second.captures.filter(live=True).count()) == ("held", stays_live)
+    assert (second.status, second.captures.filter(state="live").count()) == ("held", stays_live)
     assert names_in(HOPPER) == [None if stays_live else "First"]
 
 

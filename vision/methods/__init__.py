@@ -29,8 +29,10 @@ METHODS = {
         HAAR_DETECTOR,
         gettext_noop("Local binary patterns. The best choice without the model files."),
         LOOSE_TARGETS,
-        # It can tell a stray only from a whole sitting.
-        StrayRule(gaps=(20, 50), limits=(0.08, -0.1), sitting=(5, 0.22), mirror_order=MIRROR_ORDER),
+        # In a first enrollment, it can tell a stray only from a whole sitting.
+        StrayRule(
+            link=0.22, gaps=(20, 50), limits=(0.08, -0.1), sitting=(5, 0.22), mirror_order=MIRROR_ORDER
+        ),
         # The fitting sets have no dark glasses. Two strangers who both wear them come as near as 0.89.
         ceilings={"strict": 0.86, "balanced": 0.88},
     ),

@@ -30,8 +30,10 @@ class Targets(NamedTuple):
 
 @dataclass(frozen=True)
 class StrayRule:
-    """The least cosine between a true capture and the person's other captures, pooled."""
+    """The least cosines at which captures show one face."""
 
+    link: float  # between two captures, for one to join an enrolled face: above any pair of strangers
+    # The rest is for a first enrollment, between a capture and the others, pooled.
     gaps: tuple[float, float]  # degrees of yaw to the nearest of those; the limit falls from one to the other
     limits: tuple[float, float]
     pooling_gain: float = 0  # added as the others grow many, since their noise then averages out
@@ -40,7 +42,7 @@ class StrayRule:
 
 
 STRICT_TARGETS = Targets(0.00005, 0.0005, 0.01)
-EMBEDDING_STRAYS = StrayRule(gaps=(20, 60), limits=(0.42, 0.35), pooling_gain=0.06)
+EMBEDDING_STRAYS = StrayRule(link=0.52, gaps=(20, 60), limits=(0.42, 0.35), pooling_gain=0.06)
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,14 @@ const camera = new Camera(/** @type {HTMLVideoElement} */ (document.querySelecto
     byId("retry").hidden = true;
   },
 });
+const slots = [...byId("review").querySelectorAll("li")];
+/** The poses that the person has already, when only the missing ones are being filled. */
+const kept = new Set(slots.filter((slot) => "kept" in slot.dataset).map((slot) => slot.dataset.pose));
 let sweep = new Sweep(urlOf("turn"));
 let stopFrames = () => {};
+
+/** The frame of each pose that is to be saved. */
+const chosen = () => new Map([...sweep.poses].filter(([pose]) => !kept.has(pose)));
 
 /** The turn cannot go on until something is put right. @param {string} words */
 function halt(words) {
@@ -42,7 +48,7 @@ function show(step) {
 function turn() {
   show("turn");
   byId("retry").hidden = true;
-  byId("finish").toggleAttribute("disabled", !sweep.poses.size);
+  byId("finish").toggleAttribute("disabled", !chosen().size);
   coach.reset(gettext("Starting the camera…"), sweep.poses);
   void camera.open();
   stopFrames = sendFrames(camera, guide, { interval: FRAME_MS, quality: 0.9, onError: guidanceFailed });
@@ -54,8 +60,8 @@ async function guide(frame, signal) {
   if (!camera.live) return; // it was lost meanwhile, and the page says so
   complain("");
   coach.show(guidance);
-  byId("finish").toggleAttribute("disabled", !sweep.poses.size);
-  if (guidance.hint === "done") review();
+  byId("finish").toggleAttribute("disabled", !chosen().size);
+  if (guidance.hint === "done" || (kept.size && kept.size + chosen().size === slots.length)) review();
 }
 
 /** @param {unknown} error */
@@ -68,17 +74,28 @@ function guidanceFailed(error) {
 
 function review() {
   show("review");
-  const slots = byId("review").querySelectorAll("li");
+  const frames = chosen();
   for (const slot of slots) {
-    const frame = sweep.poses.get(slot.dataset.pose ?? "");
+    const frame = frames.get(slot.dataset.pose ?? "");
     const [gap, image] = /** @type {[HTMLElement, HTMLImageElement]} */ ([...slot.children]);
     URL.revokeObjectURL(image.src);
     if (frame) image.src = URL.createObjectURL(frame);
     gap.hidden = Boolean(frame);
     image.hidden = !frame;
   }
-  byId("summary").textContent = countOf(sweep.poses.size, slots.length);
-  byId("resume").hidden = sweep.poses.size === slots.length;
+  byId("summary").textContent = countOf(kept.size + frames.size, slots.length);
+  byId("resume").hidden = kept.size + frames.size === slots.length;
+  byId("save").toggleAttribute("disabled", !frames.size);
+}
+
+function save() {
+  const body = new FormData();
+  for (const [pose, image] of [...chosen()].sort(([a], [b]) => Number(a) - Number(b))) {
+    body.append("pose", pose);
+    body.append("image", image, `${pose}.jpg`);
+  }
+  if (kept.size) body.append("fill", "on");
+  return send(body, "review");
 }
 
 /** @param {FormData} body @param {string} from The step to go back to, with nothing lost, if this fails. */
@@ -116,7 +133,7 @@ const ACTIONS = {
   finish: review,
   resume: turn,
   retake,
-  save: () => send(sweep.toFormData(), "review"),
+  save,
 };
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
 

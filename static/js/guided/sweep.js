@@ -44,14 +44,4 @@ export class Sweep {
     this.#sealed = guidance.sweep;
     return guidance;
   }
-
-  /** The chosen frames as an upload. */
-  toFormData() {
-    const body = new FormData();
-    for (const [pose, image] of [...this.poses].sort(([a], [b]) => Number(a) - Number(b))) {
-      body.append("pose", pose);
-      body.append("image", image, `${pose}.jpg`);
-    }
-    return body;
-  }
 }

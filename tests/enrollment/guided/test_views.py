@@ -93,7 +93,7 @@ def test_a_sweep_is_guided_to_all_eleven_poses(visitor, ada):
     assert step["hint"] == "done"
     result = visitor.enroll(*(photos[frame] for frame in step["poses"].values()), pose=list(step["poses"]))
     assert "11 of 11 poses" in result.text
-    assert tuple(ada.captures.filter(live=True).values_list("pose", flat=True)) == POSES
+    assert tuple(ada.captures.filter(state="live").values_list("pose", flat=True)) == POSES
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_link_lasts_fourteen_days(visitor, days, status):
 def test_the_old_face_stays_when_enrolling_again_fails(visitor, ada, operator):
     visitor.enroll(COLLINS)
     assert Visitor(operator, f"/people/{ada.pk}/enroll").enroll(NO_FACE).context["state"] == "failed"
-    assert ada.captures.filter(live=True).count() == 1
+    assert ada.captures.filter(state="live").count() == 1
 
 
 def test_a_person_is_not_told_whose_face_theirs_matched(visitor, enroll):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.faces import COLLINS, HOPPER, MODELS_DIR
 from tests.vision.samples import method, sample_of
-from vision.consistency import strays
+from vision.consistency import majority
 from vision.methods import METHODS, YUNET_DETECTOR, load_method
 from vision.methods.entry import Entry, Part
 from vision.methods.sface import SFace
@@ -21,7 +21,7 @@ def test_a_second_neural_method_gets_the_stray_check_and_the_strict_targets(monk
     second = load_method("second", MODELS_DIR)
 
     assert entry.model_files == (YUNET, SFACE)
-    assert strays(second, [sample_of(COLLINS), sample_of(HOPPER), sample_of(HOPPER)], []) == {0}
+    assert majority(second, [sample_of(COLLINS), sample_of(HOPPER), sample_of(HOPPER)]) == [1, 2]
     assert [stranger_target("second", level) for level in Strictness] == [0.00005, 0.0005, 0.01]
 
 
