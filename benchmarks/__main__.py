@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 import benchmarks
+from vision.memory import limit_kept_memory
 
 PREFIX = "bench_"
 VERDICTS = {True: "met", False: "MISSED", None: ""}
@@ -24,6 +25,7 @@ def main() -> None:
     if unknown := set(names) - set(known):
         parser.error(f"no benchmark named {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
 
+    limit_kept_memory()  # as in a server
     console = Console()
     if not console.is_terminal:
         console.width = 180

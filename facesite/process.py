@@ -2,6 +2,8 @@
 
 import os
 
+from vision.memory import limit_kept_memory
+
 
 def configure() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "facesite.settings")
@@ -9,3 +11,4 @@ def configure() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.umask(0o077)
+    limit_kept_memory()

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision import confined, image_files
 from vision.image_files import MAX_BYTES, MAX_PIXELS, ImageFile, Pixels
-from vision.memory import limit_kept_memory
+from vision.problems import Problem, UnusableImageError
 
 __all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg"]
 
 cv2.setNumThreads(1)  # simultaneous requests fill the cores; a pool for each only adds waiting
-limit_kept_memory()
 
 
 class Photo:
@@ -96,9 +96,24 @@ def _halved(pixels: Pixels) -> Pixels:
     return np.asarray(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
 
 
-def decode(data: bytes) -> Photo:
-    """Read a file's bytes, or raise `UnusableImageError` with the cause."""
-    return Photo.of_file(ImageFile(data))
+def decode(data: bytes, *, transparent: bool = False) -> Photo:
+    """Read a file's bytes, or raise `UnusableImageError` with the cause.
+
+    With `transparent`, a file that has alpha keeps it as a fourth channel, premultiplied.
+    """
+    if len(data) > MAX_BYTES:
+        raise UnusableImageError(Problem.TOO_MANY_BYTES)
+    if not image_files.CONFINED.match(data):
+        return _decode(data, transparent)
+    try:
+        with image_files.large_decode:
+            return confined.call(_decode, data, transparent, memory=image_files.MEMORY - 2 * len(data))
+    except confined.StoppedError as error:
+        raise UnusableImageError(Problem.TOO_MANY_PIXELS) from error
+
+
+def _decode(data: bytes, transparent: bool) -> Photo:
+    return Photo.of_file(ImageFile(data, transparent))
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 95) -> bytes:

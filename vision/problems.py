@@ -20,5 +20,5 @@ class Problem(StrEnum):
 
 class UnusableImageError(ValueError):
     def __init__(self, problem: Problem) -> None:
-        super().__init__(problem.value)
+        super().__init__(problem)
         self.problem = problem

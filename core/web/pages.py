@@ -3,6 +3,7 @@
 import io
 from typing import Any
 
+import cv2
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -51,14 +52,9 @@ class SiteForm(forms.Form):
 
 
 def _logo_png(file: bytes) -> bytes:
-    photo = decode(file)
-    logo: Image.Image = Image.open(io.BytesIO(file))
-    if logo.has_transparency_data:  # which the decoder drops
-        logo = logo.convert("RGBA")
-    else:
-        logo = Image.fromarray(photo.pixels(min(1, LOGO_SIZE[0] / photo.width))[..., ::-1])
+    pixels = cv2.cvtColor(decode(file, transparent=True).within(max(LOGO_SIZE)), cv2.COLOR_BGRA2RGBA)
+    logo = Image.frombytes("RGBa", pixels.shape[1::-1], pixels.tobytes()).convert("RGBA")
     logo.thumbnail(LOGO_SIZE)
-    logo.info.clear()
     logo.save(png := io.BytesIO(), "PNG")
     return png.getvalue()
 

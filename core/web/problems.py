@@ -16,7 +16,9 @@ def explain(code: str) -> str:
         ),
         Problem.DAMAGED_IMAGE: _("The image is damaged or cut off."),
         Problem.TOO_MANY_BYTES: _("The file is too large: the limit is %d MB.") % (MAX_BYTES // 2**20),
-        Problem.TOO_MANY_PIXELS: _("The image is too large: the limit is %d megapixels.")
+        Problem.TOO_MANY_PIXELS: _(
+            "The image is too large. Scale it down, or save it as a plain JPEG of up to %d megapixels."
+        )
         % (MAX_PIXELS // 10**6),
         Problem.TOO_MANY_FACES: _("The image has too many faces."),
         Problem.NO_FACE: _("No face was found."),

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from tests.faces import HOPPER, PHOTOS, needs_shared
+from vision import confined
 from vision.images import MAX_BYTES, decode
 from vision.problems import Problem, UnusableImageError
 
@@ -31,9 +32,17 @@ STORED = {
 }
 
 
+@pytest.fixture(autouse=True)
+def unconfined(monkeypatch):
+    """A process for each of these files would take minutes. `test_image_budgets` goes through real ones."""
+    monkeypatch.setattr(confined, "call", lambda function, *arguments, memory: function(*arguments))
+
+
 def saved(image, kind, **options):
     file = io.BytesIO()
-    image.save(file, kind, **({"quality": 95} if kind in ("JPEG", "MPO", "WEBP", "AVIF") else {}), **options)
+    image.save(
+        file, kind, **({"quality": 95} if kind in ("JPEG", "MPO", "WEBP", "AVIF", "HEIF") else {}), **options
+    )
     return file.getvalue()
 
 
@@ -62,7 +71,7 @@ def png_header(width, height):
 
 @cache
 def colour_files():
-    kinds = "JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM"
+    kinds = "JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF", "PPM"
     return (
         {kind: saved(PORTRAIT, kind) for kind in kinds}
         | {f"several pictures, {kind}": animated(kind) for kind in ("MPO", "GIF", "PNG", "WEBP", "TIFF")}
@@ -123,6 +132,14 @@ def test_every_orientation_comes_out_upright(kind, orientation):
 def test_a_large_photo_comes_out_upright(mode):
     large = PORTRAIT.resize((1500, 1750)).convert(mode)
     assert difference(oriented(large, "JPEG", 6), large) < 2
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L"])
+def test_a_heic_of_odd_size_comes_out_upright(mode):
+    odd = PORTRAIT.resize((97, 113)).convert(mode)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    assert difference(saved(odd.transpose(STORED[6]), "HEIF", exif=exif.tobytes(), chroma=444), odd) < 5
 
 
 def test_what_is_transparent_is_not_seen():
@@ -187,7 +204,7 @@ def test_the_shared_refused_files_name_their_cause(name, problem):
 
 @cache
 def files_to_mangle():
-    heic = [path.read_bytes() for path in PHOTOS.glob("same/*.heic")]  # Pillow cannot write one
+    heic = [path.read_bytes() for path in PHOTOS.glob("same/*.heic")]
     return [*colour_files().values(), *GREY_FILES.values(), *heic]
 
 

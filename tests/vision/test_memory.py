@@ -9,8 +9,10 @@ PROGRAM = """
 import threading
 from concurrent.futures import ThreadPoolExecutor
 import numpy as np, psutil
+from facesite import process
 from vision.images import decode, encode_jpeg
 
+process.configure()
 decode(encode_jpeg(np.zeros((3000, 3000, 3), np.uint8))).pixels()
 frame = encode_jpeg(np.zeros((1080, 1920, 3), np.uint8))
 turn, everyone = threading.Lock(), threading.Barrier(16)
