@@ -1,7 +1,7 @@
 """Reading a zip without unpacking it, and within limits."""
 
 import zlib
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.utils.translation import gettext as _
@@ -9,17 +9,33 @@ from django.utils.translation import gettext as _
 from enrollment.importing.reasons import UnreadableError
 
 MAX_UNPACKED_BYTES = 2**30
+MAX_LISTING_BYTES = 16 * 2**20
 ENCRYPTED = 0x1
 
 
+class _Rationed:
+    """`ZipFile` reads its whole listing in one go, and then holds ten times as much."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file, self.most = file, MAX_LISTING_BYTES
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1) -> bytes:
+        if size > self.most:
+            raise UnreadableError(_("The zip lists too many files. Import it in parts."))
+        return self.file.read(size)
+
+
 def open_zip(file: IO[bytes]) -> ZipFile:
+    rationed: Any = _Rationed(file)
     try:
         try:
-            archive = ZipFile(file, metadata_encoding="utf-8")  # macOS writes UTF-8 without saying so
+            archive = ZipFile(rationed, metadata_encoding="utf-8")  # macOS writes UTF-8 without saying so
         except UnicodeDecodeError:
-            archive = ZipFile(file, metadata_encoding="cp850")  # Windows Explorer, in western Europe
+            archive = ZipFile(rationed, metadata_encoding="cp850")  # Windows Explorer, in western Europe
     except (BadZipFile, NotImplementedError, ValueError, OSError) as error:
         raise UnreadableError(_("The file is damaged or cut off.")) from error
+    rationed.most = MAX_UNPACKED_BYTES
     members = archive.infolist()
     if any(member.flag_bits & ENCRYPTED for member in members):
         raise UnreadableError(_("The zip has a password. Unpack it, and import the folder."))

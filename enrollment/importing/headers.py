@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from enrollment.importing.reasons import UnreadableError
 from enrollment.people.models import fold
 
+NOT_LETTERS = re.compile(r"\([^(]*\)|[^a-z0-9]")  # and remarks in brackets
 _WHO = "(?:student|pupil|employee|staff|member|membership|person|participant|personnel)"
 _NUMBER = "(?:id|no|nr|num|number|code|ref)"
 
@@ -40,7 +41,7 @@ class Header:
 
     @classmethod
     def of(cls, cells: list[str]) -> "Header":
-        words = [re.sub(r"\(.*\)|[^a-z0-9]", "", fold(cell).replace("#", "no")) for cell in cells]
+        words = [NOT_LETTERS.sub("", fold(cell).replace("#", "no")) for cell in cells]
         columns = {}
         for field, patterns in HEADINGS.items():
             claims = ([i for i, word in enumerate(words) if re.fullmatch(p, word)] for p in patterns)

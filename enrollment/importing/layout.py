@@ -10,6 +10,8 @@ from django.utils.translation import gettext as _
 from enrollment.importing.reasons import Reason, UnreadableError
 from enrollment.importing.text import name_key, tidy
 
+MAX_PATH = 1000  # characters
+MAX_DEPTH = 30
 PHOTO_SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|avif|webp|tiff?|bmp|gif|pgm)", re.IGNORECASE)
 SYSTEM_FILE = re.compile(
     r"[.~$].*|__MACOSX|@eaDir|System Volume Information|e?h?thumbs\.db|desktop\.ini|Icon|.*\.aae"
@@ -34,18 +36,24 @@ class Place:
 
 def place_files(paths: Sequence[str], zip_name: str | None = None) -> list[Place]:
     """A place for each path that is not a system file. `zip_name` is without its suffix."""
+    if any(len(path) > MAX_PATH or path.count("/") + path.count("\\") > MAX_DEPTH for path in paths):
+        raise UnreadableError(
+            _("A file's path is too long, or has too many folders. Import an inner folder.")
+        )
     split = {index: Path(*map(tidy, re.split(r"[/\\]", path))) for index, path in enumerate(paths)}
     files = {
         index: path
         for index, path in split.items()
         if path.parts and not any(SYSTEM_FILE.fullmatch(part) for part in path.parts)
     }
-    photos, top = [path for path in files.values() if _is_photo(path)], Path()
+    photos = [path for path in files.values() if _is_photo(path)]
     if not photos:
         raise UnreadableError(_("No photos were found. Each person needs a file Name.jpg or a folder Name."))
-    while wrapper := _wrapper([path.relative_to(top) for path in photos], zip_name):
-        top /= wrapper
-    places = [_place(i, path.relative_to(top) if top in path.parents else path) for i, path in files.items()]
+    top: tuple[str, ...] = ()
+    while wrapper := _wrapper([(*path.parts[len(top) : -1], path.stem) for path in photos], zip_name):
+        top += (wrapper,)
+    inside = {i: path.parts[len(top) :] for i, path in files.items() if path.parts[:-1][: len(top)] == top}
+    places = [_place(i, Path(*inside.get(i, path.parts))) for i, path in files.items()]
     return sorted(places, key=lambda place: place.path)
 
 
@@ -60,12 +68,12 @@ def _place(index: int, path: Path) -> Place:
     return Place(index, str(path), path.stem.strip() if alone else path.parts[0], reason)
 
 
-def _wrapper(photos: list[Path], zip_name: str | None) -> str | None:
-    """The one folder that holds all the photos, unless it is a person's."""
-    folder = photos[0].parts[0]
-    if any(len(path.parts) == 1 or path.parts[0] != folder for path in photos):
+def _wrapper(photos: list[tuple[str, ...]], zip_name: str | None) -> str | None:
+    """The one folder that holds all the photos, unless it is a person's. A photo is its folders and stem."""
+    folder = photos[0][0]
+    if any(len(parts) == 1 or parts[0] != folder for parts in photos):
         return None
-    key, stems = name_key(folder), [path.stem for path in photos if len(path.parts) == 2]
+    key, stems = name_key(folder), [parts[1] for parts in photos if len(parts) == 2]
     if not stems or COLLECTION.search(key):
         return folder
     own = re.compile(rf"(?<![^\W\d]){re.escape(key)}(?![^\W\d])")  # not inside a longer word

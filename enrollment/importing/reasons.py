@@ -18,6 +18,7 @@ class Reason(models.TextChoices):
     NO_NAME = "no_name", _("The row has no name.")
     NOT_A_NAME = "not_a_name", _("This looks like a note or a total, not a name.")
     TOO_LONG = "too_long", _("A name can have 200 characters, a reference or a group 100.")
+    TOO_MANY_GROUPS = "too_many_groups", _("A roster can put a person in 100 groups.")
     EXTRA_CELLS = "extra_cells", _("The row has more cells than the header. Put quotes round a comma.")
     LOST_LETTERS = (
         "lost_letters",

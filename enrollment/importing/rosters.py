@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from django.utils.translation import gettext as _
 
@@ -14,6 +14,8 @@ from enrollment.importing.text import MAX_GROUP, MAX_NAME, MAX_REFERENCE, name_k
 
 MAX_ROSTER_BYTES = 10 * 2**20
 MAX_ROWS = 50_000
+MAX_GROUPS_EACH = 100
+MAX_MEMBERSHIPS = 250_000
 HEADER_WITHIN = 30  # rows that are not empty
 
 NOTHING = re.compile(r"[-–—]*|(?i:#?n/a|none)|null|NULL")  # “Null” is a surname
@@ -54,10 +56,16 @@ def read_roster(data: bytes) -> Roster:
             _("No header was found. Add a row with “Name”, or “First name” and “Last name”, at the top.")
         )
     table.header.check()
-    rows = [*table.first_rows, *islice(table.rest, MAX_ROWS + 1)]
-    if len(rows) > MAX_ROWS:
-        raise UnreadableError(_("The roster has too many rows: the limit is %d.") % MAX_ROWS)
-    entries = [_entry(table.header, row, cells) for row, cells in rows if cells != table.header.cells]
+    entries, memberships = list[Entry](), 0
+    for row, cells in chain(table.first_rows, table.rest):
+        if cells != table.header.cells:
+            entries.append(_entry(table.header, row, cells))
+            memberships += len(entries[-1].groups)
+        if len(entries) > MAX_ROWS or memberships > MAX_MEMBERSHIPS:
+            raise UnreadableError(
+                _("The roster has too many rows: the limit is %(rows)d, with %(places)d places in groups.")
+                % {"rows": MAX_ROWS, "places": MAX_MEMBERSHIPS}
+            )
     if not entries:
         raise UnreadableError(_("The roster has a header, but nobody below it."))
     return Roster(_one_per_person(entries), table.header.ignored)
@@ -142,4 +150,8 @@ def _one_per_person(entries: list[Entry]) -> list[Entry]:
                 continue
             entry.reason = Reason.REPEATED_REFERENCE if entry.reference else Reason.REPEATED_NAME
         kept.append(entry)
+    for entry in kept:
+        if len(set(entry.groups)) > MAX_GROUPS_EACH:
+            entry.reason = Reason.TOO_MANY_GROUPS
+        entry.groups = list(dict.fromkeys(entry.groups))[:MAX_GROUPS_EACH]
     return kept

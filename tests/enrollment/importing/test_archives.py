@@ -34,3 +34,11 @@ def test_a_member_that_is_larger_than_it_claims_is_not_read():
     [member] = archive.infolist()
     member.file_size = 10
     assert archives.read_member(archive, member) is None
+
+
+def test_a_long_listing_is_refused_unread_but_a_longer_photo_is_read(monkeypatch):
+    monkeypatch.setattr(archives, "MAX_LISTING_BYTES", 100_000)
+    with pytest.raises(UnreadableError, match="too many files"):
+        archives.open_zip(io.BytesIO(zipped({str(n): b"" for n in range(3000)})))
+    archive = archives.open_zip(io.BytesIO(zipped({"a": bytes(200_000)}, zipfile.ZIP_STORED)))
+    assert archives.read_member(archive, archive.infolist()[0]) == bytes(200_000)

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 from datetime import date
 
 import pytest
@@ -100,6 +101,8 @@ def test_a_number_keeps_the_zeros_that_the_spreadsheet_shows(shown, reference):
         ("José".encode("mac_roman").decode("cp1252"), Reason.LOST_LETTERS),
         ("José".encode().decode("cp1252"), Reason.LOST_LETTERS),
         ("a" * 201, Reason.TOO_LONG),
+        pytest.param("a" + "(" * 130_000, Reason.TOO_LONG, id="brackets"),
+        pytest.param("a" + "\u0301" * 60_000 + "\u0323" * 60_000, Reason.TOO_LONG, id="accents"),
         ("Eileen,1", Reason.REPEATED_REFERENCE),
     ],
 )
@@ -114,6 +117,48 @@ def test_a_cell_merged_over_several_rows_counts_in_each():
         ("Eileen", "", ["5b"]),
         ("Ada", "", []),
     ]
+
+
+def edited(data, *changes):
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    for old, new in changes:
+        assert any(old in part for part in parts.values())
+        parts = {name: part.replace(old, new) for name, part in parts.items()}
+    return zipped(parts)
+
+
+def test_a_table_away_from_the_corner_keeps_its_rows_formats_and_merges():
+    rows = [[], [], [None, "ID", "Name", "Class"], [None, 7, "Grace\r\nHopper", "5b"], [None, 8, "Ada"]]
+    data = workbook(rows, number_format="000", merged="D4:D5")
+    assert read(data) == [("Grace Hopper", "007", ["5b"]), ("Ada", "008", ["5b"])]
+    assert [entry.row for entry in rosters.read_roster(data).entries] == [4, 5]
+
+
+def test_strict_open_xml_is_read_with_its_formats():
+    data = edited(
+        workbook([["Name", "ID"], ["Grace", 7]], number_format="000"),
+        (b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"),
+        (b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument"),
+        (b'<c r="B2"', b"<c"),
+    )
+    assert read(data) == [("Grace", "007", [])]
+
+
+def test_a_cell_with_an_error_is_skipped():
+    assert read(workbook([["Name", "ID"], ["Grace", "#REF!"]])) == [Reason.REFORMATTED]
+
+
+@pytest.mark.parametrize("corner", [b"XFD1048576", b"Z1000000"])
+def test_a_workbook_that_would_fill_the_memory_is_refused(corner):
+    far = b'<row><c r="%s"><v>1</v></c></row></sheetData>' % corner
+    with pytest.raises(UnreadableError, match="too large"):
+        read(edited(workbook([["Name"], ["Grace"]]), (b"</row></sheetData>", b"</row>" + far)))
+
+
+def test_a_person_joins_a_limited_number_of_groups():
+    rows = "".join(f"Grace,1,g{n}\n" for n in range(rosters.MAX_GROUPS_EACH + 1))
+    assert read(f"Name,ID,Group\n{rows}Ada,2,{'a;' * 200}") == [Reason.TOO_MANY_GROUPS, ("Ada", "2", ["a"])]
 
 
 def test_a_group_that_became_a_date_is_skipped():
@@ -132,6 +177,7 @@ def test_a_group_that_became_a_date_is_skipped():
         (lambda: workbook([["Name"], ["Grace"]])[:-50], "damaged"),
         (lambda: zipped({"a": b""}), "not an xlsx"),
         (lambda: "Name\n" + "a\n" * (rosters.MAX_ROWS + 1), "too many rows"),
+        (lambda: "Name,Group\n" + f"a,{'b;' * 900}\n" * 300, "places in groups"),
         (lambda: bytes(rosters.MAX_ROSTER_BYTES + 1), "too large"),
     ],
 )
