@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from core import model_store
 from core.storage import data_folder
 from vision.model_files import ModelFilesError
 
@@ -30,9 +31,6 @@ class SiteCommand(BaseCommand):
             self.prepare()
             return super().execute(*args, **options)
         except ModelFilesError as error:
-            raise CommandError(
-                f"This site uses sface, and its model files are not usable. {error} "
-                "Connect to the internet, or set FACESITE_MODELS_DIR to a folder with both files."
-            ) from error
+            raise CommandError(f"{error} {model_store.advice()}") from error
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {str(error).splitlines()[0]}") from error

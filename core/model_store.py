@@ -15,11 +15,15 @@ MODEL_FILES = (*dict.fromkeys(file for entry in METHODS.values() for file in ent
 _downloading = threading.Lock()
 
 
+def own_folder() -> Path:
+    return settings.DATA_DIR / "models"
+
+
 def folder_for(*files: ModelFile) -> Path:
     named = settings.MODELS_DIR
     if named and all(file in REQUIRED or (named / file.name).exists() for file in files):
         return named
-    return settings.DATA_DIR / "models"
+    return own_folder()
 
 
 def has(*files: ModelFile) -> bool:
@@ -46,6 +50,12 @@ def obtain(*files: ModelFile) -> Path:
 
 def check_named_folder() -> None:
     obtain(*(file for file in MODEL_FILES if folder_for(file) == settings.MODELS_DIR))
+
+
+def advice() -> str:
+    if settings.MODELS_DIR:
+        return "Put the file right, or unset FACESITE_MODELS_DIR to fetch it from the hub."
+    return "Connect to the internet, or set FACESITE_MODELS_DIR to a folder with the model files."
 
 
 @cache

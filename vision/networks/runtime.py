@@ -13,6 +13,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # on Windows they have a switch of their own
+
 INPUT = "image"
 
 # More runs at once than cores finish no sooner, and the runtime keeps the memory that each one took.

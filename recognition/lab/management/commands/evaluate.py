@@ -5,13 +5,14 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from core import model_store
 from core.commands import SiteCommand
 from core.methods import get_method
 from research.evaluation.console import render_text
 from research.evaluation.datasets import DatasetError
 from research.evaluation.experiments import EXPERIMENTS, run_experiment
 from research.evaluation.results import Report
-from vision.methods import METHOD_NAMES
+from vision.methods import METHOD_NAMES, OFFLINE_METHOD
 from vision.methods.base import CannotTrainError
 from vision.model_files import ModelFilesError
 
@@ -42,8 +43,7 @@ class Command(BaseCommand):
             raise CommandError(error) from error
         except ModelFilesError as error:
             raise CommandError(
-                f"sface needs its model files. {error} Connect to the internet, set FACESITE_MODELS_DIR to a "
-                "folder with both files, or choose --method lbph."
+                f"{error} {model_store.advice()} --method {OFFLINE_METHOD} needs none."
             ) from error
         except OSError as error:
             raise CommandError(f"Cannot read {error.filename}: {error.strerror}.") from error
