@@ -20,9 +20,10 @@ class Utility(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
         command = super().fetch_command(subcommand)
         if subcommand == "migrate":  # whoever knows Django runs it first, before there is a data folder
-            from core.storage.data_folder import make_folder
+            from core.storage.data_folder import make_folder, refuse_a_lost_database
 
             make_folder()
+            refuse_a_lost_database()
         return command
 
     def main_help_text(self, commands_only: bool = False) -> str:

@@ -32,6 +32,16 @@ class Retention(Singleton):
         return "retention periods"
 
 
+class FormerRecord(models.Model):
+    """Who a person was before a merge, so that their erasure also reaches backups from before it."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="former_records")
+    mark = models.CharField(max_length=60)
+
+    def __str__(self) -> str:
+        return self.mark
+
+
 class FaceUse(models.Model):
     """When an enrolled person was last seen. The history cannot tell, since its entries expire."""
 

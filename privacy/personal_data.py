@@ -1,16 +1,29 @@
-"""What becomes of the traces that a face leaves outside its own rows."""
+"""What becomes of the traces that a person leaves outside their own rows, and in backups."""
 
 from core.once.submissions import forget_replies
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
-from privacy.models import FaceUse
+from privacy.models import FaceUse, FormerRecord
+from privacy.removals import erased_person, mark, withdrawn_consent
 from privacy.scrubbing import request_scrub
 from recognition.models import Recognition
 
 
 class Data(PersonalData):
-    rows = [Rows(FaceUse, OnMerge.LEAVE)]
+    rows = [Rows(FaceUse, OnMerge.LEAVE), Rows(FormerRecord, OnMerge.MOVE)]
     card = "privacy/person_card.html"
+
+    def merge(self, source: Person, target: Person) -> None:
+        for each in (source, target):  # the target too, since it takes the earlier of their dates
+            target.former_records.get_or_create(mark=mark(each.pk, each.created_at))
+
+    def withdraw(self, person: Person) -> None:
+        given = person.consents.filter(withdrawn_at=None)
+        withdrawn_consent.record(*(mark(consent.pk, consent.given_at) for consent in given))
+
+    def erase(self, person: Person) -> None:
+        former = person.former_records.values_list("mark", flat=True)
+        erased_person.record(mark(person.pk, person.created_at), *former)
 
     def remove_face(self, person: Person) -> None:
         FaceUse.objects.filter(pk=person.pk).delete()

@@ -23,6 +23,7 @@ class AccountManager(BaseUserManager["Account"]):
 class Account(AbstractBaseUser):
     username = models.CharField(_("account name"), max_length=150, unique=True)
     role = models.SmallIntegerField(_("role"), choices=Role)
+    created_at = models.DateTimeField(default=timezone.now, null=True, editable=False)  # 0.1.0 kept none
 
     objects = AccountManager()
 

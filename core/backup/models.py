@@ -2,7 +2,13 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Singleton
+from core.models import Singleton, Site
+from core.tokens import digest
+
+
+def site_tag(site: Site) -> str:
+    """Tells sites apart in a folder that they share. It is the same in every backup of one."""
+    return digest(f"tag {site.signing_key}")[:8]
 
 
 class BackupSettings(Singleton):
@@ -18,8 +24,22 @@ class BackupSettings(Singleton):
         _("nightly backups to keep"), default=14, validators=[MinValueValidator(1)]
     )
     last_at = models.DateTimeField(null=True, editable=False)  # by night or by command
+    last_file = models.TextField(blank=True, editable=False)
     last_nightly_at = models.DateTimeField(null=True, editable=False)
     error = models.CharField(max_length=200, blank=True, editable=False)
+    copy_tag = models.CharField(max_length=6, blank=True, editable=False)  # tells restored copies apart
 
     def __str__(self) -> str:
         return self.folder
+
+
+class Removal(models.Model):
+    """A line of the record that `core.backup.removals` keeps."""
+
+    LONGEST = 100
+
+    line = models.CharField(max_length=LONGEST, unique=True)
+    owed = models.BooleanField(default=False)  # a restore has yet to repeat it
+
+    def __str__(self) -> str:
+        return self.line

@@ -8,34 +8,33 @@ from django.db import DatabaseError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.backup.archive import write_backup
+from core.backup import removals
 from core.backup.models import BackupSettings
+from core.backup.writing import write_nightly
 from core.jobs.queue import every
 from core.models import Site
-from core.storage.upgrades import SCRATCH_PREFIX
+from core.storage import data_folder, scratch
 
 NIGHT_HOUR = 2
-NAME_PATTERN = "facesite-nightly-????-??-??.zip"
 
 
 @every(timedelta(minutes=20), _("Nightly backup"))
 def back_up_nightly() -> None:
     """Once per night, or as soon afterwards as the site is running."""
     config, zone = BackupSettings.load(), Site.load().zone
-    now = timezone.localtime(timezone=zone)
-    night = (now - timedelta(hours=NIGHT_HOUR)).replace(hour=NIGHT_HOUR, minute=0, second=0, microsecond=0)
-    if not config.folder or (config.last_nightly_at and night <= config.last_nightly_at <= now):
+    if not config.folder:
         return
-    folder = Path(config.folder)
+    now, folder = timezone.localtime(timezone=zone), Path(config.folder)
+    night = (now - timedelta(hours=NIGHT_HOUR)).replace(hour=NIGHT_HOUR, minute=0, second=0, microsecond=0)
     try:
-        write_backup(newest := folder / f"facesite-nightly-{now:%Y-%m-%d}.zip")
-        others = sorted(set(folder.glob(NAME_PATTERN)) - {newest}, reverse=True)
-        for old in others[config.keep - 1 :]:
-            old.unlink()
-        for interrupted in folder.glob(f"{SCRATCH_PREFIX}*"):
-            if interrupted.stat().st_mtime < (now - timedelta(days=1)).timestamp():
-                shutil.rmtree(interrupted)
+        removals.save_in(folder)
+        if not (config.last_nightly_at and night <= config.last_nightly_at <= now):
+            data_folder.make_folder()  # a worker on another machine may have none yet
+            write_nightly(folder, now.date())
+            BackupSettings.change(last_nightly_at=now)
+        for interrupted in folder.glob(f"{scratch.PREFIX}*"):  # 0.1.0 made its copies here
+            shutil.rmtree(interrupted)
     except (OSError, DatabaseError) as error:
         BackupSettings.change(error=str(getattr(error, "strerror", error))[:200])
     else:
-        BackupSettings.change(last_nightly_at=now, error="")
+        BackupSettings.change(error="")

@@ -20,7 +20,8 @@ def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
     """A second database that the ORM can use, for this thread alone."""
     from django.db.backends.sqlite3.base import DatabaseWrapper
 
-    config = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    options = {"init_command": "PRAGMA secure_delete=ON"}  # it may become the site's database
+    config = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
     database = DatabaseWrapper(
         connections.configure_settings({DEFAULT_DB_ALIAS: config})[DEFAULT_DB_ALIAS], ALIAS
     )

@@ -1,4 +1,4 @@
-import tempfile
+import shlex
 from pathlib import Path
 
 from django import forms
@@ -11,9 +11,13 @@ from django.utils.translation import gettext as _
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.backup import removals
 from core.backup.models import BackupSettings
 from core.backup.tasks import back_up_nightly
+from core.backup.writing import nightly_backups
 from core.jobs.queue import Priority, enqueue
+from core.models import Site
+from core.storage.data_folder import try_writing
 
 
 class BackupForm(forms.ModelForm):
@@ -30,7 +34,7 @@ class BackupForm(forms.ModelForm):
         if folder.resolve().is_relative_to(settings.DATA_DIR.resolve()):
             raise forms.ValidationError(_("Choose a folder outside the data folder."))
         try:
-            tempfile.TemporaryFile(dir=folder).close()
+            try_writing(folder)
         except OSError as error:
             raise forms.ValidationError(_("The server cannot write there: %s.") % error.strerror) from error
         return str(folder)
@@ -38,12 +42,21 @@ class BackupForm(forms.ModelForm):
 
 @needs(Can.MANAGE_SETTINGS)
 def backups(request: AccountRequest) -> HttpResponse:
-    config = BackupSettings.load()
-    form = BackupForm(request.POST or None, instance=config)
+    form = BackupForm(request.POST or None, instance=BackupSettings.load())
     if form.is_valid():
         BackupSettings.change(**form.cleaned_data, last_nightly_at=None, error="")
         enqueue(back_up_nightly, priority=Priority.BACKGROUND)
         audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail="backups")
         messages.success(request, _("Saved."))
         return redirect("backups")
-    return render(request, "settings/backups.html", {"form": form, "config": config})
+    config = BackupSettings.load()
+    own, others = nightly_backups(Path(config.folder)) if config.folder else ([], [])
+    context = {
+        "form": form,
+        "config": config,
+        "own": own,
+        "others": others,
+        "command": shlex.join(["facesite", "restore", config.last_file or "FILE", "--replace"]),
+        "record": removals.file_name(Site.load()),
+    }
+    return render(request, "settings/backups.html", context)

@@ -1,12 +1,10 @@
 """Bringing the database up to date, so that an upgrade either succeeds or changes nothing."""
 
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -15,8 +13,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from filelock import BaseFileLock, FileLock, Timeout
 
+from core.storage.scratch import scratch_folder
+
 POSTGRES_LOCK = 0xFACE
-SCRATCH_PREFIX = ".facesite-partial-"
 
 
 def upgrade() -> None:
@@ -31,7 +30,7 @@ def upgrade() -> None:
 
 
 def replacement_lock() -> BaseFileLock:
-    """Held by whatever keeps a second copy of the database in the data folder."""
+    """Held by whatever makes, migrates or replaces the database."""
     return FileLock(settings.DATA_DIR / "upgrade.lock")
 
 
@@ -56,6 +55,10 @@ def site_stopped() -> Iterator[None]:
         yield
     finally:
         _serving_lock().release()
+
+
+def sqlite_path() -> Path:
+    return Path(connection.settings_dict["NAME"])
 
 
 def safety_copy() -> Path:
@@ -87,8 +90,6 @@ def copy_sqlite(target: Path) -> None:
 
 def _upgrade_sqlite(copy: Path) -> None:
     with replacement_lock():
-        for leftover in settings.DATA_DIR.glob(f"{SCRATCH_PREFIX}*"):  # it could outlive an erasure
-            shutil.rmtree(leftover)
         if copy.exists():  # an upgrade was interrupted
             _put_back(copy)
         if is_behind(connection):
@@ -97,8 +98,8 @@ def _upgrade_sqlite(copy: Path) -> None:
 
 
 def _migrate_or_put_back(copy: Path) -> None:
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=copy.parent) as scratch:
-        copy_sqlite(partial := Path(scratch, copy.name))
+    with scratch_folder() as scratch:
+        copy_sqlite(partial := scratch / copy.name)
         partial.rename(copy)
     try:
         migrate(connection)
@@ -112,7 +113,7 @@ def _put_back(copy: Path) -> None:
     connection.close()
     with (
         closing(sqlite3.connect(copy)) as source,
-        closing(sqlite3.connect(connection.settings_dict["NAME"])) as live,
+        closing(sqlite3.connect(sqlite_path())) as live,
     ):
         source.backup(live)
     copy.unlink()

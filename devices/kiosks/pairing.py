@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.accounts import audit
+from core.backup import removals
 from core.tokens import digest, new_token
 from devices.kiosks import attempts
 from devices.kiosks.models import Kiosk, PairingCode
@@ -53,7 +54,9 @@ def _replace_secret(kiosk: Kiosk, actor: object, *, paired: bool) -> str:
     token = new_token()
     attempts.close(kiosk.attempts.all())
     kiosk.pairing_codes.all().delete()
-    Kiosk.objects.filter(pk=kiosk.pk).update(token_hash=digest(token), paired=paired, camera_down=False)
+    row = Kiosk.objects.filter(pk=kiosk.pk)
+    removals.KINDS["kiosk"].record(*row.select_for_update().values_list("token_hash", flat=True))
+    row.update(token_hash=digest(token), paired=paired, camera_down=False)
     audit.record(actor, audit.Action.CHANGED_KIOSK, detail=f"{'paired' if paired else 'revoked'} {kiosk}")
     return token
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from core.backup import archive
+from core.backup import archive, restoring
 from core.backup.models import BackupSettings
 from core.backup.tasks import back_up_nightly
 from tests.faces import COLLINS, HOPPER
@@ -143,10 +143,11 @@ def test_nightly_backups_keep_the_newest_and_show_their_age(administrator, tmp_p
     administrator.post("/settings/backups", {"folder": tmp_path, "keep": 2})
     back_up_nightly()
 
-    older, newest, unrelated = sorted(tmp_path.iterdir())
+    older, newest, unrelated = sorted(tmp_path.glob("*.zip"))
     assert (older.name, unrelated.name) == ("facesite-nightly-2020-01-02.zip", "holiday.zip")
     assert zipfile.ZipFile(newest).testzip() is None
-    assert "The last backup is 0" in administrator.get("/settings/backups").text
+    page = administrator.get("/settings/backups").text
+    assert "The last backup is 0" in page and f"facesite restore {newest} --replace" in page
     newest.unlink()
     back_up_nightly()
     assert not newest.exists(), "one backup a night"
@@ -177,7 +178,7 @@ def test_a_backup_that_was_compressed_and_then_damaged_is_refused(tmp_path):
     file.write_bytes(data)
 
     with pytest.raises(CommandError, match="damaged"):
-        archive.restore_backup(file)
+        restoring.restore_backup(file)
 
 
 @pytest.mark.parametrize("folder", ["relative", "/no/such/folder", "{data}"])

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
+from core.storage.data_folder import MARKER
+
 
 @pytest.fixture
 def stored(new_site):
@@ -39,6 +41,7 @@ def test_a_failed_upgrade_changes_nothing_and_a_good_one_leaves_no_copy(stored):
     # Two migrations are due. The second fails while its table is in the way.
     run(stored, "DELETE FROM django_migrations WHERE app IN ('backup', 'sessions')")
     run(stored, "DROP TABLE backup_backupsettings")
+    run(stored, "DROP TABLE backup_removal")
 
     assert "the data is as it was" in stored.command("create_api_key", "lost", check=False).stderr
     assert not run(stored, "SELECT 1 FROM sqlite_master WHERE name = 'backup_backupsettings'")
@@ -46,7 +49,7 @@ def test_a_failed_upgrade_changes_nothing_and_a_good_one_leaves_no_copy(stored):
     run(stored, "DROP TABLE django_session")
     stored.command("create_api_key", "new")
     assert run(stored, "SELECT name FROM api_apikey") == [("kept",), ("new",)]
-    assert set(databases(stored)) == {"facesite.sqlite3"}
+    assert set(databases(stored)) == {"facesite.sqlite3", MARKER}
 
 
 def test_an_interrupted_upgrade_starts_again_from_its_copy(stored):
@@ -56,14 +59,32 @@ def test_an_interrupted_upgrade_starts_again_from_its_copy(stored):
     stored.command("create_api_key", "new")
 
     assert run(stored, "SELECT name FROM api_apikey") == [("kept",), ("new",)]
-    assert set(databases(stored)) == {"facesite.sqlite3"}
+    assert set(databases(stored)) == {"facesite.sqlite3", MARKER}
 
 
 def test_a_command_does_not_migrate_under_a_running_site(stored):
     run(stored, "DELETE FROM django_migrations WHERE app = 'backup'")
     run(stored, "DROP TABLE backup_backupsettings")
+    run(stored, "DROP TABLE backup_removal")
 
     with FileLock(stored.data_dir / "serve.lock"):
         assert "Stop it" in stored.command("create_api_key", "new", check=False).stderr
 
     assert not run(stored, "SELECT 1 FROM sqlite_master WHERE name = 'backup_backupsettings'")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("loss", ["cut to nothing", "deleted", "cut to nothing under 0.1.0"])
+def test_a_lost_database_is_never_started_afresh_nor_backed_up(stored, tmp_path, loss):
+    stored.command("backup", backup := tmp_path / "site.zip")
+    good, database = backup.read_bytes(), stored.data_dir / "facesite.sqlite3"
+    database.unlink() if loss == "deleted" else database.write_bytes(b"")
+    if "0.1.0" in loss:
+        (stored.data_dir / MARKER).unlink()
+
+    assert stored.command("backup", backup, check=False).returncode
+    assert "has held a site" in stored.command("serve", check=False).stderr
+
+    assert backup.read_bytes() == good
+    stored.command("restore", backup, "--replace")
+    assert run(stored, "SELECT name FROM api_apikey") == [("kept",)]

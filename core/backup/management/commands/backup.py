@@ -7,8 +7,10 @@ from django.core.management import CommandError
 from django.db import DatabaseError
 
 from core.accounts import audit
-from core.backup.archive import is_backup, site_exists, write_backup
+from core.backup.archive import label_of
+from core.backup.writing import write_named
 from core.commands import SiteCommand
+from core.storage.data_folder import site_exists
 
 
 class Command(SiteCommand):
@@ -28,10 +30,12 @@ class Command(SiteCommand):
                 "Choose a file outside the data folder, which must hold nobody who was erased."
             )
         try:
-            if file.exists() and file.stat().st_size and not is_backup(file):
+            if file.exists() and file.stat().st_size and label_of(file) is None:
                 raise CommandError(f"{file} exists and is not a Facesite backup. Choose another name.")
-            write_backup(file)
+            earlier = write_named(file)
         except (OSError, DatabaseError) as error:
             raise CommandError(f"Cannot write {file}: {getattr(error, 'strerror', error)}.") from error
         audit.record(audit.COMMAND_LINE, audit.Action.EXPORTED, detail="backup")
+        if earlier:
+            self.stdout.write(f"The backup that had this name is now {earlier}.")
         self.stdout.write(f"Wrote {file}. It holds faces: keep it as safe as the site.")

@@ -1,12 +1,17 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 
-from core.backup.archive import in_use_elsewhere, restore_backup, site_exists
+from core.accounts.models import Account
+from core.accounts.permissions import Role
+from core.backup import archive, removals
+from core.backup.restoring import Restored, in_use_elsewhere, restore_backup
 from core.commands import SiteCommand
-from core.storage import data_folder
+from core.models import Site
+from core.storage.data_folder import make_folder, site_exists
 from core.storage.upgrades import site_stopped
 
 
@@ -16,11 +21,18 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--replace", action="store_true", help="overwrite the site that is already here")
+        parser.add_argument(
+            "--record",
+            type=Path,
+            action="append",
+            default=[],
+            help="a record of removals that is neither in the data folder nor beside the backups",
+        )
 
     def prepare(self) -> None:
-        data_folder.make_folder()
+        make_folder()
 
-    def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
+    def handle(self, *args: Any, file: Path, replace: bool, record: list[Path], **options: Any) -> None:
         if site_exists() and not replace:
             raise CommandError(
                 "A site is already here. Add --replace to overwrite it, and lose what it holds."
@@ -32,7 +44,26 @@ class Command(SiteCommand):
                         "Other programs are connected to the database. "
                         "Stop every web process and worker first, and any connection pooler."
                     )
-                restore_backup(file)
+                restored = restore_backup(file, record)
         except OSError as error:
-            raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
-        self.stdout.write("Restored. Anyone who was erased after this backup was made must be erased again.")
+            raise CommandError(f"Cannot restore {error.filename or file}: {error.strerror}.") from error
+        self.stdout.write("\n".join(_report(restored, file)))
+
+
+def _report(restored: Restored, file: Path) -> Iterator[str]:
+    yield "Restored."
+    for record in restored.records:
+        yield f"Applied the record of removals in {record}."
+    for title, count in restored.repeated.items():
+        yield f"  {title}: {count}"
+    if not restored.records:
+        yield (
+            "No record of removals was found. People who were erased, faces that were withdrawn, and keys, "
+            "kiosks and accounts that were revoked after this backup was made may have come back. "
+            f"Remove them again, or find {removals.file_name(Site.load())} in the old data folder or beside "
+            "the nightly backups, and restore again with --replace and --record."
+        )
+    elif not archive.label_of(file):
+        yield "Version 0.1.0 kept no record: what was erased or revoked under it may have come back."
+    if Account.objects.exists() and not Account.objects.filter(role=Role.ADMINISTRATOR).exists():
+        yield "No administrator is left. Run `facesite recover_access NAME --administrator`."
