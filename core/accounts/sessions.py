@@ -12,7 +12,7 @@ class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         if row := self._rows(self.session_key).filter(expire_date__gt=timezone.now()).first():
             return self.decode(row.session_data)
-        self._session_key = None
+        self.flush()  # a key that the client made up must not become a session's
         return {}
 
     def exists(self, session_key: str) -> bool:
@@ -24,7 +24,8 @@ class SessionStore(db.SessionStore):
         return row
 
     def delete(self, session_key: str | None = None) -> None:
-        self._rows(session_key or self.session_key).delete()
+        if (rows := self._rows(session_key or self.session_key)).exists():  # a stale cookie takes no lock
+            rows.delete()
 
     def _rows(self, session_key: str | None) -> Any:
         return self.model._default_manager.filter(session_key=_stored(session_key or ""))
