@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 from zoneinfo import available_timezones
 
 import environ
@@ -53,6 +53,14 @@ def public_url() -> SplitResult | None:
     return address
 
 
+def redis_url() -> str:
+    address = url("FACESITE_REDIS_URL", "redis", "rediss")
+    if address and address.scheme == "rediss":  # Celery checks no certificate unless it is told to
+        options = {"ssl_cert_reqs": "required", **dict(parse_qsl(address.query))}
+        return f"rediss://{address.netloc}{address.path}?{urlencode(options)}"
+    return address.geturl() if address else ""
+
+
 def time_zone() -> str:
     name = env.str("FACESITE_TIME_ZONE", "")
     if name and name not in available_timezones():
@@ -79,6 +87,7 @@ def database(sqlite_file: Path) -> dict[str, Any]:
             f"This Python has SQLite {sqlite3.sqlite_version}. Use 3.35 or later, or FACESITE_DATABASE_URL."
         )
     pragmas = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"]
+    pragmas.append("fullfsync=ON")  # on macOS, a plain fsync leaves the data in the drive's cache
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": sqlite_file,

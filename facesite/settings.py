@@ -12,7 +12,7 @@ from facesite import environment
 DATA_DIR = environment.data_dir()
 MODELS_DIR = environment.folder("FACESITE_MODELS_DIR")
 FIXED_TIME_ZONE = environment.time_zone()
-REDIS_URL = redis.geturl() if (redis := environment.url("FACESITE_REDIS_URL", "redis", "rediss")) else ""
+REDIS_URL = environment.redis_url()
 RATE_LIMIT = environment.count("FACESITE_RATE_LIMIT")  # requests a minute for each API key
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
