@@ -44,7 +44,7 @@ class Secret(models.Model):
 
     @classmethod
     def find(cls, token: str) -> Self | None:
-        return next(iter(cls._default_manager.filter(token_hash=digest(token))), None)
+        return next(iter(cls._default_manager.filter(token_hash=digest(token)).order_by()), None)
 
 
 class OneUseLink(Secret):

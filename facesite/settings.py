@@ -56,11 +56,13 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "core.web.reach.middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "core.web.middleware.GuardMiddleware",
+    "core.serving.overflow.middleware",
     "core.once.middleware.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -81,7 +83,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SECRET_KEY = SimpleLazyObject(lambda: import_string("core.models.Site").load().signing_key)
 
 HTTPS = PUBLIC_URL.startswith("https:")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public else [])]
+ALLOWED_HOSTS = ["*"]  # core.web.reach checks the host, since the names of a site on --lan change as it runs
+SITE_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public else [])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "core.web.errors.csrf_failure"
@@ -106,7 +109,10 @@ CONTENT_SECURITY_POLICY = {
 }
 
 # Uploads stay in memory, so that no frame reaches the disk. GuardMiddleware bounds their size.
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = [
+    "core.web.screening.PartScreen",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+]
 FILE_UPLOAD_MAX_MEMORY_SIZE = 2**31
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 

@@ -1,6 +1,5 @@
 from django.core.wsgi import get_wsgi_application
 
-from facesite import process
+from core.web.screening import screened
 
-process.configure()
-application = get_wsgi_application()
+application = screened(get_wsgi_application())  # importing the package has configured the process

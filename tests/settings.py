@@ -19,10 +19,11 @@ os.environ |= {
 atexit.register(shutil.rmtree, os.environ["FACESITE_DATA_DIR"], ignore_errors=True)
 
 from facesite.settings import *  # noqa: E402, F403
-from facesite.settings import DATA_DIR, DATABASES  # noqa: E402
+from facesite.settings import DATA_DIR, DATABASES, SITE_HOSTS  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "facesite.sqlite3"}
 SECRET_KEY = "for tests only"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SETTLE_SECONDS = 0
+SITE_HOSTS = [*SITE_HOSTS, "testserver"]

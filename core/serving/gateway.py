@@ -1,76 +1,173 @@
-"""Between cheroot and Django: what must be dealt with before a request exists, or after its answer.
+"""Between uvicorn and Django. A thread gets a whole request, and leaves its answer for the loop to send.
 
-Left alone, cheroot either reads a refused body into memory, or closes at once, which resets the connection
-and loses the answer.
+Django's own ASGI handler would write uploads to the disk, and start a thread and a database connection
+for each request.
 """
 
-import io
-import time
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
+from urllib.parse import unquote
 
-from cheroot import server, wsgi
-from django.utils.http import parse_header_parameters
+from core.serving import spools
+from core.serving.answers import Answer
+from core.serving.clients import Client
+from core.serving.spools import Spool
+from core.web import limits
+from core.web.bodies import BODY_LIMIT
+from core.web.errors import Refusal
+from core.web.screening import REFUSAL
+from vision.cores import CORES
 
-from core.web.limits import DEFAULT_BODY_BYTES, IMAGE_BODY_BYTES
+THREADS = CORES + limits.MAX_WAITING + 6  # some stay free for pages, and to refuse an overload
+PIECE_BYTES = 2**16
 
-LINGER_SECONDS = 30
-SILENCE_SECONDS = 2
-
-
-def _is_readable(content_type: str) -> bool:
-    """Django takes any codec's name for a charset, and then fails where no error handler can answer."""
-    try:
-        b"a".decode(parse_header_parameters(content_type)[1].get("charset", "utf-8"), "replace")
-    except (LookupError, ValueError):
-        return False
-    return True
-
-
-class QuietConnection(server.HTTPConnection):
-    def close(self) -> None:
-        """Drop what a client that left did not take. Python 3.13 would print a traceback for it later."""
-        self.wfile.raw.close()
-        super().close()
+Message = dict[str, Any]
 
 
-class Gateway(wsgi.Gateway_10):
-    req: Any
+class _BodyWanted(BaseException):
+    """Not an `Exception`, which Django would answer with a 500."""
 
-    def get_environ(self) -> Any:
-        if self.req.chunked_read:
-            # cheroot reads each chunk, and the line before it, whole.
-            bounded = server.SizeCheckWrapper(self.req.conn.rfile, 2 * IMAGE_BODY_BYTES)
-            self.req.rfile = server.ChunkedRFile(bounded, 2 * IMAGE_BODY_BYTES)
-        environ = super().get_environ()
-        if not _is_readable(environ.get("CONTENT_TYPE", "")):
-            environ["CONTENT_TYPE"] = "application/octet-stream"
-        return environ
 
-    def start_response(self, status: str, *args: Any) -> Any:
-        unread = getattr(self.req.rfile, "remaining", 0)
-        self.lingers = self.req.chunked_read or unread > DEFAULT_BODY_BYTES or status.startswith("413")
-        self.req.close_connection |= self.lingers
-        return super().start_response(status, *args)
+class _UnsentBody:
+    def read(self, size: int) -> bytes:
+        raise _BodyWanted
 
-    def write(self, chunk: bytes) -> None:
-        """The headers leave in one packet with the body, so the client is woken once."""
-        connection, together = self.req.conn, io.BytesIO()
-        socket_file, connection.wfile = connection.wfile, together
+    readline = read
+
+
+class Gateway:
+    def __init__(self, application: Callable[..., Any]) -> None:
+        self.application = application
+        # The thread that worked last works next: its caches are warm, and the others need no connection.
+        self.threads: asyncio.LifoQueue[ThreadPoolExecutor] = asyncio.LifoQueue()
+        for _ in range(THREADS):
+            self.threads.put_nowait(ThreadPoolExecutor(1, "web"))
+
+    async def __call__(self, scope: Message, receive: Any, send: Any) -> None:
+        await _Exchange(self, scope["state"]["client"], receive, send).run(_environ(scope))
+
+    async def make(self, answer: Answer, environ: Message) -> None:
+        thread = await self.threads.get()
         try:
-            super().write(b"" if self.req.method == b"HEAD" else chunk)  # neither side drops that body
+            answer.add(await asyncio.wrap_future(thread.submit(answer.make, self.application, environ)))
         finally:
-            connection.wfile = socket_file
-            socket_file.write(together.getvalue())
+            self.threads.put_nowait(thread)
+            answer.news.set()
 
-    def respond(self) -> None:
-        super().respond()
-        if self.lingers and not self.req.chunked_write:
-            self._discard_until_the_client_closes()
 
-    def _discard_until_the_client_closes(self) -> None:
-        deadline = time.monotonic() + LINGER_SECONDS
-        with suppress(OSError):
-            self.req.conn.socket.settimeout(SILENCE_SECONDS)
-            while time.monotonic() < deadline and self.req.conn.socket.recv(2**18):
+class _Exchange:
+    """One request and its answer."""
+
+    def __init__(
+        self,
+        gateway: Gateway,
+        client: Client,
+        receive: Callable[[], Awaitable[Message]],
+        send: Callable[[Message], Awaitable[None]],
+    ) -> None:
+        self.gateway, self.client, self.receive, self.send = gateway, client, receive, send
+        self.body, self.more_body = Spool(), True
+
+    async def run(self, environ: Message) -> None:
+        try:
+            await self._serve(environ)
+            self.body.drop()
+            self.client.wait()
+            while self.more_body:  # to close on a client that is still sending would lose it the answer
+                await self._next_piece()
+        except ConnectionError:
+            self.client.hang_up()
+            while (await self.receive())["type"] != "http.disconnect":
                 pass
+        await self.send({"type": "http.response.body"})
+
+    async def _serve(self, environ: Message) -> None:
+        declared = int(environ.get("CONTENT_LENGTH", 0))
+        try:
+            if declared <= limits.DEFAULT_BODY_BYTES:
+                await self._gather(limits.DEFAULT_BODY_BYTES)
+            if self.more_body:
+                # A large body is taken only if Django, having checked the caller, begins to read it.
+                trial = environ | {limits.TRIAL: True, "wsgi.input": _UnsentBody()}
+                trial["CONTENT_LENGTH"] = str(declared or self.body.size)
+                with suppress(_BodyWanted):
+                    await self._answer(trial)
+                    return
+                with limits.post_slot(environ):
+                    await self._gather(trial[BODY_LIMIT])
+        except Refusal as refusal:
+            self.body.drop()
+            environ[REFUSAL] = refusal
+        await self._answer(environ | {"CONTENT_LENGTH": str(self.body.size), "wsgi.input": self.body})
+
+    async def _gather(self, limit: int) -> None:
+        """Until the body ends, or has passed the limit."""
+        self.client.wait()
+        with self.body:
+            while self.more_body and self.body.size <= limit:
+                self.body.write(piece := await self._next_piece())
+                self.client.moved(len(piece))
+                is_large = self.body.size > limits.DEFAULT_BODY_BYTES  # frames are always let in
+                if (is_large and not spools.make_room()) or self.body.dropped:
+                    raise limits.busy()
+
+    async def _next_piece(self) -> bytes:
+        message = await self.receive()
+        if message["type"] == "http.disconnect":
+            raise ConnectionError
+        self.more_body = message["more_body"]
+        return message["body"]
+
+    async def _answer(self, environ: Message) -> None:
+        self.client.stop_waiting()
+        answer = Answer()
+        making = asyncio.create_task(self.gateway.make(answer, environ))
+        try:
+            await answer.news.wait()
+            if answer.head:
+                self.client.wait()
+                await self.send(answer.head)
+            with answer.spool:
+                await self._send_all(answer.spool)
+                while not making.done():
+                    answer.news.clear()
+                    await answer.news.wait()
+                    await self._send_all(answer.spool)
+            if answer.spool.dropped:
+                raise ConnectionError
+            await self._send_all(answer.file)
+        finally:
+            answer.spool.drop()
+            await making
+            answer.file.close()
+
+    async def _send_all(self, source: Spool | IO[bytes]) -> None:
+        self.client.wait()
+        while not self.client.is_gone and (piece := source.read(PIECE_BYTES)):
+            await self.send({"type": "http.response.body", "body": piece, "more_body": True})
+            self.client.moved(len(piece))
+        if self.client.is_gone:
+            raise ConnectionError
+        self.client.stop_waiting()
+
+
+def _environ(scope: Message) -> Message:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "PATH_INFO": unquote(scope["raw_path"].decode("latin-1"), "latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "REMOTE_ADDR": (scope["client"] or [""])[0],
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "wsgi.url_scheme": scope["scheme"],
+    }
+    for name, value in scope["headers"]:
+        if b"_" not in name and name != b"transfer-encoding":  # X_Forwarded_Proto must not pass for a proxy's
+            key = name.decode().upper().replace("-", "_")
+            key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
+            earlier = f"{environ[key]}," if key in environ else ""
+            environ[key] = earlier + value.decode("latin-1")
+    return environ

@@ -23,6 +23,7 @@ MAX_UPLOADS_BYTES = 384 * 2**20
 MAX_POSTS_AT_ONCE = 16
 MAX_WAITING = 16
 MAX_WAIT_SECONDS = 3
+TRIAL = "facesite.trial"  # marks a request that is run before its body has come, and may be run again
 
 
 class Allowance:
@@ -32,6 +33,9 @@ class Allowance:
         self.most = most
         self._taken: Counter[str] = Counter()
         self._counting = threading.Lock()
+
+    def left(self, holder: str) -> int:
+        return self.most - self._taken[holder]
 
     @contextmanager
     def take(self, holder: str, amount: int, refusal: Callable[[], Refusal]) -> Iterator[None]:
@@ -70,9 +74,9 @@ takes_image = body_limit(IMAGE_BODY_BYTES)
 @contextmanager
 def image_slot() -> Iterator[None]:
     """Hold one core for decoding and detection. Overload gets a quick 503, not a growing queue."""
-    with _admitted.take("all", 1, _busy):
+    with _admitted.take("all", 1, busy):
         if not _working.acquire(timeout=MAX_WAIT_SECONDS):
-            raise _busy()
+            raise busy()
         try:
             yield
         finally:
@@ -81,17 +85,25 @@ def image_slot() -> Iterator[None]:
 
 def memory_for(body_bytes: int) -> AbstractContextManager[None]:
     """Uploads are held in memory, so there is room for only so many large ones."""
-    return _uploads.take("all", body_bytes, _busy)
+    return _uploads.take("all", body_bytes, busy)
+
+
+def room_for_uploads() -> int:
+    return _uploads.left("all")
 
 
 def caller_slot(request: HttpRequest) -> AbstractContextManager[None]:
     """Keep one caller from filling a process. Callers are told apart by credential, never by address."""
     key = request.META.get("HTTP_AUTHORIZATION")
-    if key and settings.RATE_LIMIT and not request.path.startswith("/api/v1/kiosk/"):
+    is_spared = TRIAL in request.META or request.path.startswith("/api/v1/kiosk/")
+    if key and settings.RATE_LIMIT and not is_spared:
         _count_towards_rate(key)
-    if request.method != "POST":
-        return nullcontext()
-    return _posts.take(key or request.META.get("HTTP_COOKIE") or request.path, 1, _too_many_at_once)
+    return post_slot(request.META) if request.method == "POST" else nullcontext()
+
+
+def post_slot(environ: dict[str, Any]) -> AbstractContextManager[None]:
+    caller = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE") or environ["PATH_INFO"]
+    return _posts.take(caller, 1, _too_many_at_once)
 
 
 def _count_towards_rate(key: str) -> None:
@@ -108,5 +120,5 @@ def _too_many_at_once() -> Refusal:
     return Refusal("too_many_requests", detail, 429, retry_after=1)
 
 
-def _busy() -> Refusal:
+def busy() -> Refusal:
     return Unavailable("busy", _("The server is busy. Try again in a moment."))

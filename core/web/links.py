@@ -7,6 +7,8 @@ import segno
 from django.conf import settings
 from django.http import HttpRequest
 
+from core.web.reach import public_url
+
 ADDRESS_FILE = "address"
 DEFAULT_PORT = 8000
 
@@ -27,7 +29,7 @@ def last_address() -> str:
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return f"{url}{path}" if (url := public_url()) else request.build_absolute_uri(path)
 
 
 def qr_code(url: str) -> str:

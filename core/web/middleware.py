@@ -10,6 +10,7 @@ from core.models import Site
 from core.web import bodies
 from core.web.errors import Refusal, refusal_for
 from core.web.limits import caller_slot
+from core.web.screening import REFUSAL
 
 HELD = "facesite.held"  # what a request gives back when it has been answered
 
@@ -20,11 +21,12 @@ class Middleware:
 
 
 class GuardMiddleware(Middleware):
-    """Checks the host and the limits, keeps replies out of caches, and answers known errors."""
+    """Checks the limits, keeps replies out of caches, and answers known errors."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        request.get_host()
         try:
+            if REFUSAL in request.META:
+                raise request.META.pop(REFUSAL)
             with caller_slot(request), ExitStack() as held:
                 request.META[HELD] = held
                 response = self.get_response(request)

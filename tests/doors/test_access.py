@@ -8,7 +8,14 @@ from tests.doors.conftest import all_routes, bearer, routes
 from tests.doors.table import ANYONE, KEYS, OPERATORS, TABLE, Call
 
 # These answer 404 without an open upload, a kept unknown face, or --lan.
-NEED_MORE_THAN_THE_WORLD = {"import-photo", "add-missed-face", "address", "trust", "trust-certificate"}
+NEED_MORE_THAN_THE_WORLD = {
+    "replace-authority",
+    "import-photo",
+    "add-missed-face",
+    "address",
+    "trust",
+    "trust-certificate",
+}
 
 
 def is_refusal(reply, door):

@@ -7,7 +7,7 @@ therefore cannot be shown a forged internet site, even by someone who has taken 
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 
@@ -23,6 +23,7 @@ AUTHORITY_LIFETIME = timedelta(days=20 * 365)
 SERVER_LIFETIME = timedelta(days=800)
 RENEW_BEFORE = timedelta(days=30)
 CLOCK_ERROR = timedelta(days=2)
+EARLIEST = datetime(2026, 1, 1, tzinfo=UTC)  # some computers start in the past until they learn the time
 PRIVATE_NETWORKS = [
     ip_network(network) for network in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "127.0.0.0/8")
 ]
@@ -59,33 +60,39 @@ class Identity:
     def fingerprint(self) -> str:
         return self.certificate.fingerprint(hashes.SHA256()).hex(" ").upper()
 
-    def lasts(self, time: timedelta) -> bool:
-        """One that is not valid yet counts: some computers start in the past until they learn the time."""
-        return timezone.now() + time < self.certificate.not_valid_after_utc
-
 
 @dataclass(frozen=True)
 class Renewal:
     authority: Identity
     server: bool
     replaced_authority: bool  # devices must trust the new one
+    left_out: list[str]  # hosts that the authority cannot vouch for
 
 
-def renew(folder: Path, hosts: Sequence[str]) -> Renewal:
-    """See that the folder holds a current certificate for these names and addresses."""
+def renew(folder: Path, hosts: Sequence[str], replace_authority: bool = False) -> Renewal:
+    """See that the folder holds a current certificate for these names and addresses.
+
+    Every kiosk trusts the authority, so one that can be read is replaced only when that is asked for.
+    """
     folder.mkdir(mode=0o700, exist_ok=True)
-    names = [_name(host) for host in dict.fromkeys(hosts)]
-    existed = (folder / AUTHORITY_FILE).exists()
-    authority = Identity.read(folder / AUTHORITY_FILE)
-    new_authority = False
-    if not (authority and authority.lasts(RENEW_BEFORE) and _may_sign(authority, names)):
-        authority, new_authority = _new_authority(names), True
+    wanted = {host: _name(host) for host in ("localhost", *hosts)}
+    existed = (folder / AUTHORITY_FILE).exists() or (folder / SERVER_FILE).exists()
+    authority = kept = None if replace_authority else Identity.read(folder / AUTHORITY_FILE)
+    if not authority:
+        authority = _new_authority(list(wanted.values()))
         authority.write(folder / AUTHORITY_FILE)
+    names = [name for name in wanted.values() if _may_sign(authority, name)]
     server = Identity.read(folder / SERVER_FILE)
-    current = server is not None and server.lasts(RENEW_BEFORE) and _serves(server, authority, names)
+    current = server is not None and _is_in_date(server) and _serves(server, authority, names)
     if not current:
         _new_server(authority, names).write(folder / SERVER_FILE)
-    return Renewal(authority, server=not current, replaced_authority=new_authority and existed)
+    left_out = [host for host, name in wanted.items() if name not in names]
+    return Renewal(authority, not current, existed and not kept, left_out)
+
+
+def _is_in_date(server: Identity) -> bool:
+    now, dates = timezone.now(), server.certificate
+    return now < EARLIEST or dates.not_valid_before_utc < now < dates.not_valid_after_utc - RENEW_BEFORE
 
 
 def _name(host: str) -> x509.GeneralName:
@@ -102,9 +109,9 @@ def _constraint(name: x509.GeneralName) -> x509.GeneralName:
     return x509.IPAddress(next(private, ip_network(name.value)))
 
 
-def _may_sign(authority: Identity, names: list[x509.GeneralName]) -> bool:
+def _may_sign(authority: Identity, name: x509.GeneralName) -> bool:
     constraints = authority.certificate.extensions.get_extension_for_class(x509.NameConstraints).value
-    return set(map(_constraint, names)) <= set(constraints.permitted_subtrees or [])
+    return _constraint(name) in (constraints.permitted_subtrees or [])
 
 
 def _serves(server: Identity, authority: Identity, names: list[x509.GeneralName]) -> bool:
@@ -155,8 +162,10 @@ def _issue(title: str, lifetime: timedelta, issuer: Identity | None, *limits: x5
         public_key=key.public_key(),
         serial_number=x509.random_serial_number(),
     )
-    builder = builder.not_valid_before(timezone.now() - CLOCK_ERROR).not_valid_after(
-        timezone.now() + lifetime
+    now = max(timezone.now(), EARLIEST)
+    # An authority is never renewed, so it must hold even if it was made while the clock was ahead.
+    builder = builder.not_valid_before(now - CLOCK_ERROR if issuer else EARLIEST).not_valid_after(
+        now + lifetime
     )
     for extension in (
         *limits,

@@ -1,20 +1,19 @@
-"""The site's place on the local network: its address, its certificate, and the settings that follow."""
+"""The site's place on the local network: its address and its certificate."""
 
 import io
 import logging
 import ssl
-from functools import partial
+import threading
 from ipaddress import IPv4Address
 from urllib.parse import urlsplit
 
 import segno
-from cheroot.wsgi import Server
 from django.conf import settings
 from django.core.management import CommandError
 
 from core.serving.lan import certificates, state
 from core.serving.lan.addresses import own_addresses, own_name
-from core.serving.lan.tls import Connection
+from core.web import reach
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +21,7 @@ EVERYWHERE = "0.0.0.0"
 
 
 class Network:
-    """Make it before the web application is loaded, which reads the settings that it changes."""
-
-    context: ssl.SSLContext | None = None
+    _context: ssl.SSLContext | None = None
 
     def __init__(self, host: str | None) -> None:
         if settings.PUBLIC_URL.startswith("http:"):
@@ -33,70 +30,72 @@ class Network:
             self.host = str(IPv4Address(host or EVERYWHERE))
         except ValueError as error:
             raise CommandError("With --lan, --host must be an IPv4 address of this computer.") from error
-        self.fixed_url = settings.PUBLIC_URL
-        self.fixed_hosts = list(settings.ALLOWED_HOSTS)
-        settings.MIDDLEWARE = ["core.serving.lan.tls.https_only", *settings.MIDDLEWARE]
-        settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = True
-        settings.SECURE_SSL_REDIRECT = False
-        settings.SECURE_PROXY_SSL_HEADER = None  # there is no proxy, so any client could send it
-        settings.SECURE_HSTS_SECONDS = 0  # it would forbid passing the browser's warning
+        self._refreshing = threading.Lock()
 
-    def attach(self, web: Server) -> None:
-        self.port = web.bind_addr[1]
+    def attach(self, port: int) -> None:
+        self.port = port
         try:
             self.refresh()
         except OSError as error:
-            web.stop()
             raise CommandError(f"The certificate cannot be stored in {state.folder()}: {error}") from error
-        web.ConnectionClass = partial(Connection, lambda: self.context)  # type: ignore[arg-type, return-value]
+        state.network = self
 
-    def refresh(self) -> None:
-        """Follow the interfaces and the calendar. Connections that are open carry on."""
-        self.addresses = own_addresses() if self.host == EVERYWHERE else [self.host]
-        local_name = f"{own_name()}.local"
-        names = ["localhost", "127.0.0.1", local_name, *self.addresses]
-        if self.fixed_url:
-            names.append(str(urlsplit(self.fixed_url).hostname))
-        renewal = certificates.renew(state.folder(), names)
-        state.authority = renewal.authority
-        if renewal.server or not self.context:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(state.folder() / certificates.SERVER_FILE)
-            self.context = context
-        settings.ALLOWED_HOSTS = [*self.fixed_hosts, *names, own_name()]
-        urls = [self.fixed_url] if self.fixed_url else [self.url_of(address) for address in self.addresses]
-        before = state.load()
-        # With no network at all there is no new address to report: the old one usually comes back.
-        now = before.moved_to(urls, renewal.replaced_authority)
-        settings.PUBLIC_URL = now.url if urls else self.url_of("localhost")
-        if now != before:
-            state.save(now)
+    def tls(self) -> ssl.SSLContext:
+        assert self._context
+        return self._context
+
+    def refresh(self, replacing: str = "") -> None:
+        """Follow the interfaces and the calendar. Connections that are open carry on.
+
+        `replacing` is the fingerprint of an authority to give up.
+        """
+        with self._refreshing:
+            addresses = own_addresses() if self.host == EVERYWHERE else [self.host]
+            names = ["127.0.0.1", f"{own_name()}.local", *addresses]
+            if settings.PUBLIC_URL:
+                names.append(str(urlsplit(settings.PUBLIC_URL).hostname))
+            replace = bool(replacing) and replacing == self.authority.fingerprint
+            renewal = certificates.renew(state.folder(), names, replace)
+            self.authority: certificates.Identity = renewal.authority
+            if renewal.server or not self._context:
+                context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+                context.load_cert_chain(state.folder() / certificates.SERVER_FILE)
+                self._context = context
+            self.addresses = [address for address in addresses if address not in renewal.left_out]
+            urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else list(map(self.url_of, self.addresses))
+            before = state.load()
+            # With no network at all there is no new address to report: the old one usually comes back.
+            now = before.moved_to(urls, renewal.replaced_authority, renewal.left_out)
+            reach.current = reach.Reach([*names, own_name()], now.url if urls else self.url_of("localhost"))
+            if now != before:
+                state.save(now)
 
     def keep_up(self) -> None:
         """Refresh while serving, and say so if devices now need something."""
-        before = settings.PUBLIC_URL, state.authority and state.authority.fingerprint
+        url, warnings = reach.public_url(), state.load().warnings()
         try:
             self.refresh()
         except OSError as error:
             logger.error("The address and certificate could not be checked: %s", error)
-        if before != (settings.PUBLIC_URL, state.authority and state.authority.fingerprint):
-            for line in state.load().warnings() or [f"Facesite is now at {settings.PUBLIC_URL}"]:
+        if (url, warnings) != (reach.public_url(), state.load().warnings()):
+            for line in state.load().warnings() or [f"Facesite is now at {reach.public_url()}"]:
                 logger.warning("%s", line)
 
     def directions(self) -> str:
         """For the console."""
-        assert state.authority
+        address, warnings = reach.public_url(), state.load().warnings()
         if not self.addresses:
-            return "This computer is not on a network yet. The address is reported when it has one."
-        segno.make(settings.PUBLIC_URL).terminal(qr_code := io.StringIO(), compact=True, border=2)
+            waiting = "This computer is not on a network yet. The address is reported when it has one."
+            return "\n".join(warnings or [waiting])
+        segno.make(address).terminal(qr_code := io.StringIO(), compact=True, border=2)
         others = [self.url_of(host) for host in (*self.addresses, f"{own_name()}.local")]
         return "\n".join(
             [
                 qr_code.getvalue(),
-                f"Also at: {', '.join(url for url in others if url != settings.PUBLIC_URL)}",
-                f"Browsers warn until they trust its certificate. How to: {settings.PUBLIC_URL}/trust",
-                f"Its SHA-256 fingerprint: {state.authority.fingerprint}",
-                *state.load().warnings(),
+                f"Also at: {', '.join(url for url in others if url != address)}",
+                f"Browsers warn until they trust its certificate. How to: {address}/trust",
+                f"Its SHA-256 fingerprint: {self.authority.fingerprint}",
+                *warnings,
             ]
         )
 

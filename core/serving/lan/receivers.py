@@ -12,6 +12,6 @@ from core.signals import Notice, collect_notices
 
 @receiver(collect_notices)
 def changed_address(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if state.authority and request.user.can[Can.WATCH_SITE] and (warnings := state.load().warnings()):
+    if state.network and request.user.can[Can.WATCH_SITE] and (warnings := state.load().warnings()):
         return Notice(" ".join(warnings), reverse("address"), _("What to do"))
     return None

@@ -4,7 +4,7 @@ It describes this computer and not the site, so it is in the data folder and not
 """
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,9 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 if TYPE_CHECKING:
-    from core.serving.lan.certificates import Identity
+    from core.serving.lan.network import Network
 
-authority: "Identity | None" = None  # only in a process that was started with --lan
+network: "Network | None" = None  # only in a process that was started with --lan
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,12 @@ class Place:
     url: str = ""
     earlier_url: str = ""
     new_authority: bool = False
+    left_out: list[str] = field(default_factory=list)  # hosts that the authority cannot vouch for
+    accepted: list[str] = field(default_factory=list)  # those of them that an operator has seen
 
-    def moved_to(self, urls: list[str], new_authority: bool) -> "Place":
+    def moved_to(self, urls: list[str], new_authority: bool, left_out: list[str]) -> "Place":
         """Of several addresses, the one in use stays in use."""
-        place = replace(self, new_authority=self.new_authority or new_authority)
+        place = replace(self, new_authority=self.new_authority or new_authority, left_out=left_out)
         if not urls or self.url in urls:
             return place
         earlier = self.earlier_url or self.url
@@ -39,9 +41,14 @@ class Place:
             "send new enrollment links, or reserve the old address for this computer in your router."
         )
         renewed = _("The site has a new certificate authority. Each kiosk must trust it again.")
+        uncovered = _(
+            "The site's certificate cannot cover %s, so browsers warn there. See the page /address."
+        )
+        hosts = [host for host in self.left_out if host not in self.accepted]
         return [
             *([moved % asdict(self)] if self.earlier_url else []),
             *([renewed] if self.new_authority else []),
+            *([uncovered % ", ".join(hosts)] if hosts else []),
         ]
 
 

@@ -6,4 +6,5 @@ urlpatterns = [
     path("trust", views.trust, name="trust"),
     path("trust/facesite.crt", views.authority, name="trust-certificate"),
     path("address", views.address, name="address"),
+    path("address/authority", views.replace_authority, name="replace-authority"),
 ]

@@ -1,32 +1,43 @@
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from core.accounts.access import needs, public
 from core.accounts.permissions import Can
 from core.serving.lan import state
+from core.web.reach import public_url
 
 
 @public
 def trust(request: HttpRequest) -> HttpResponse:
-    if not state.authority:
+    if not state.network:
         raise Http404
-    return render(request, "lan/trust.html", {"authority": state.authority})
+    return render(request, "lan/trust.html", {"authority": state.network.authority})
 
 
 @public
 def authority(request: HttpRequest) -> HttpResponse:
-    if not state.authority:
+    if not state.network:
         raise Http404
-    return HttpResponse(state.authority.der, content_type="application/x-x509-ca-cert")
+    return HttpResponse(state.network.authority.der, content_type="application/x-x509-ca-cert")
 
 
 @needs(Can.WATCH_SITE)
 def address(request: HttpRequest) -> HttpResponse:
-    if not state.authority:
+    if not state.network:
         raise Http404
     place = state.load()
     if request.method == "POST":
-        state.save(state.Place(place.url))
+        state.save(state.Place(place.url, left_out=place.left_out, accepted=place.left_out))
         return redirect("home")
-    return render(request, "lan/address.html", {"place": place, "url": settings.PUBLIC_URL})
+    context = {"place": place, "url": public_url(), "authority": state.network.authority}
+    return render(request, "lan/address.html", context)
+
+
+@needs(Can.MANAGE_SETTINGS)
+@require_POST
+def replace_authority(request: HttpRequest) -> HttpResponse:
+    if not state.network:
+        raise Http404
+    state.network.refresh(replacing=request.POST.get("fingerprint", ""))
+    return redirect("address")

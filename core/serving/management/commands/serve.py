@@ -13,16 +13,18 @@ from core.accounts.setup import first_administrator_path
 from core.commands import SiteCommand
 from core.jobs import embedded
 from core.methods import chosen_method, has_model_files
-from core.serving import server
+from core.serving import overflow
+from core.serving.server import Server
 from core.signals import starting
 from core.storage.upgrades import mark_as_running
+from core.web import reach
 from core.web.links import DEFAULT_PORT, is_loopback, remember_address
 from vision.methods import NEURAL_METHOD
 
 if TYPE_CHECKING:
     from core.serving.lan.network import Network
 
-NETWORK_CHECK_SECONDS = 5
+CHECK_SECONDS = 5
 LOOPBACK, EVERYWHERE = "127.0.0.1", ("0.0.0.0", "::")
 
 
@@ -47,10 +49,10 @@ class Command(SiteCommand):
             from core.serving.lan.network import Network  # its cryptography costs time and memory
 
             network = Network(host)
-        web = server.listen(network.host if network else host or LOOPBACK, port)
+        web = Server(network.host if network else host or LOOPBACK, port)
         if network:
-            network.attach(web)
-        address = settings.PUBLIC_URL or _plain_address(host, int(web.bind_addr[1]))
+            network.attach(web.port)
+        address = reach.public_url() or _plain_address(host, web.port)
         remember_address(address)
         if not settings.REDIS_URL:
             embedded.start_worker()
@@ -59,13 +61,15 @@ class Command(SiteCommand):
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.set())
-        threading.Thread(target=web.serve, name="web", daemon=True).start()
+        overflow.allow()
+        web.start(network.tls if network else None)
         self.say("\n".join(_announcement(address, host, method, network)))
         connection.close()
-        while not stopping.wait(NETWORK_CHECK_SECONDS):
+        while not stopping.wait(CHECK_SECONDS):
+            overflow.stop_idle()
             if network:
                 network.keep_up()
-                remember_address(settings.PUBLIC_URL)
+                remember_address(reach.public_url())
         web.stop()
         self.say("Stopped.")
         # Jobs are rows and resume at the next start, so a long one need not hold up the exit.
@@ -81,7 +85,7 @@ def _plain_address(host: str | None, port: int) -> str:
     if not host or host in EVERYWHERE:
         host = LOOPBACK
     name = f"[{host}]" if ":" in host else host
-    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, name]
+    reach.current = reach.Reach([name])
     return f"http://{name}:{port}"
 
 

@@ -40,13 +40,40 @@ def test_the_authority_cannot_vouch_for_other_sites(tmp_path, host):
         shake_hands(tmp_path, authority, host)
 
 
-def test_another_private_address_needs_no_new_trust_and_a_public_one_says_that_it_does(tmp_path):
+def test_the_authority_is_replaced_only_when_that_is_asked_for(tmp_path):
     authority = renew(tmp_path, HOSTS).authority
-    assert not renew(tmp_path, ["10.1.2.3"]).replaced_authority
+    strange = ["100.64.0.7", "203.0.113.9", "renamed.local"]
+
+    renewal = renew(tmp_path, ["10.1.2.3", *strange])
+    assert (renewal.authority.der, renewal.replaced_authority) == (authority.der, False)
+    assert renewal.left_out == strange
     shake_hands(tmp_path, authority, "10.1.2.3")
-    renewal = renew(tmp_path, ["203.0.113.9"])
-    assert renewal.replaced_authority
-    shake_hands(tmp_path, renewal.authority, "203.0.113.9")
+
+    renewal = renew(tmp_path, strange, replace_authority=True)
+    assert renewal.replaced_authority and not renewal.left_out
+    for host in strange:
+        shake_hands(tmp_path, renewal.authority, host)
+
+
+@pytest.mark.parametrize("years", [3, 30])
+def test_a_clock_that_was_far_ahead_costs_no_trust(tmp_path, monkeypatch, years):
+    authority = renew(tmp_path, HOSTS).authority
+    later = timezone.now() + timedelta(days=365 * years)
+    with monkeypatch.context() as patch:
+        patch.setattr(timezone, "now", lambda: later)
+        renew(tmp_path, HOSTS)
+    renew(tmp_path, HOSTS)
+    shake_hands(tmp_path, authority, "localhost")
+
+
+@pytest.mark.parametrize("year", [1972, 2096])
+def test_an_authority_that_was_made_by_a_wrong_clock_holds(tmp_path, monkeypatch, year):
+    wrong = timezone.now().replace(year=year)
+    with monkeypatch.context() as patch:
+        patch.setattr(timezone, "now", lambda: wrong)
+        authority = renew(tmp_path, HOSTS).authority
+    renew(tmp_path, HOSTS)
+    shake_hands(tmp_path, authority, "localhost")
 
 
 def test_it_is_renewed_before_it_expires(tmp_path, monkeypatch):
@@ -59,7 +86,7 @@ def test_it_is_renewed_before_it_expires(tmp_path, monkeypatch):
 
 def test_a_clock_that_is_wrong_at_boot_costs_no_trust(tmp_path, monkeypatch):
     authority = renew(tmp_path, HOSTS).authority
-    earlier = timezone.now() - timedelta(days=3000)
+    earlier = timezone.now().replace(year=2016)
     with monkeypatch.context() as patch:
         patch.setattr(timezone, "now", lambda: earlier)
         assert not renew(tmp_path, HOSTS).server

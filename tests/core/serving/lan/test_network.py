@@ -1,6 +1,6 @@
 """Interfaces that come and go. These addresses are only written down; nothing connects to them."""
 
-from types import SimpleNamespace
+import socket
 
 import ifaddr
 import pytest
@@ -9,6 +9,7 @@ from django.core.management import CommandError
 from core.serving.lan import state
 from core.serving.lan.addresses import own_addresses
 from core.serving.lan.network import Network
+from core.web import reach
 from core.web.links import absolute_url
 
 
@@ -26,12 +27,13 @@ def plug(monkeypatch):
 
 @pytest.fixture
 def start(settings, tmp_path, monkeypatch):
-    settings.DATA_DIR = tmp_path  # from here on, what `Network` changes in the settings is put back too
-    monkeypatch.setattr(state, "authority", None)
+    settings.DATA_DIR = tmp_path
+    monkeypatch.setattr(state, "network", None)
+    monkeypatch.setattr(reach, "current", reach.Reach())
 
     def make():
         network = Network(None)
-        network.attach(SimpleNamespace(bind_addr=("", 8000)))
+        network.attach(8000)
         return network
 
     return make
@@ -76,6 +78,56 @@ def test_an_address_that_goes_and_comes_back_is_no_change(plug, start):
         plug(**interfaces)
         network.keep_up()
     assert state.load() == state.Place("https://10.0.0.5:8000")
+
+
+def test_a_dropped_wifi_or_a_new_name_keeps_the_authority(plug, start, operator, monkeypatch, caplog):
+    plug(wlan0="192.168.1.20", tailscale0="100.64.0.7")
+    network = start()
+    trusted = network.authority.der
+
+    plug(tailscale0="100.64.0.7")
+    network.keep_up()
+    assert "cannot cover 100.64.0.7" in caplog.text
+    plug(wlan0="192.168.1.20", tailscale0="100.64.0.7")
+    network.keep_up()
+    assert state.load() == state.Place("https://192.168.1.20:8000")
+
+    monkeypatch.setattr(socket, "gethostname", lambda: "renamed")
+    network = start()
+    assert "cannot cover renamed.local" in operator.get("/people", secure=True).text
+    operator.post("/address", secure=True)
+    network.keep_up()
+    assert "cannot cover" not in operator.get("/people", secure=True).text
+    assert network.authority.der == trusted
+
+
+def test_an_administrator_replaces_the_authority_once(plug, start, operator, administrator):
+    plug(wlan0="192.168.1.20")
+    network = start()
+    plug(wlan0="100.64.0.7")
+    network.keep_up()
+    form = {"fingerprint": network.authority.fingerprint}
+    assert "every kiosk stops" in administrator.get("/address", secure=True).text
+    assert operator.post("/address/authority", form, secure=True).status_code == 403
+
+    seen = {form["fingerprint"]}
+    for _ in range(2):
+        administrator.post("/address/authority", form, secure=True)
+        seen.add(network.authority.fingerprint)
+
+    assert len(seen) == 2
+    assert absolute_url(None, "/x") == "https://100.64.0.7:8000/x"
+    assert "must trust it again" in operator.get("/people", secure=True).text
+
+
+def test_a_proxys_header_and_hsts_do_not_apply_to_a_name_of_your_own(plug, start, settings, client, db):
+    settings.PUBLIC_URL, settings.SECURE_HSTS_SECONDS = "https://door.example.org", 1000
+    settings.SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    plug(wlan0="192.168.1.20")
+    start()
+
+    assert client.get("/login", headers={"X-Forwarded-Proto": "https"}).status_code == 307
+    assert "Strict-Transport-Security" not in client.get("/login", secure=True)
 
 
 def test_a_plain_public_address_is_refused(start, settings):

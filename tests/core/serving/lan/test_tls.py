@@ -1,23 +1,13 @@
 """A real `facesite serve --lan`, listening and reached on loopback alone."""
 
 import socket
-import ssl
 from contextlib import ExitStack
 
 import requests
 
+from core.serving.gateway import THREADS
 from core.serving.lan.certificates import AUTHORITY_FILE, Identity
-from core.serving.server import THREADS
-
-
-def client_hello():
-    outgoing = ssl.MemoryBIO()
-    try:
-        ssl.create_default_context().wrap_bio(
-            ssl.MemoryBIO(), outgoing, server_hostname="localhost"
-        ).do_handshake()
-    except ssl.SSLWantReadError:
-        return outgoing.read()
+from tests.stalling import client_hello
 
 
 def test_https_is_served_whatever_other_clients_do(new_site):
