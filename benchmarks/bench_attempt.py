@@ -15,7 +15,7 @@ from tests.faces import HEADPOSE, head_pose
 from vision.decisions import Matcher
 from vision.faces import POSES
 from vision.images import decode
-from vision.liveness import Attempt, Turn, advance
+from vision.liveness import Attempt, Plan, Setting, Turn, advance
 from vision.pipeline import enroll_photo
 
 TURNS = {"at an everyday pace": EVERYDAY_PANS, "as quick as can be": [0, 15, 30, 45]}
@@ -27,10 +27,10 @@ def run() -> Iterator[Row]:
     if not HEADPOSE.is_dir():
         yield Row("A whole attempt", "not run: it needs a turning head from the Head Pose set")
         return
-    matcher = _with_heads(synthetic_matcher(PEOPLE))
+    setting = Setting(_with_heads(synthetic_matcher(PEOPLE)))
     with one_core(), peer("opencv5") as other:
         for pace, pans in TURNS.items():
-            yield _compare(matcher, other, pace, pans)
+            yield _compare(setting, other, pace, pans)
         yield _through_the_api(other)
 
 
@@ -43,10 +43,10 @@ def _with_heads(matcher: Matcher) -> Matcher:
     return Matcher(method, method.update(matcher.gallery, samples), matcher.threshold)
 
 
-def _compare(matcher: Matcher, other: Peer, pace: str, pans: Sequence[int]) -> Row:
-    films = [_until_accepted(matcher, [head_frame(head, pan) for pan in pans]) for head in HEADS]
+def _compare(setting: Setting, other: Peer, pace: str, pans: Sequence[int]) -> Row:
+    films = [_until_accepted(setting, [head_frame(head, pan) for pan in pans]) for head in HEADS]
     jpegs = [jpeg for film in films for jpeg in film]
-    ours = timer(lambda: [_until_accepted(matcher, film) for film in films])
+    ours = timer(lambda: [_until_accepted(setting, film) for film in films])
     times = interleave(ours, lambda: other.time(jpegs), rounds=9)
     our_times, their_times = (np.divide(each, len(films)).tolist() for each in times)
     work = f"A turn {pace} ({len(jpegs) / len(films):.0f} frames), against {other.version}"
@@ -79,11 +79,11 @@ def _visit(client: LeanClient, head: int) -> Iterator[bytes]:
     raise RuntimeError(NOT_ACCEPTED)
 
 
-def _until_accepted(matcher: Matcher, jpegs: list[bytes]) -> list[bytes]:
+def _until_accepted(setting: Setting, jpegs: list[bytes]) -> list[bytes]:
     """The frames that the attempt takes. The peer is timed on no others."""
-    stored = json.dumps(Attempt(Turn.RIGHT).to_json())
+    stored = json.dumps(Attempt(Plan((Turn.RIGHT,))).to_json())
     for count, jpeg in enumerate(jpegs, 1):
-        step = advance(matcher, Attempt.from_json(json.loads(stored)), decode(jpeg))
+        step = advance(setting, Attempt.from_json(json.loads(stored)), decode(jpeg), count / 10)
         if step.person is not None:
             return jpegs[:count]
         stored = json.dumps(step.attempt.to_json())

@@ -7,10 +7,10 @@ from pathlib import Path
 from django.conf import settings
 
 from vision.methods import METHODS, NEURAL_METHOD
-from vision.model_files import ModelFile, ModelFilesError
+from vision.model_files import MINIFASNET, ModelFile, ModelFilesError
 
 REQUIRED = METHODS[NEURAL_METHOD].model_files  # of a named folder; a site runs without the others
-MODEL_FILES = (*dict.fromkeys(file for entry in METHODS.values() for file in entry.model_files),)
+MODEL_FILES = (*dict.fromkeys(file for entry in METHODS.values() for file in entry.model_files), MINIFASNET)
 
 _downloading = threading.Lock()
 

@@ -11,6 +11,8 @@ HEADPOSE = SHARED / "faces" / "headpose"
 ORL = SHARED / "faces" / "orl"
 LFW = SHARED / "faces" / "lfw"
 PHOTOS = SHARED / "photos"
+SCREENS = SHARED / "faces" / "screens"
+ALL_MODELS_DIR = SHARED / "models"  # with the optional third file
 
 needs_shared = pytest.mark.skipif(not HEADPOSE.is_dir(), reason="the research sets are not in ../shared")
 

@@ -74,3 +74,19 @@ SFACE = ModelFile(
     10_667_852,
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
 )
+
+
+def _has_minifasnet_weights(data: bytes) -> bool:
+    from vision.liveness.passive import has_the_weights  # its libraries are slow to import
+
+    return has_the_weights(data)
+
+
+MINIFASNET = ModelFile(
+    "garciafido/minifasnet-v2-anti-spoofing-onnx",
+    "minifasnet_v2.onnx",
+    2_000_000,  # at most
+    "d7b3cd9ba8a7ceb13baa8c4720902e27ca3112eff52f926c08804af6b6eecc7b",
+    revision="d29c87568ca9b5662da803b10f217c4db20b142b",
+    check=_has_minifasnet_weights,
+)

@@ -6,6 +6,7 @@ from vision.images import MAX_BYTES, MAX_PIXELS
 from vision.problems import Problem
 
 PROCESSING_FAILED = "processing_failed"
+DOUBTED = "doubted"
 
 
 def explain(code: str) -> str:
@@ -27,6 +28,7 @@ def explain(code: str) -> str:
         Problem.BLURRED: _("The face is too blurred."),
         Problem.DARK: _("The face is too dark."),
         Problem.DIFFERENT_PERSON: _("This is not the same person as in the other captures."),
+        DOUBTED: _("The kiosk had doubts about this attempt."),
         PROCESSING_FAILED: _("The photo could not be processed. An operator can retry it."),
     }
     return words.get(code, code)

@@ -2,8 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import cache
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -17,18 +16,15 @@ from attendance.models import How
 from core.storage.durability import without_waiting_for_disk
 from core.web.errors import Refusal
 from core.web.limits import image_slot
-from devices.kiosks import drafts
+from devices.kiosks import drafts, reviews, signs
 from devices.kiosks.models import Kiosk, OpenAttempt
 from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState, Recognition
-from vision.faces import Search
-from vision.hints import is_near
 from vision.images import decode
-from vision.liveness import Attempt, State, Step, advance
+from vision.liveness import Attempt, Plan, Reason, State, Step, advance
 
-LIFETIME = timedelta(seconds=30)
 TRIES_PER_FRAME = 4
 
 
@@ -46,22 +42,15 @@ class _Overtaken(Exception):
 def start(kiosk: Kiosk) -> OpenAttempt:
     kiosk.mark_seen()
     return OpenAttempt.objects.create(
-        kiosk=kiosk, expires_at=timezone.now() + LIFETIME, progress=Attempt.start().to_json()
+        kiosk=kiosk, expires_at=timezone.now() + OpenAttempt.LIFETIME, progress=Attempt(Plan.draw()).to_json()
     )
 
 
-def someone_is_near(file: bytes) -> bool:
-    """Detection alone, for a kiosk that is waiting. It identifies nobody and stores nothing."""
-    detector = live_matcher().method.detector
-    with image_slot():
-        photo = decode(file)
-        return any(is_near(photo, face) for face in detector.detect(photo, Search.NEAR))
-
-
 def take_frame(kiosk: Kiosk, attempt_id: UUID, file: bytes) -> Answer:
+    arrived = timezone.now()  # before any wait for the processor, which is not the person's slowness
     for _try in range(TRIES_PER_FRAME):
         try:
-            return _take_frame(kiosk, _open_attempt(kiosk, attempt_id), file)
+            return _take_frame(kiosk, _open_attempt(kiosk, attempt_id), file, arrived)
         except _Overtaken:
             continue
     raise Refusal("frame_overtaken", _("Send an attempt's frames one after another."), 409)
@@ -81,7 +70,7 @@ def close(attempts: QuerySet[OpenAttempt]) -> None:
 def forget(person_id: int) -> None:
     """Attempts that were following this person start again, and keep nothing of them."""
     OpenAttempt.objects.filter(person=person_id).update(
-        progress=Attempt.start().to_json(), draft="", person=None, version=F("version") + 1
+        progress=Attempt(Plan.draw()).to_json(), draft="", person=None, version=F("version") + 1
     )
 
 
@@ -92,13 +81,13 @@ def _open_attempt(kiosk: Kiosk, attempt_id: UUID) -> OpenAttempt:
     raise Refusal("attempt_over", _("This attempt has ended or expired. Start another."), 404)
 
 
-def _take_frame(kiosk: Kiosk, row: OpenAttempt, file: bytes) -> Answer:
+def _take_frame(kiosk: Kiosk, row: OpenAttempt, file: bytes, arrived: datetime) -> Answer:
     state = GalleryState.load()
     matcher = live_matcher(state, for_kiosk=True)
     before = Attempt.from_json(row.progress)
     with image_slot():
         photo = decode(file)
-        step = advance(matcher, before, photo, cache(_is_exempt))
+        step = advance(signs.setting_for(kiosk, matcher), before, photo, arrived.timestamp())
         if step.face is None and before.box is None:
             return Answer(step)
         entry = drafts.revise(row.draft, kiosk, matcher, photo, before, step, state.keep_unknown_faces)
@@ -127,12 +116,17 @@ def _finish(kiosk: Kiosk, row: OpenAttempt, step: Step, entry: Recognition) -> A
     if not _unchanged(row).delete()[0]:
         raise _Overtaken
     history.save(entry)
+    if person and step.reason is Reason.FAKE:
+        reviews.refused(kiosk, person, timezone.now(), step.doubts, step.strip)
     if step.state is not State.ACCEPTED:
         return Answer(step)
     assert person
-    return Answer(
-        step, check_ins.record_at_kiosk(person, mode=kiosk.mode, how=How.FACE, kiosk_name=kiosk.name)
+    recorded = check_ins.record_at_kiosk(
+        person, mode=kiosk.mode, how=How.FACE, kiosk_name=kiosk.name, doubts=step.doubts
     )
+    if step.doubts and not recorded.repeated:
+        reviews.doubted(kiosk, recorded.check_in, step.strip)
+    return Answer(step, recorded)
 
 
 def _lock_subject(entry: Recognition) -> Person | None:
@@ -147,7 +141,3 @@ def _lock_subject(entry: Recognition) -> Person | None:
 
 def _unchanged(row: OpenAttempt) -> QuerySet[OpenAttempt]:
     return OpenAttempt.objects.filter(pk=row.pk, version=row.version)
-
-
-def _is_exempt(person_id: int) -> bool:
-    return Person.objects.filter(pk=person_id, turn_exempt=True).exists()

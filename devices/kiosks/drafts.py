@@ -2,6 +2,7 @@
 
 from django.core import serializers
 
+from core.web.problems import DOUBTED
 from devices.kiosks.models import Kiosk
 from recognition import history
 from recognition.models import Recognition
@@ -43,13 +44,18 @@ def revise(
     if step.state is State.ACCEPTED:
         return entry(Decision(Outcome.RECOGNISED, step.person, step.distance))
     baseline = step.attempt.baseline
+    doubted = DOUBTED if step.doubts or step.attempt.doubts else ""
     if baseline and baseline.person != before.person:
         named = Decision(Outcome.RECOGNISED, baseline.person, baseline.distance)
-        return entry(named, result=Recognition.Result.REFUSED.value)
+        return entry(named, result=Recognition.Result.REFUSED.value, problem=doubted)
     if step.decision and step.decision.person is None:
         earlier = load(draft)
         if not (earlier and earlier.person_id):  # a failed turn under someone's name is the more telling
             return entry(step.decision)
     if step.face and not draft:
         return entry(Decision(Outcome.UNUSABLE), problem=PROBLEMS.get(step.hint, "") if step.hint else "")
-    return load(draft) if step.finished else None
+    if not (step.finished or (doubted and not before.doubts)):
+        return None
+    if (standing := load(draft)) and standing.person_id:
+        standing.problem = standing.problem or doubted
+    return standing

@@ -5,7 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from attendance.models import Mode
+from attendance.doubts import describe
+from attendance.models import CheckIn, Direction, Mode
 from core.models import OneUseLink, Secret
 from enrollment.people.models import Person
 
@@ -19,6 +20,7 @@ class Kiosk(Secret):
     paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
     last_seen_at = models.DateTimeField(null=True, editable=False)
     camera_down = models.BooleanField(default=False, editable=False)
+    room = models.BinaryField(default=bytes)  # vision.liveness.room.Room; empty until it is learnt
     pin_misses = models.IntegerField(default=0, editable=False)
     pin_misses_since = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -50,6 +52,8 @@ class PairingCode(OneUseLink):
 class OpenAttempt(models.Model):
     """An attempt between two frames. The row goes when the attempt ends, so it can be used only once."""
 
+    LIFETIME = timedelta(seconds=30)
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     kiosk = models.ForeignKey(Kiosk, models.CASCADE, related_name="attempts")
     expires_at = models.DateTimeField()
@@ -60,6 +64,46 @@ class OpenAttempt(models.Model):
 
     def __str__(self) -> str:
         return f"attempt {self.pk}"
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def waiting(self) -> "ReviewQuerySet":
+        """An entry that was undone or corrected meanwhile needs no verdict."""
+        return self.filter(verdict="", check_in__voided_at=None)
+
+
+class Review(models.Model):
+    """A visit for an operator to look at."""
+
+    class Kind(models.TextChoices):
+        DOUBTED = "doubted", _("Doubted")  # its entry is stored, and counts
+        REFUSED = "refused", _("Refused")
+        UNDECIDED = "undecided", _("Undecided")  # perhaps of nobody who was recognised
+
+    class Verdict(models.TextChoices):
+        CONFIRMED = "confirmed", _("It was them")
+        VOIDED = "voided", _("It was not them")
+
+    kind = models.CharField(max_length=12, choices=Kind)
+    at = models.DateTimeField(db_index=True)
+    kiosk_name = models.CharField(max_length=100)
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="reviews")
+    check_in = models.OneToOneField(CheckIn, models.CASCADE, null=True, related_name="+")
+    direction = models.CharField(max_length=3, choices=Direction, blank=True)  # with no entry, if it is known
+    doubts = models.JSONField(default=list)
+    verdict = models.CharField(max_length=12, choices=Verdict, blank=True)
+    decided_by = models.CharField(max_length=200, blank=True)
+    decided_at = models.DateTimeField(null=True)
+    strip = models.BinaryField(null=True)
+
+    objects = ReviewQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"review {self.pk}"
+
+    @property
+    def doubts_in_words(self) -> str:
+        return describe(self.doubts)
 
 
 class Pin(models.Model):

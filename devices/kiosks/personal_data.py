@@ -1,17 +1,17 @@
-"""What becomes of a person's PIN, and of attempts that are following them."""
+"""What becomes of a person's PIN, their visits to review, and attempts that are following them."""
 
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
 from devices.kiosks import attempts
-from devices.kiosks.models import OpenAttempt, Pin
+from devices.kiosks.models import OpenAttempt, Pin, Review
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
 
 
 class Data(PersonalData):
-    rows = [Rows(Pin, OnMerge.CUSTOM), Rows(OpenAttempt, OnMerge.CUSTOM)]
+    rows = [Rows(Pin, OnMerge.CUSTOM), Rows(OpenAttempt, OnMerge.CUSTOM), Rows(Review, OnMerge.MOVE)]
     card = "kiosks/person_card.html"
 
     def merge(self, source: Person, target: Person) -> None:
@@ -25,3 +25,4 @@ class Data(PersonalData):
 
     def remove_face(self, person: Person) -> None:
         attempts.forget(person.pk)
+        person.reviews.update(strip=None)

@@ -13,9 +13,10 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.links import absolute_url, qr_code
-from devices.kiosks import pairing, pins
+from devices.kiosks import pairing, pins, signs
 from devices.kiosks.models import Kiosk, PairingCode
 from enrollment.people.filters import visible_people
+from recognition.models import GalleryState
 
 
 class KioskForm(forms.ModelForm):
@@ -30,7 +31,9 @@ def kiosks(request: AccountRequest) -> HttpResponse:
         raise PermissionDenied
     form = KioskForm(request.POST or None)
     if not form.is_valid():
-        return render(request, "kiosks/list.html", {"kiosks": Kiosk.objects.all(), "form": form})
+        no_passive_check = signs.why_no_passive_check(GalleryState.load().method)
+        context = {"kiosks": Kiosk.objects.all(), "form": form, "no_passive_check": no_passive_check}
+        return render(request, "kiosks/list.html", context)
     kiosk, _unused = Kiosk.issue(**form.cleaned_data)
     audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
     if "here" in request.POST:

@@ -1,19 +1,25 @@
 """What an attempt remembers between frames, and what each frame answers."""
 
-import base64
-import secrets
-from dataclasses import dataclass, replace
+import random
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
+
+import msgspec
 
 from vision.decisions import Decision
 from vision.faces import Box, Face
 from vision.hints import Hint
+from vision.liveness.evidence import Evidence, Sign
 from vision.liveness.geometry import Shape
+from vision.liveness.pauses import Pause
+from vision.liveness.way import Waypoint
+
+PAUSE_SECONDS = (0.4, 1.8)
 
 
 class State(StrEnum):
-    SEARCHING = "searching"
+    SEARCHING = "searching"  # also between turns
     CHALLENGE = "challenge"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -37,8 +43,26 @@ class Reason(StrEnum):
     NO_TURN = "no_turn"  # also what a picture that is held still ends in
     FLAT_PICTURE = "flat_picture"
     WRONG_WAY = "wrong_way"
+    EARLY_TURN = "early_turn"
     FACE_CHANGED = "face_changed"
     NO_CLEAR_VIEW = "no_clear_view"
+    FAKE = "fake"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The turns to ask for. Those after the first are asked only under doubt, each after its pause."""
+
+    turns: tuple[Turn, ...]
+    pauses: tuple[float, ...] = ()
+
+    @classmethod
+    def draw(cls, chance: random.Random | None = None) -> "Plan":
+        """Both sides, and one of them twice in a row: no video that turns one way, or each in turn, fits."""
+        chance = chance or random.SystemRandom()
+        first, last = chance.sample(list(Turn), 2)
+        pauses = chance.uniform(*PAUSE_SECONDS), chance.uniform(*PAUSE_SECONDS)
+        return cls((first, chance.choice((first, last)), last), pauses)
 
 
 @dataclass(frozen=True)
@@ -47,44 +71,59 @@ class Baseline:
 
     person: int
     distance: float
-    yaw: float
+    box: Box
     shape: Shape
     view: bytes
+    start: Waypoint
+
+    @property
+    def yaw(self) -> float:
+        return self.start.yaw
 
 
 @dataclass(frozen=True)
 class Attempt:
-    turn: Turn  # kept through restarts, so that hiding the face does not draw it again
-    baseline: Baseline | None = None
+    # These two are kept through restarts, so that hiding the face neither draws again nor clears a doubt.
+    plan: Plan
+    evidence: Evidence | None = None
+
     box: Box | None = None  # where the followed face was last seen
-    frames: int = 0  # since a face was first seen
+    yaw: float | None = None  # and how it was turned
+    at: float = 0  # and when, in seconds
+    frames: int = 0  # since a face was first seen, or since its last turn
     absent: int = 0  # frames in a row without the followed face
     misses: int = 0  # times that the face was not recognised, since it last was
     missed_yaw: float | None = None  # when the previous frame was such a miss
     changes: int = 0  # of face
 
-    @classmethod
-    def start(cls) -> "Attempt":
-        return cls(secrets.choice(list(Turn)))
+    baseline: Baseline | None = None
+    pause: Pause | None = None  # while the head is to keep still
+    since: float = 0  # when the pause began, or the turn was asked for
+    way: tuple[Waypoint, ...] = ()  # of the turn that is under way
+    unseen: int = 0  # frames in which the head stood turned, without having been seen on its way
+    repeats: int = 0  # turns that were asked for again
+    turns_made: int = 0
 
     @property
     def person(self) -> int | None:
         """Who is being challenged. It is not to be shown."""
         return self.baseline.person if self.baseline else None
 
+    @property
+    def turn(self) -> Turn:
+        """The one that is being asked for, or will be next."""
+        return self.plan.turns[self.turns_made]
+
+    @property
+    def doubts(self) -> tuple[Sign, ...]:
+        return self.evidence.doubts if self.evidence else ()
+
     def to_json(self) -> dict[str, Any]:
-        baseline = self.baseline and vars(self.baseline) | {
-            "view": base64.b64encode(self.baseline.view).decode()
-        }
-        return vars(self) | {"baseline": baseline}
+        return dict(msgspec.to_builtins(self))
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Attempt":
-        baseline, box = fields["baseline"], fields["box"]
-        if baseline:
-            shape, view = Shape(*baseline["shape"]), base64.b64decode(baseline["view"])
-            baseline = Baseline(**baseline | {"shape": shape, "view": view})
-        return replace(cls(**fields), turn=Turn(fields["turn"]), baseline=baseline, box=box and Box(*box))
+        return msgspec.convert(fields, cls)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +137,20 @@ class Step:
     reason: Reason | None = None  # when rejected
     person: int | None = None  # when accepted
     distance: float | None = None  # when accepted
-    decision: Decision | None = None  # for the history: when finished on a frame that was identified
+    decision: Decision | None = None  # for the history: when rejected because nobody was named
+    doubts: tuple[Sign, ...] = ()  # when finished
+    strip: bytes = b""  # a JPEG for the review: when accepted with doubts, or refused as a fake
 
     @property
     def turn(self) -> Turn | None:
         """The direction is told only while it is being asked for."""
         return self.attempt.turn if self.state is State.CHALLENGE else None
+
+    @property
+    def turns_left(self) -> int | None:
+        """Known once the first turn was not enough."""
+        made = self.attempt.turns_made
+        return len(self.attempt.plan.turns) - made if made else None
 
     @property
     def finished(self) -> bool:

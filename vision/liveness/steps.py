@@ -1,166 +1,226 @@
 """From one frame of an attempt to the next. Only a frame that decides something is identified."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
-from vision.decisions import Decision, Matcher, Outcome, judge
-from vision.faces import Box, Face, Search
-from vision.hints import REMEDIES, Hint, is_near
+from vision.decisions import Outcome
+from vision.faces import Search
+from vision.hints import Hint
 from vision.images import Photo
+from vision.liveness import way
 from vision.liveness.attempt import Attempt, Baseline, Reason, State, Step
+from vision.liveness.evidence import Evidence, Sign
+from vision.liveness.frames import Frame, Setting, follow
+from vision.liveness.pauses import STEADY, Pause
+from vision.liveness.strips import strip_of
 from vision.liveness.turning import MAX_START_YAW, Movement, baseline_of, movement
-from vision.pipeline import sample_face
-from vision.quality import Quality, assess
-from vision.thresholds import default_threshold
 
 MAX_FRAMES = 60
 MAX_ABSENT = 5
 MAX_MISSES = 6
 MAX_CHANGES = 3
-MAX_RESTART_YAW = 5
-CUT_OFF = 0.65  # the width over the height of a face that has half left the frame
+MAX_UNSEEN = 8
+MAX_REPEATS = 4
+SAME_PLACE = 0.15  # the overlap of one face's boxes in two frames
+ASKED_AT_ONCE_YAW = 14  # a head that is first seen further round may be in the middle of a turn
+SHORT_PAUSE = 0.25  # seconds, as are the next three
+BEGIN_WITHIN, END_WITHIN = 3, 5  # for a turn under doubt
+MAX_PAUSE = 8
 
 
-@dataclass(eq=False)
-class _Frame:
-    """The followed face in one frame. What costs time is worked out only if it is asked for."""
-
-    matcher: Matcher
-    photo: Photo
-    face: Face
-
-    @cached_property
-    def quality(self) -> Quality:
-        return assess(self.photo, self.face)
-
-    @cached_property
-    def decision(self) -> Decision:
-        return self.matcher.decide([sample_face(self.matcher.method, self.photo, self.face, self.quality)])
-
-    def still_shows(self, person: int) -> bool:
-        """Only one name is in question now, so the threshold need not allow for the size of the gallery."""
-        name, people = self.matcher.method.name, len(self.matcher.gallery.people)
-        allowance = default_threshold(name, 1) - default_threshold(name, people)
-        return judge(name, self.decision.candidates, self.matcher.threshold + allowance).person == person
-
-    @property
-    def hint(self) -> Hint | None:
-        x, _, width, height = self.face.box
-        if (x <= 0 or x + width >= self.photo.width) and width < CUT_OFF * height:
-            return Hint.FACE_CAMERA
-        return REMEDIES[self.quality.problem] if self.quality.problem else None
-
-
-def advance(
-    matcher: Matcher, attempt: Attempt, photo: Photo, is_exempt: Callable[[int], bool] = lambda person: False
-) -> Step:
-    """Take the next frame. Someone exempt is accepted when a second frame is recognised, with no turn."""
-    faces = matcher.method.detector.detect(photo, Search.NEAR)
-    face = _follow(faces, attempt.box, photo)
+def advance(setting: Setting, attempt: Attempt, photo: Photo, at: float) -> Step:
+    """Take the next frame, which is from `at` seconds on any steady clock."""
+    faces = setting.matcher.method.detector.detect(photo, Search.NEAR)
+    face = follow(faces, attempt.box, photo)
     if face is None:
-        return _without_face(attempt, Hint.CLOSER if faces else Hint.NO_FACE, is_exempt)
-    attempt = replace(attempt, box=face.box, absent=0, frames=attempt.frames + 1)
-    frame = _Frame(matcher, photo, face)
-    if attempt.frames > MAX_FRAMES:
-        reason = Reason.NO_TURN if attempt.baseline else Reason.NO_CLEAR_VIEW
-        return Step(State.REJECTED, Attempt(attempt.turn), face, reason=reason)
-    if attempt.baseline is None:
-        step = _search(attempt, frame)
-    elif is_exempt(attempt.baseline.person):
-        step = _confirm(attempt, attempt.baseline, frame)
-    else:
-        step = _challenge(attempt, attempt.baseline, frame)
-    return step if step.finished else replace(step, state=_waiting(step.attempt, is_exempt))
+        gone = attempt.absent >= MAX_ABSENT
+        attempt = (
+            Attempt(attempt.plan, attempt.evidence) if gone else replace(attempt, absent=attempt.absent + 1)
+        )
+        return Step(_waiting(attempt), attempt, hint=Hint.CLOSER if faces else Hint.NO_FACE)
+    step = _take(
+        replace(attempt, absent=0, frames=attempt.frames + 1), Frame(setting, photo, at, face, faces)
+    )
+    if step.finished:
+        return step
+    attempt = replace(step.attempt, box=face.box, yaw=float(face.yaw), at=at)
+    poor_light = attempt.baseline and attempt.evidence and attempt.evidence.poor_light
+    return Step(_waiting(attempt), attempt, face, step.hint or (Hint.MORE_LIGHT if poor_light else None))
 
 
-def _follow(faces: Sequence[Face], last: Box | None, photo: Photo) -> Face | None:
-    """The face nearest the camera; of several about as near, the one already followed."""
-    near = [face for face in faces if is_near(photo, face)]
-    if not near or last is None:
-        return next(iter(near), None)
-    front = [face for face in near if face.box.height >= 0.75 * near[0].box.height]
-    face = max(front, key=lambda face: face.box.overlap(last))
-    # When the followed face drops out of a frame, someone standing behind does not take its place.
-    return face if face.box.overlap(last) > 0.2 or face.box.height >= 0.7 * last.height else None
+def _waiting(attempt: Attempt) -> State:
+    asking = attempt.baseline and attempt.evidence and not (attempt.pause or attempt.evidence.exempt)
+    return State.CHALLENGE if asking else State.SEARCHING
 
 
-def _waiting(attempt: Attempt, is_exempt: Callable[[int], bool]) -> State:
-    return State.CHALLENGE if attempt.baseline and not is_exempt(attempt.baseline.person) else State.SEARCHING
+def _take(attempt: Attempt, frame: Frame) -> Step:
+    baseline, evidence = attempt.baseline, attempt.evidence
+    if _is_out_of_time(attempt, frame.at):
+        return _reject(attempt, frame, Reason.NO_TURN if baseline else Reason.NO_CLEAR_VIEW)
+    if not (baseline and evidence):
+        return _search(attempt, frame)
+    if evidence.wants_another_look and not frame.hint and frame.still_shows(baseline.person):
+        attempt = replace(attempt, evidence=(evidence := frame.added_to(evidence)))
+    if evidence.is_fake:
+        return _reject(attempt, frame, Reason.FAKE)
+    if evidence.exempt:
+        return _unless_same(attempt, baseline, frame) or _passed(attempt, baseline, evidence, frame)
+    if attempt.pause:
+        return _wait(attempt, baseline, evidence, attempt.pause, frame)
+    return _challenge(attempt, baseline, evidence, frame)
 
 
-def _without_face(attempt: Attempt, hint: Hint, is_exempt: Callable[[int], bool]) -> Step:
-    gone = attempt.absent >= MAX_ABSENT
-    attempt = Attempt(attempt.turn) if gone else replace(attempt, absent=attempt.absent + 1)
-    return Step(_waiting(attempt, is_exempt), attempt, hint=hint)
+def _is_out_of_time(attempt: Attempt, now: float) -> bool:
+    waited = now - attempt.since
+    if attempt.pause and attempt.turns_made:
+        return waited > MAX_PAUSE
+    must_be_prompt = attempt.doubts and _waiting(attempt) is State.CHALLENGE
+    late = must_be_prompt and waited > (END_WITHIN if attempt.way else BEGIN_WITHIN)
+    return bool(late) or attempt.frames > MAX_FRAMES
 
 
-def _search(attempt: Attempt, frame: _Frame) -> Step:
-    yaw = frame.face.yaw
-    # A face that took another's place midway must make the whole turn, not finish one that is under way.
-    midway = attempt.changes and attempt.turn.sign * yaw > MAX_RESTART_YAW
-    if hint := frame.hint or (Hint.FACE_CAMERA if midway or abs(yaw) > MAX_START_YAW else None):
-        return _carry_on(attempt, frame, hint)
+def _search(attempt: Attempt, frame: Frame) -> Step:
+    yaw = float(frame.face.yaw)
+    if hint := frame.hint or (Hint.FACE_CAMERA if abs(yaw) > MAX_START_YAW else None):
+        return _carry_on(attempt, hint)
     if attempt.missed_yaw is not None and abs(yaw - attempt.missed_yaw) < 5:
-        return _carry_on(replace(attempt, missed_yaw=None), frame)  # the same view would get the same answer
+        return _carry_on(replace(attempt, missed_yaw=None))  # the same view would get the same answer
     decision = frame.decision
     if decision.person is not None and decision.distance is not None:
-        baseline = baseline_of(frame.photo, frame.face, decision.person, decision.distance)
-        return _carry_on(replace(attempt, baseline=baseline, misses=0, missed_yaw=None), frame)
+        return _begin(attempt, frame, decision.person, decision.distance)
     if attempt.misses + 1 >= MAX_MISSES:
         reason = Reason.NOT_SURE if decision.outcome is Outcome.NOT_SURE else Reason.UNKNOWN
-        return _reject(attempt, frame, reason)
-    return _carry_on(replace(attempt, misses=attempt.misses + 1, missed_yaw=yaw), frame)
+        return _reject(attempt, frame, reason, identified=True)
+    return _carry_on(replace(attempt, misses=attempt.misses + 1, missed_yaw=yaw))
 
 
-def _challenge(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
+def _begin(attempt: Attempt, frame: Frame, person: int, distance: float) -> Step:
+    evidence, yaw = attempt.evidence, float(frame.face.yaw)
+    if evidence is None or evidence.person != person:
+        standing = frame.setting.standing_of(person)
+        evidence = Evidence(person, standing.exempt, (Sign.FAILED_ATTEMPTS,) if standing.kept_failing else ())
+    at_rest = abs(yaw) <= ASKED_AT_ONCE_YAW and (attempt.yaw is None or abs(yaw - attempt.yaw) <= STEADY)
+    pause = None if at_rest else Pause(SHORT_PAUSE, abs(yaw), held_yaw=yaw)
+    attempt = replace(attempt, evidence=frame.added_to(evidence), pause=pause, since=frame.at)
+    return _measure_from(attempt, frame, person, distance)
+
+
+def _measure_from(attempt: Attempt, frame: Frame, person: int, distance: float) -> Step:
+    baseline = baseline_of(frame.photo, frame.face, person, distance)
+    return _carry_on(replace(attempt, baseline=baseline, way=(), unseen=0, misses=0, missed_yaw=None))
+
+
+def _wait(attempt: Attempt, baseline: Baseline, evidence: Evidence, pause: Pause, frame: Frame) -> Step:
+    yaw = float(frame.face.yaw)
+    if pause.is_broken_by(yaw):
+        attempt = replace(attempt, evidence=evidence.doubting(Sign.EARLY_TURN))
+        if attempt.turns_made:  # if this were forgiven, a looping video would come round to every turn
+            return _reject(attempt, frame, Reason.EARLY_TURN)
+    attempt = replace(attempt, pause=(pause := pause.after(yaw, frame.at - attempt.at)))
+    if not pause.is_over:
+        return _carry_on(attempt, Hint.FACE_CAMERA if pause.held_yaw is None else None)
+    asking = replace(attempt, pause=None, since=frame.at, frames=0 if attempt.turns_made else attempt.frames)
+    return _unless_same(attempt, baseline, frame) or _measure_from(
+        asking, frame, baseline.person, baseline.distance
+    )
+
+
+def _challenge(attempt: Attempt, baseline: Baseline, evidence: Evidence, frame: Frame) -> Step:
+    if (
+        attempt.box and attempt.box.overlap(frame.face.box) < SAME_PLACE
+    ):  # as when one picture slides after another
+        return _start_again(attempt, frame)
     moved = movement(baseline, attempt.turn, frame.photo, frame.face)
-    if moved is Movement.NONE:
-        return _carry_on(attempt, frame)
     if moved is Movement.FLAT:
         return _reject(attempt, frame, Reason.FLAT_PICTURE)
-    if moved is Movement.AS_ASKED:
-        return _confirm(attempt, baseline, frame)
+    if moved is Movement.CHANGED:  # a head that is setting off must not drag its baseline along
+        setting_off = attempt.turn.sign * (frame.face.yaw - baseline.yaw) >= way.MIN_STEP
+        same = setting_off and (attempt.way or frame.hint or frame.still_shows(baseline.person))
+        moved = Movement.NONE if same else Movement.NEW_START
+    if moved in (Movement.NONE, Movement.AS_ASKED):
+        now = way.Waypoint.of(frame.photo, frame.face, baseline.box)
+        attempt = replace(attempt, way=way.extended(baseline.start, attempt.way, now, attempt.turn.sign))
+        if moved is Movement.NONE:
+            return _carry_on(attempt)
+        if not way.was_seen(baseline.start, attempt.way):
+            return _too_quick(attempt, baseline, frame)
+        return _unless_same(attempt, baseline, frame) or _passed(attempt, baseline, evidence, frame)
     if frame.hint:
-        return _carry_on(attempt, frame, frame.hint)
-    same = frame.decision.person == baseline.person
-    if moved is Movement.NEW_START:
-        return _search(attempt, frame) if same else _start_again(attempt, frame)
-    if frame.decision.person is not None and not same:
+        return _carry_on(attempt, frame.hint)
+    named = frame.decision.person
+    if moved is Movement.NEW_START and named == baseline.person:
+        return _measure_from(attempt, frame, baseline.person, baseline.distance)
+    if moved is Movement.NEW_START or named not in (None, baseline.person):
         return _start_again(attempt, frame)
     return _reject(attempt, frame, Reason.WRONG_WAY)
 
 
-def _confirm(attempt: Attempt, baseline: Baseline, frame: _Frame) -> Step:
-    """Accept if this is still the person who was recognised."""
+def _too_quick(attempt: Attempt, baseline: Baseline, frame: Frame) -> Step:
+    """Ask for the turn again, unless going on with it may yet show the way."""
+    if not way.jumped(baseline.start, attempt.way) and attempt.unseen < MAX_UNSEEN:
+        return _carry_on(replace(attempt, unseen=attempt.unseen + 1))
+    if attempt.repeats >= MAX_REPEATS:
+        return _reject(attempt, frame, Reason.NO_TURN)
+    attempt = replace(attempt, repeats=attempt.repeats + 1)
+    return _come_back(attempt, Pause(SHORT_PAUSE, abs(baseline.yaw), attempt.turn.sign), frame, Hint.SLOWER)
+
+
+def _come_back(attempt: Attempt, pause: Pause, frame: Frame, hint: Hint) -> Step:
+    return _carry_on(replace(attempt, pause=pause, since=frame.at, frames=0), hint)
+
+
+def _passed(attempt: Attempt, baseline: Baseline, evidence: Evidence, frame: Frame) -> Step:
+    """The person has made a turn or, being exempt, has been recognised again."""
+    attempt = replace(attempt, evidence=(evidence := frame.added_to(evidence)))
+    if evidence.is_fake:
+        return _reject(attempt, frame, Reason.FAKE)
+    made, doubts = attempt.turns_made, evidence.doubts
+    if doubts and not evidence.exempt and made + 1 < len(attempt.plan.turns):
+        pause = Pause(attempt.plan.pauses[made], abs(baseline.yaw), attempt.turn.sign)
+        attempt = replace(attempt, evidence=evidence.doubting(*doubts), turns_made=made + 1)
+        return _come_back(attempt, pause, frame, Hint.FACE_CAMERA)
+    if evidence.wants_another_look:
+        return _carry_on(attempt)
+    return Step(
+        State.ACCEPTED,
+        Attempt(attempt.plan),
+        frame.face,
+        person=baseline.person,
+        distance=baseline.distance,
+        doubts=doubts,
+        strip=strip_of(evidence.pictures) if doubts else b"",
+    )
+
+
+def _unless_same(attempt: Attempt, baseline: Baseline, frame: Frame) -> Step | None:
+    """What to do instead of going on, if this frame does not show the person who was recognised."""
     if frame.hint:
-        return _carry_on(attempt, frame, frame.hint)
+        return _carry_on(attempt, frame.hint)
     if frame.still_shows(baseline.person):
-        named = replace(
-            frame.decision, outcome=Outcome.RECOGNISED, person=baseline.person, distance=baseline.distance
-        )
-        return Step(
-            State.ACCEPTED,
-            Attempt(attempt.turn),
-            frame.face,
-            person=named.person,
-            distance=named.distance,
-            decision=named,
-        )
+        return None
     if frame.decision.person is not None or attempt.misses + 1 >= MAX_MISSES:
         return _start_again(attempt, frame)
-    return _carry_on(replace(attempt, misses=attempt.misses + 1), frame)
+    return _carry_on(replace(attempt, misses=attempt.misses + 1))
 
 
-def _start_again(attempt: Attempt, frame: _Frame) -> Step:
+def _start_again(attempt: Attempt, frame: Frame) -> Step:
     if attempt.changes + 1 >= MAX_CHANGES:
         return _reject(attempt, frame, Reason.FACE_CHANGED)
-    return _search(Attempt(attempt.turn, box=attempt.box, changes=attempt.changes + 1), frame)
+    return _search(
+        Attempt(attempt.plan, attempt.evidence, yaw=attempt.yaw, changes=attempt.changes + 1), frame
+    )
 
 
-def _carry_on(attempt: Attempt, frame: _Frame, hint: Hint | None = None) -> Step:
-    return Step(State.SEARCHING, attempt, frame.face, hint)
+def _carry_on(attempt: Attempt, hint: Hint | None = None) -> Step:
+    return Step(State.SEARCHING, attempt, hint=hint)
 
 
-def _reject(attempt: Attempt, frame: _Frame, reason: Reason) -> Step:
-    return Step(State.REJECTED, Attempt(attempt.turn), frame.face, reason=reason, decision=frame.decision)
+def _reject(attempt: Attempt, frame: Frame, reason: Reason, identified: bool = False) -> Step:
+    return Step(
+        State.REJECTED,
+        Attempt(attempt.plan),
+        frame.face,
+        reason=reason,
+        decision=frame.decision if identified else None,
+        doubts=attempt.doubts,
+        strip=strip_of(attempt.evidence.pictures) if attempt.evidence and reason is Reason.FAKE else b"",
+    )

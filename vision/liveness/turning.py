@@ -10,6 +10,7 @@ from vision.liveness.attempt import Baseline, Turn
 from vision.liveness.flatness import flatness, likeness
 from vision.liveness.geometry import eye_balance, shape_of, view_of
 from vision.liveness.sides import MARGIN, SIDE
+from vision.liveness.way import Waypoint
 
 MAX_START_YAW = 40  # as measured, for someone who counts as facing the camera
 FAR_SIDE_YAW, COME_ROUND_YAW = -20, -10  # counted towards the side that is asked
@@ -33,11 +34,15 @@ class Movement(Enum):
     AS_ASKED = auto()
     WRONG_WAY = auto()
     FLAT = auto()  # it merely got narrower
-    NEW_START = auto()  # it has come round to face the camera, or no longer looks the same
+    NEW_START = auto()  # it has come round to face the camera
+    CHANGED = auto()  # it has hardly turned, yet no longer looks the same
 
 
 def baseline_of(photo: Photo, face: Face, person: int, distance: float) -> Baseline:
-    return Baseline(person, distance, face.yaw, shape_of(face), view_of(photo, face, SIDE).tobytes())
+    view = view_of(photo, face, SIDE).tobytes()
+    return Baseline(
+        person, float(distance), face.box, shape_of(face), view, Waypoint.of(photo, face, face.box)
+    )
 
 
 def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Movement:
@@ -67,8 +72,10 @@ def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Moveme
     shift = turn.sign * (now.nose - before.nose)
     centred = shift < 0 and abs(face.yaw) < abs(baseline.yaw) - 10
     unturned = abs(shift) < MIN_NOSE_SHIFTS[0] / 2 and abs(face.yaw) <= MAX_START_YAW
-    if centred or (unturned and not narrowed and likeness(first, later) < MIN_LIKENESS):
+    if centred:
         return Movement.NEW_START
+    if unturned and not narrowed and likeness(first, later) < MIN_LIKENESS:
+        return Movement.CHANGED
     return Movement.NONE
 
 

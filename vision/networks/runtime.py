@@ -7,7 +7,6 @@ from typing import Any
 from numpy.typing import NDArray
 
 from vision.cores import CORES
-from vision.images import Pixels
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
@@ -31,7 +30,8 @@ class Session:
         options.enable_mem_pattern = not any_size  # it would remember a plan for every image size ever seen
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
 
-    def run(self, image: Pixels) -> list[NDArray[Any]]:
+    def run(self, image: NDArray[Any]) -> list[NDArray[Any]]:
         with _cores:
-            return [output[0] for output in self._session.run(None, {INPUT: image[None]})]
+            return [output[0] for output in self._session.run(None, {self._input: image[None]})]

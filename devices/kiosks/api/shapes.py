@@ -29,8 +29,11 @@ class RecordedSerializer(serializers.Serializer):
 class StepSerializer(serializers.Serializer):
     state = serializers.ChoiceField([state.value for state in State])
     turn = serializers.ChoiceField(
-        [turn.value for turn in Turn], allow_null=True, help_text="The person's own left or right."
+        [turn.value for turn in Turn],
+        allow_null=True,
+        help_text="The person's own left or right. It may change, or be null between turns.",
     )
+    turns_left = serializers.IntegerField(allow_null=True, help_text="Once the first turn was not enough.")
     hint = serializers.ChoiceField([hint.value for hint in Hint], allow_null=True)
     reason = serializers.ChoiceField([reason.value for reason in Reason], allow_null=True)
     face = serializers.BooleanField(help_text="Whether someone is at the camera in this frame.")

@@ -15,7 +15,7 @@ from core.api.fields import ImageSerializer, checked
 from core.models import Site
 from core.web.limits import takes_image
 from core.web.uploads import uploaded_image
-from devices.kiosks import attempts, pairing, pins, receipts
+from devices.kiosks import attempts, pairing, pins, receipts, signs
 from devices.kiosks.api import shapes
 from devices.kiosks.api.access import KioskView
 
@@ -48,6 +48,7 @@ class Frames(KioskView):
         reply: dict[str, Any] = {
             "state": step.state,
             "turn": step.turn,
+            "turns_left": step.turns_left,
             "hint": step.hint,
             "reason": step.reason,
             "face": step.face is not None,
@@ -69,7 +70,7 @@ class Presence(KioskView):
         responses={200: shapes.PresenceSerializer},
     )
     def post(self, request: Request) -> Response:
-        return Response({"face": attempts.someone_is_near(uploaded_image(request))})
+        return Response({"face": signs.someone_is_near(self.kiosk, uploaded_image(request))})
 
 
 class PinCheckIn(KioskView):

@@ -13,14 +13,24 @@ const HINTS = {
   more_light: () => gettext("Your face needs more light"),
   hold_still: () => gettext("Hold still"),
   face_camera: () => gettext("Face the camera"),
+  slower: () => gettext("Once more, a little slower"),
 };
 
-/** @param {{turn: "left" | "right" | null, hint: string | null}} step */
-function guide({ turn, hint }) {
+/**
+ * @param {{turn: "left" | "right" | null, turns_left: number | null, hint: string | null}} step
+ * @param {boolean} tooQuick Whether this turn is being asked for again.
+ */
+function guide({ turn, turns_left: left, hint }, tooQuick) {
   const advice = HINTS[hint ?? ""]?.();
+  const progress = left ? interpolate(ngettext("%s more turn", "%s more turns", left), [left]) : "";
+  const note = tooQuick ? HINTS.slower() : progress;
+  if (!turn && note) {
+    const headline = hint === "slower" || hint === "face_camera" ? HINTS.face_camera() : gettext("Wait for the arrow");
+    return show("searching", headline, hint === "more_light" ? advice : note);
+  }
   if (!turn) return show("searching", advice ?? gettext("One moment"));
   const words = turn === "left" ? gettext("Turn your head left") : gettext("Turn your head right");
-  if (show(turn, words, advice)) play("prompt");
+  if (show(turn, words, advice ?? note)) play("prompt");
 }
 
 /**
@@ -30,6 +40,8 @@ function guide({ turn, hint }) {
 export async function attempt(camera) {
   const { id } = await call("attempts");
   let faceSeen = performance.now();
+  /** @type {number | null | undefined} The turns that were left when one was too quick. */
+  let tooQuickAt;
   while (!pending() && performance.now() - faceSeen < GONE_MS) {
     const started = performance.now();
     const frame = await camera.grab();
@@ -38,7 +50,8 @@ export async function attempt(camera) {
       const step = await call(`attempts/${id}/frames`, frame);
       if (step.state === "accepted" || step.state === "rejected") return step;
       if (step.face) faceSeen = performance.now();
-      guide(step);
+      if (step.hint === "slower") tooQuickAt = step.turns_left;
+      guide(step, tooQuickAt === step.turns_left);
     } catch (error) {
       if (refusedWith(error, "attempt_over")) break;
       if (!refusedWith(error, "busy")) throw error;

@@ -14,6 +14,8 @@ const REJECTIONS = {
   no_turn: () => [gettext("No turn was seen"), gettext("Turn your head when the arrow shows.")],
   flat_picture: () => [gettext("No turn was seen"), gettext("Turn your head a little further.")],
   wrong_way: () => [gettext("That was the other way"), gettext("Turn the way the arrow points.")],
+  early_turn: () => [gettext("That was too soon"), gettext("Face the camera until the arrow shows.")],
+  fake: () => [gettext("This looks like a screen or a print"), gettext("Nothing was recorded. You can use your PIN.")],
   face_changed: () => [gettext("One person at a time"), gettext("Nothing was recorded.")],
   no_clear_view: () => [gettext("No clear view"), gettext("Face the camera in good light.")],
 };

@@ -4,7 +4,13 @@
   const pen = canvas.getContext("2d");
   const puppet = (window.puppet = { plugged: true, acts: null, tracks: [] });
   let state = "";
-  let since = 0;
+  let sent = 0; // frames in this state: a head that moved by the clock would jump on a busy machine
+
+  const realFetch = window.fetch;
+  window.fetch = (...call) => {
+    sent += 1;
+    return realFetch(...call);
+  };
 
   puppet.enter = async (acts) => {
     const load = (text) => createImageBitmap(new Blob([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))]));
@@ -20,11 +26,11 @@
 
   function draw() {
     const now = document.getElementById("stage")?.dataset.state;
-    if (now !== state) [state, since] = [now, performance.now()];
+    if (now !== state) [state, sent] = [now, 0];
     pen.fillStyle = "gray";
     pen.fillRect(0, 0, canvas.width, canvas.height);
     const act = puppet.acts?.[state] ?? puppet.acts?.front;
-    const picture = act?.[Math.min(act.length - 1, Math.floor((performance.now() - since) / 200))];
+    const picture = act?.[Math.min(act.length - 1, Math.floor(sent / 3))];
     if (!picture) return;
     const width = (picture.width * canvas.height) / picture.height;
     pen.drawImage(picture, (canvas.width - width) / 2, 0, width, canvas.height);

@@ -107,7 +107,8 @@ def test_expiry_wipes_the_attempt_and_leaves_one_entry_if_it_had_a_face(door, ei
     assert not OpenAttempt.objects.exists()
 
 
-def test_an_empty_room_and_presence_write_nothing(door, eileen):
+def test_an_empty_room_and_presence_write_nothing_once_the_room_is_known(door, eileen):
+    door.show("presence", EMPTY_ROOM)
     attempt = door.start()
     with CaptureQueriesContext(connection) as queries:
         assert door.send(attempt, EMPTY_ROOM).json()["state"] == "searching"

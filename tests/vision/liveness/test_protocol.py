@@ -10,6 +10,8 @@ from tests.vision.liveness.kiosk import (
     SIZES,
     flat_attempts,
     head,
+    meet,
+    once_asked,
     play,
     rolled_attempts,
     site,
@@ -38,7 +40,7 @@ def test_people_get_through_within_twenty_frames(method, turn, start):
 
 def test_no_flat_picture_gets_through(method):
     played = {
-        name: play(site(method), turn, frames)
+        name: meet(site(method), turn, once_asked(frames))
         for name, turn, frames in flat_attempts(EVERYONE, 0, FRAME_SIZES[method])
     }
     challenged = sum(any(step.turn for step in steps) for steps in played.values())
@@ -48,7 +50,11 @@ def test_no_flat_picture_gets_through(method):
 
 
 def test_no_rolled_picture_gets_through(method):
-    played = [play(site(method), *attempt) for person in EVERYONE for attempt in rolled_attempts(person)]
+    played = [
+        meet(site(method), turn, once_asked(frames))
+        for person in EVERYONE
+        for turn, frames in rolled_attempts(person)
+    ]
     challenged = sum(any(step.turn for step in steps) for steps in played)
     print(f"{method}: {len(played)} rolled pictures, of which {challenged} were challenged")
     assert {steps[-1].person for steps in played} == {None}

@@ -5,10 +5,22 @@ import numpy as np
 import pytest
 
 from tests.faces import COLLINS, HOPPER, needs_shared
-from tests.vision.liveness.kiosk import head, held_up, matcher_of, play, rolled_attempts, site, turning
+from tests.vision.liveness.kiosk import (
+    exempt,
+    head,
+    held_up,
+    matcher_of,
+    meet,
+    once_asked,
+    plan_of,
+    play,
+    rolled_attempts,
+    site,
+    turning,
+)
 from tests.vision.liveness.pictures import Hold, film, movements
 from vision.hints import Hint
-from vision.liveness import Attempt, Reason, State, Turn
+from vision.liveness import Attempt, Plan, Reason, State, Turn
 from vision.liveness.steps import MAX_ABSENT, MAX_FRAMES
 
 PEOPLE = (1, 2, 3)
@@ -28,8 +40,10 @@ def behind(frame, person):
     return wide
 
 
-def test_the_direction_is_random():
-    assert {Attempt.start().turn for _ in range(64)} == set(Turn)
+def test_the_sides_and_the_moments_are_random():
+    plans = [Plan.draw() for _ in range(128)]
+    assert {"".join(turn[0] for turn in plan.turns) for plan in plans} == {"llr", "lrr", "rll", "rrl"}
+    assert len({plan.pauses for plan in plans}) == len(plans)
 
 
 @both_methods
@@ -46,7 +60,7 @@ def test_a_portrait_is_challenged_and_never_accepted(method):
 @both_methods
 def test_someone_exempt_is_accepted_without_a_turn(method):
     matcher = matcher_of(method, {1: [COLLINS], 2: [HOPPER]})
-    steps = play(matcher, Turn.LEFT, [cv2.imread(str(HOPPER))] * 3, is_exempt={2}.__contains__)
+    steps = play(matcher, Turn.LEFT, [cv2.imread(str(HOPPER))] * 3, standing_of=exempt)
     assert [(step.state, step.person) for step in steps] == [(State.SEARCHING, None), (State.ACCEPTED, 2)]
 
 
@@ -71,7 +85,7 @@ class TestWithHeads:
         assert {(step.state, step.turn, step.person) for step in waiting} == {(State.CHALLENGE, turn, None)}
         assert (last.state, last.person) == (State.ACCEPTED, 1)
         assert 0 < last.distance <= site(method, PEOPLE).threshold
-        assert last.attempt == Attempt(turn), "a finished attempt keeps nothing of the face"
+        assert last.attempt == Attempt(plan_of(turn)), "a finished attempt keeps nothing of the face"
 
     def test_only_the_first_and_the_last_frame_are_identified(self, monkeypatch):
         method, calls = site("sface", PEOPLE).method, []
@@ -82,7 +96,9 @@ class TestWithHeads:
 
     @pytest.mark.parametrize("start", [-45, -30, -15, 15])
     def test_someone_may_arrive_looking_aside(self, start):
-        assert attempt(turning(2, 1, start, repeats=2))[-1].person == 2
+        arriving = [head(2, pan) for pan in range(start, 0, 15) for _ in range(2)]
+        steps = attempt([*arriving, *[head(2, max(start, 0))] * 3, *turning(2, 1, max(start, 0), repeats=2)])
+        assert (steps[-1].person, steps[-1].doubts) == (2, ())
 
     @both_ways
     def test_turning_both_ways_does_not_pass(self, turn):
@@ -114,7 +130,7 @@ class TestWithHeads:
     @pytest.mark.parametrize("person", [3, 8])
     def test_a_rolled_picture_that_is_spun_is_no_turn(self, person):
         for turn, frames in rolled_attempts(person):
-            steps = play(site("sface", (person,)), turn, frames)
+            steps = meet(site("sface", (person,)), turn, once_asked(frames))
             assert any(step.turn for step in steps)
             assert steps[-1].person is None
 
@@ -131,7 +147,7 @@ class TestWithHeads:
 
     def test_someone_far_away_is_not_checked_in(self):
         far = [np.pad(frame, [(400, 400), (0, 800), (0, 0)]) for frame in turning(1, 1, repeats=1)]
-        steps = attempt(far, is_exempt=lambda person: True)
+        steps = attempt(far, standing_of=exempt)
         assert {(step.state, step.hint) for step in steps} <= {
             (State.SEARCHING, Hint.CLOSER),
             (State.SEARCHING, Hint.NO_FACE),

@@ -1,0 +1,151 @@
+"""The straight edges of a phone or a sheet around a face.
+
+Rooms have straight edges too, but a person stands in front of them. So what tells is an outline that cuts
+through the body: below the chin, or down both shoulders.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.faces import Box
+from vision.images import Photo, Pixels
+
+SHORT_SIDE = 120  # of the picture that is searched
+MIN_STEP = 0.04  # across an edge, as a share of the picture's mean brightness
+STRAIGHT = 2  # how many times steeper the picture is across an edge than along it
+MIN_COVER = 0.8  # of a line, from beside the face to each of its corners
+MAX_SLANT, MAX_SKEW = np.radians(14), 0.15  # from upright, and a corner from square
+BORDER = 2  # some cameras darken their outermost pixels
+MOST_LINES = 30  # on each side of the face
+ABOVE_HAIR = 0.5  # face heights over the face: long hair has straight sides, but they end lower
+NARROW = 2.6  # face widths between two sides: less than a pair of shoulders
+ROOM_STEP, IN_ROOM = 0.07, 0.8  # an edge of the blurred room, and the share of a line that must lie on one
+
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.floating]
+
+
+class Outline(IntEnum):
+    NONE = 0
+    PARTIAL = 1  # two sides, as of a phone that nearly fills the frame
+    CLOSED = 2
+
+
+class _Lines(NamedTuple):
+    """On one side of the face, with the picture's own border first. Level lines are found transposed."""
+
+    start: Floats  # the column in the first row
+    slope: Floats
+    new: Mask  # neither the border nor an edge of the room
+    covered: Floats  # lines x rows: how many of the rows so far have an edge on the line
+    middle: int  # the row beside the middle of the face
+
+    @property
+    def columns(self) -> Floats:
+        return self.start + self.slope * self.middle
+
+    def reach(self, rows: Floats) -> Mask:
+        """Whether each line runs from the face to each of these rows, as far as they are in the picture."""
+        ends = rows.astype(int).clip(0, self.covered.shape[1] - 1)
+        covered = np.take_along_axis(self.covered, ends, axis=1) - self.covered[:, self.middle, None]
+        return np.abs(covered) >= MIN_COVER * np.abs(ends - self.middle)
+
+
+def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
+    """An edge that the empty room has too, such as a counter or a door frame, cuts nobody."""
+    scale = min(SHORT_SIDE / min(photo.width, photo.height), 1)
+    x, y, width, height = (value * scale for value in box)
+    rows, columns = (
+        slice(round(at + 0.1 * size), round(at + 0.9 * size)) for at, size in ((y, height), (x, width))
+    )
+    upright, level = _edges(photo.pixels(scale), MIN_STEP)
+    known_upright, known_level = _room_edges(room, upright.shape)
+    left, right = _lines(upright, known_upright, rows, columns)
+    top, bottom = _lines(level.T, known_level.T, columns, rows)
+
+    # From here on, each array has a row for each left line and a column for each right one.
+    sides = np.add.outer(np.arange(len(left.start)) > 0, np.arange(len(right.start)) > 0, dtype=int)
+    capped = _corners(left, top)[:, 1:] @ _corners(right, top)[:, 1:].T
+    tall = np.outer(*(side.reach(np.full((1, 1), y - ABOVE_HAIR * height)) for side in (left, right)))
+    low_left, low_right = _corners(left, bottom), _corners(right, bottom)
+    cut_below = (capped | tall) & (low_left[:, bottom.new] @ low_right[:, bottom.new].T)
+    others = (sides + capped)[cut_below].max(initial=0)
+    cut_shoulders = (
+        (capped | tall)
+        & np.outer(left.new & low_left[:, 0], right.new & low_right[:, 0])
+        & (np.abs(np.subtract.outer(left.slope, right.slope)) < MAX_SKEW)
+        & (np.add.outer(-left.columns, right.columns) < NARROW * width)
+    ).any()
+    if others >= 2 or (cut_shoulders and room is not None):
+        return Outline.CLOSED
+    return Outline.PARTIAL if others or cut_shoulders else Outline.NONE
+
+
+def _edges(pixels: Pixels, step: float) -> tuple[Mask, Mask]:
+    """Where the colours have an upright edge, and where a level one."""
+    slopes = (cv2.Sobel(pixels, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
+    across, down = (
+        cv2.cvtColor(cv2.convertScaleAbs(slope, alpha=0.25), cv2.COLOR_BGR2GRAY) for slope in slopes
+    )
+    least = max(round(step * cv2.mean(pixels)[1]), 2)
+    return (across > least) & (across // STRAIGHT >= down), (down > least) & (down // STRAIGHT >= across)
+
+
+def _room_edges(room: Pixels | None, shape: tuple[int, ...]) -> list[Mask]:
+    if room is None:
+        return [np.zeros(shape, bool)] * 2
+    return [cv2.resize(mask.view(np.uint8), shape[::-1]).view(bool) for mask in _edges(room, ROOM_STEP)]
+
+
+def _lines(edges: Mask, known: Mask, rows: slice, columns: slice) -> list[_Lines]:
+    """The nearly upright lines that pass the whole face: those before its columns, and those after them."""
+    height, width = edges.shape
+    edges = edges.copy()
+    edges[:, :BORDER] = edges[:, -BORDER:] = edges[rows, columns] = False
+    votes = round(MIN_COVER * (rows.stop - rows.start))
+    found = cv2.HoughLines(
+        edges.view(np.uint8), 1, np.radians(1), votes, min_theta=-MAX_SLANT, max_theta=MAX_SLANT
+    )
+    distance, angle = np.empty((2, 0)) if found is None else found[:, 0].T  # the longest first
+    start, slope, middle = (
+        distance / np.cos(angle),
+        -np.tan(angle),
+        min((rows.start + rows.stop) // 2, height - 1),
+    )
+    edges[:, :-1] |= edges[:, 1:]  # a line passes between two columns
+
+    def along(mask: Mask, lines: NDArray[np.int_], part: slice = slice(None)) -> Mask:
+        down = np.arange(height)[part]
+        return mask[down, (start[lines, None] + slope[lines, None] * down).astype(int).clip(0, width - 1)]
+
+    def side(lines: NDArray[np.int_], border: int) -> _Lines:
+        lines = lines[along(edges, lines, rows).sum(axis=1) >= votes][:MOST_LINES]
+        on_edge = along(edges, lines)
+        new = (along(known, lines) & on_edge).sum(axis=1) < IN_ROOM * on_edge.sum(axis=1)
+        covered = np.vstack([np.ones(height), on_edge]).cumsum(axis=1)
+        return _Lines(
+            np.append(border, start[lines]),
+            np.append(0, slope[lines]),
+            np.append(False, new),
+            covered,
+            middle,
+        )
+
+    beside = start + slope * middle
+    return [
+        side(np.flatnonzero(beside < columns.start), 0),
+        side(np.flatnonzero(beside > columns.stop), width - 1),
+    ]
+
+
+def _corners(upright: _Lines, level: _Lines) -> Mask:
+    """Which of these lines meet which of those."""
+    start, slope = upright.start[:, None], upright.slope[:, None]
+    rows = (level.start + level.slope * start) / (1 - level.slope * slope)
+    square = np.abs(slope + level.slope) < MAX_SKEW
+    square[0] = square[:, 0] = True  # a line may leave the picture at any angle
+    return square & upright.reach(rows) & level.reach((start + slope * rows).T).T
