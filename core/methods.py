@@ -2,7 +2,7 @@
 
 import threading
 
-from django.utils.translation import gettext_lazy as _
+from rich.console import Console
 
 from core import model_store
 from core.models import Site
@@ -10,7 +10,7 @@ from vision.methods import METHODS, NEURAL_METHOD, OFFLINE_METHOD, load_method
 from vision.methods.base import Method
 from vision.model_files import ModelFilesError
 
-DESCRIPTIONS = {name: _(entry.description) for name, entry in METHODS.items()}
+FIRST_START_SECONDS = 10
 
 _loading = threading.Lock()
 
@@ -26,17 +26,40 @@ def chosen_method() -> Method:
     return get_method(Site.load().method or choose_first_method())
 
 
-def choose_first_method() -> str:
-    """Only a new site may settle for less than the neural method."""
+def start_method() -> list[str]:
+    """Get the method ready for `serve`, and return what to tell its user."""
     model_store.check_named_folder()
-    try:
-        model_store.obtain(*model_store.REQUIRED)
-    except ModelFilesError:
-        name = OFFLINE_METHOD
-    else:
-        name = NEURAL_METHOD
+    name = get_method(Site.load().method or choose_first_method(FIRST_START_SECONDS)).name
+    site, lines = Site.load(), [f"Method: {name}"]
+    if site.awaited_method and not has_model_files():
+        lines.append(
+            f"Until the model files arrive, this site uses {name}, which misses more faces. It keeps trying, "
+            f"and Settings > Model files takes them as an upload. {site.download_failure}"
+        )
+    return lines
+
+
+def choose_first_method(seconds: float | None = None) -> str:
+    """Only a new site may settle for less than the neural method. After `seconds`, the download goes on."""
+    model_store.check_named_folder()
+    failures = [f"The hub had not sent them after {seconds} seconds."]
+
+    def download() -> None:
+        try:
+            model_store.obtain(*model_store.REQUIRED)
+        except ModelFilesError as error:
+            failures.append(str(error))
+
+    thread = threading.Thread(target=download, name="models", daemon=True)
+    with Console(stderr=True).status("Fetching the model files"):
+        thread.start()
+        thread.join(seconds)
     Site.load()
-    Site.objects.filter(method="").update(method=name)
+    new = Site.objects.filter(method="")
+    if has_model_files():
+        new.update(method=NEURAL_METHOD)
+    else:
+        new.update(method=OFFLINE_METHOD, awaited_method=NEURAL_METHOD, download_failure=failures[-1])
     return Site.load().method
 
 

@@ -15,9 +15,10 @@ from core.signals import Notice, collect_health, collect_notices, starting
 from core.web.errors import Unavailable
 from enrollment import signals
 from recognition.gallery import live_matcher, recheck_who_is_known
+from recognition.model_downloads import fetch_in_background, growing_waits
 from recognition.models import GalleryChange, GalleryState
 from recognition.tasks import request_retraining
-from vision.methods import NEURAL_METHOD
+from vision.methods import METHODS, OFFLINE_METHOD
 
 
 @receiver(signals.captures_accepted)
@@ -42,6 +43,11 @@ def load_gallery(**kwargs: Any) -> None:
         live_matcher()
 
 
+@receiver(starting)
+def fetch_missing_model_files(**kwargs: Any) -> None:
+    fetch_in_background(growing_waits())
+
+
 @receiver(collect_health)
 def gallery_health(**kwargs: Any) -> dict[str, Any]:
     state = GalleryState.load()
@@ -61,7 +67,8 @@ def method_notice(request: AccountRequest, **kwargs: Any) -> Notice | None:
     if untrainable := GalleryState.load().untrainable:
         text = _("%s cannot be trained: it needs at least two people, with several captures each.")
         return Notice(text % untrainable, link, _("Choose a method"))
-    if (method := Site.load().method) != NEURAL_METHOD and not has_model_files():
+    method = Site.load().method or OFFLINE_METHOD
+    if not METHODS[method].model_files and not has_model_files():
         text = _("The model files are not installed, so this site uses %s, which misses more faces.")
-        return Notice(text % method, link, _("Install them"))
+        return Notice(text % method, link and reverse("model-files"), _("Install them"))
     return None

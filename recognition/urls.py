@@ -1,7 +1,7 @@
 from django.urls import path
 
 from core.once.submissions import repeatable
-from recognition.pages import method, views
+from recognition.pages import method, model_files, views
 
 urlpatterns = [
     path("recognise", repeatable(views.recognise), name="recognise"),
@@ -10,4 +10,5 @@ urlpatterns = [
     path("history/<int:pk>/add", views.add_missed_face, name="add-missed-face"),
     path("history/<int:pk>.jpg", views.history_image, name="history-image"),
     path("settings/method", method.method_settings, name="method-settings"),
+    path("settings/model-files", model_files.model_files, name="model-files"),
 ]

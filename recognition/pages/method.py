@@ -3,48 +3,41 @@
 from contextlib import suppress
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
-from core.methods import DESCRIPTIONS, get_method, has_model_files
 from core.models import Site
 from core.web.errors import Unavailable
 from enrollment.models import ACCEPTED_STATES, Capture
 from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 from recognition.gallery import live_matcher
+from recognition.model_downloads import choose_method
 from recognition.models import GalleryState
-from recognition.tasks import switch_method
-from vision.methods import METHOD_NAMES
+from vision.methods import METHODS
 from vision.model_files import ModelFilesError
 
 UNSEEN_LISTED = 50
 
 
 class MethodForm(forms.Form):
-    method = forms.ChoiceField(choices=[(name, name) for name in METHOD_NAMES])
+    method = forms.ChoiceField(choices=[(name, name) for name in METHODS])
 
 
 @needs(Can.MANAGE_SETTINGS)
 def method_settings(request: AccountRequest) -> HttpResponse:
     form = MethodForm(request.POST or None)
     if form.is_valid():
-        name = form.cleaned_data["method"]
-        try:
-            get_method(name)
-        except ModelFilesError as error:
-            messages.error(request, _("The model files could not be installed. %s") % error)
-        else:
-            switch_method(name)
-            audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=f"method {name}")
+        choose_method(form.cleaned_data["method"], request.user)
         return redirect("method-settings")
-    state, chosen = GalleryState.load(), Site.load().method
-    context = {"state": state, "chosen": chosen, "methods": DESCRIPTIONS, "has_models": has_model_files()}
+    state, site = GalleryState.load(), Site.load()
+    chosen = site.method
+    descriptions = {name: _(entry.description) for name, entry in METHODS.items()}
+    context: dict[str, object] = {"state": state, "chosen": chosen, "methods": descriptions}
+    context |= {"awaited": site.awaited_method, "failure": site.download_failure}
     if state.method not in ("", chosen):
         accepted = Capture.objects.filter(state__in=ACCEPTED_STATES)
         context["switch"] = {

@@ -94,6 +94,7 @@ TABLE = {
     ),
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
     "replace-authority": Page(ADMINISTRATORS),
+    "model-files": Page(ADMINISTRATORS),
     "change-account": Page(ADMINISTRATORS, of="account"),
     "revoke-api-key": Page(ADMINISTRATORS, of="key"),
     **each(Page(ADMINISTRATORS, of="webhook"), "webhook act-on-webhook"),

@@ -12,14 +12,13 @@ from django.db import connection
 from core.accounts.setup import first_administrator_path
 from core.commands import SiteCommand
 from core.jobs import embedded
-from core.methods import chosen_method, has_model_files
+from core.methods import start_method
 from core.serving import overflow
 from core.serving.server import Server
 from core.signals import starting
 from core.storage.upgrades import mark_as_running
 from core.web import reach
 from core.web.links import DEFAULT_PORT, is_loopback, remember_address
-from vision.methods import NEURAL_METHOD
 
 if TYPE_CHECKING:
     from core.serving.lan.network import Network
@@ -42,7 +41,7 @@ class Command(SiteCommand):
         if not 0 <= port <= 65535:
             raise CommandError("--port must be from 1 to 65535.")
         mark_as_running()
-        method = chosen_method().name
+        method_lines = start_method()
         starting.send(None)
         network = None
         if lan:
@@ -63,7 +62,7 @@ class Command(SiteCommand):
             signal.signal(number, lambda *_: stopping.set())
         overflow.allow()
         web.start(network.tls if network else None)
-        self.say("\n".join(_announcement(address, host, method, network)))
+        self.say("\n".join(_announcement(address, host, method_lines, network)))
         connection.close()
         while not stopping.wait(CHECK_SECONDS):
             overflow.stop_idle()
@@ -89,7 +88,9 @@ def _plain_address(host: str | None, port: int) -> str:
     return f"http://{name}:{port}"
 
 
-def _announcement(address: str, host: str | None, method: str, network: "Network | None") -> Iterator[str]:
+def _announcement(
+    address: str, host: str | None, method_lines: list[str], network: "Network | None"
+) -> Iterator[str]:
     yield f"Facesite is running at {address} (Ctrl-C stops it)"
     if network:
         yield network.directions()
@@ -101,12 +102,7 @@ def _announcement(address: str, host: str | None, method: str, network: "Network
         else:
             yield "Only this computer can reach it. For phones and tablets, add --lan."
     yield f"Data folder: {settings.DATA_DIR}"
-    yield f"Method: {method}"
-    if method != NEURAL_METHOD and not has_model_files():
-        yield (
-            "The model files could not be had from the hub or FACESITE_MODELS_DIR, "
-            f"so this site uses {method}, which misses more faces. Install them later under Settings."
-        )
+    yield from method_lines
     if settings.REDIS_URL:
         yield "Redis is the broker: run `celery -A facesite worker` beside this."
     if path := first_administrator_path():
