@@ -16,6 +16,7 @@ Menu = list[tuple[str, Any, Can]]
 MAIN: Menu = [
     ("today", _("Today"), Can.SEE_ATTENDANCE),
     ("timesheet", _("Timesheets"), Can.SEE_ATTENDANCE),
+    ("to-review", _("To review"), Can.CHANGE_ATTENDANCE),
     ("people", _("People"), Can.SEE_PEOPLE),
     ("history", _("History"), Can.SEE_HISTORY),
     ("recognise", _("Recognise"), Can.RECOGNISE),

@@ -15,7 +15,7 @@ from core.accounts.models import Account, PasswordLink, SetupLink
 from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
 from core.models import Site
-from devices.kiosks import attempts, pins
+from devices.kiosks import attempts, pins, reviews
 from devices.kiosks.models import Kiosk
 from devices.kiosks.pairing import COOKIE
 from enrollment.importing.models import Entry, Import
@@ -92,6 +92,7 @@ class World:
             "key": key,
             "kiosk": kiosk,
             "attempt": attempts.start(kiosk),
+            "review": reviews.refused(kiosk, person, now, ["looks_fake"], b"a strip"),
             "webhook": webhook,
             "delivery": Delivery.objects.first(),
         }

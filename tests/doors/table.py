@@ -80,6 +80,7 @@ TABLE = {
         "lab-evaluation jobs withdrawal-link withdraw-person export-person expiring-faces",
     ),
     **each(Page(OPERATORS), "address person-pin decide-strays"),
+    **each(Page(OPERATORS, of="review"), "to-review decide-review review-strip"),
     "kiosks": Page(get=OPERATORS, post=ADMINISTRATORS),
     **each(Page(OPERATORS), "add-entries change-entries complete-entries closed-dates excused-days"),
     **each(Page(OPERATORS, of="group"), "group group-schedule"),
