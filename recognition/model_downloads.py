@@ -40,7 +40,7 @@ def fetch_in_background(waits: Iterable[float] = (0,)) -> None:
                     return
             time.sleep(wait)
 
-    threading.Thread(target=keep_trying, name="models", daemon=True).start()
+    transaction.on_commit(threading.Thread(target=keep_trying, name="models", daemon=True).start)
 
 
 def _fetch_missing() -> bool:
@@ -68,7 +68,7 @@ def choose_method(name: str, actor: object) -> None:
         switch_method(name)
     else:
         Site.change(awaited_method=name)
-        transaction.on_commit(fetch_in_background)
+        fetch_in_background()
     audit.record(actor, audit.Action.CHANGED_SETTINGS, detail=f"method {name}")
 
 
