@@ -1,8 +1,10 @@
 """Secrets for keys, kiosks and links. Only their hashes are stored."""
 
 import hashlib
+import hmac
 import re
 import secrets
+from base64 import urlsafe_b64encode
 
 # The fixed prefix lets the log formatter, and secret scanners, recognise any of them.
 TOKEN_PATTERN = re.compile(r"fs_[\w-]{32}")
@@ -10,6 +12,12 @@ TOKEN_PATTERN = re.compile(r"fs_[\w-]{32}")
 
 def new_token() -> str:
     return f"fs_{secrets.token_urlsafe(24)}"
+
+
+def derived_token(token: str, purpose: str) -> str:
+    """Always the same, and as hard to guess as `token`."""
+    derived = hmac.digest(token.encode(errors="replace"), purpose.encode(errors="replace"), "sha256")
+    return f"fs_{urlsafe_b64encode(derived[:24]).decode()}"
 
 
 def digest(token: str) -> str:

@@ -10,6 +10,7 @@ from cryptography.fernet import Fernet
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+PIECE_BYTES = 2**20
 SENDER_COOKIES = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
 
 
@@ -37,7 +38,8 @@ class Fingerprint:
         if request.content_type != "multipart/form-data":
             hashed.update(request.body)
         for _field, file in files:
-            hashed.update(hashlib.file_digest(file.file, "sha256").digest())
+            while piece := file.read(PIECE_BYTES):
+                hashed.update(piece)
             file.seek(0)
         return cls(hashed.digest())
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db import Error, transaction
+from django.db import Error, IntegrityError, transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -57,8 +57,11 @@ def nothing_happened() -> None:
 
 def claim_or_repeat(request: HttpRequest, fingerprint: Fingerprint) -> Claim | HttpResponse:
     while True:
-        with without_waiting_for_disk():  # the action's own commit takes it to the disk
-            row, claimed = Submission.objects.get_or_create(pk=fingerprint.id)
+        try:
+            with without_waiting_for_disk():  # the action's own commit takes it to the disk
+                row, claimed = Submission.objects.get_or_create(pk=fingerprint.id)
+        except IntegrityError:  # another claimed it and gave it up meanwhile
+            continue
         if claimed:
             return Claim(fingerprint)
         age = abs(timezone.now() - row.created_at)

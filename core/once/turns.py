@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.db import IntegrityError
 from django.utils import timezone
 
 from core.once.models import Turn
@@ -28,7 +29,10 @@ def one_at_a_time(name: str) -> Iterator[None]:
 
 @without_waiting_for_disk()
 def _take(name: str) -> Turn | None:
-    turn, taken = Turn.objects.get_or_create(name=name)
+    try:
+        turn, taken = Turn.objects.get_or_create(name=name)
+    except IntegrityError:  # another took it and gave it back meanwhile
+        return None
     if abs(timezone.now() - turn.taken_at) > LONGEST_TURN:
         turn.delete()
         return None

@@ -7,11 +7,12 @@ from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from core.accounts.access import AccountRequest, needs
+from core.accounts.access import AccountRequest, needs, public
 from core.accounts.permissions import Can
 from core.methods import chosen_method
 from core.tokens import digest
@@ -22,10 +23,11 @@ from core.web.problems import explain
 from core.web.uploads import uploaded_image
 from enrollment import captures
 from enrollment.captures import Upload
+from enrollment.guided import receipts
 from enrollment.guided.forms import GuidanceForm, PosesForm, seal
 from enrollment.guided.visits import Visit
 from enrollment.guided.words import instruction, pose_name
-from enrollment.models import PENDING_STATES, Batch, ConsentSettings, Invitation, State, WithdrawalLink
+from enrollment.models import PENDING_STATES, Batch, ConsentSettings, Invitation, State
 from enrollment.people import changes
 from enrollment.people.models import Person
 from vision.faces import POSES
@@ -47,6 +49,15 @@ def invite(request: AccountRequest, pk: int) -> HttpResponse:
         "guided/invitation.html",
         {"person": person, "link": link, "qr": qr_code(link), "expires": expires},
     )
+
+
+@public
+def open_link(request: HttpRequest, token: str) -> HttpResponse:
+    """A spent link still leads the browser that used it to its result."""
+    if not Invitation.find(token) and (receipt := receipts.latest(request, token)):
+        result = reverse("enroll-result-by-link", args=[token, receipt])
+        return render(request, "guided/spent.html", {"result": result}, status=404)
+    return page(request, Visit.by_link(token))
 
 
 @require_safe
@@ -117,7 +128,7 @@ def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
         person = _lock(request, visit)
         if person.captures.filter(state__in=PENDING_STATES, batch__receipt__isnull=False).exists():
             raise Refusal("still_checking", _("The last photos are still being checked. Wait a moment."), 409)
-        link, receipt = WithdrawalLink.issue(person=person)
+        link, receipt = receipts.issue(request, person, visit.token)
         source = Batch.Source.CAMERA if poses else Batch.Source.UPLOAD
         captures.submit(person, uploads, source, replace=bool(poses) and not fields["fill"], receipt=link)
     return JsonResponse({"url": visit.url("enroll-result", receipt)}, status=202)

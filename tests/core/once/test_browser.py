@@ -114,7 +114,8 @@ def test_forms_are_carried_out_once_unless_the_user_means_it(site, page):
 def test_after_a_lost_reply_an_enrollment_by_link_gives_its_result(site, open_browser):
     person = site.api("POST", "people", json={"name": "Grace Hopper", "consent": "in a test"}).json()["id"]
     phone = open_browser()
-    phone.goto(site.api("POST", f"people/{person}/invitations").json()["url"])
+    link = site.api("POST", f"people/{person}/invitations").json()["url"]
+    phone.goto(link)
     phone.click("#agree-to-upload")
     phone.set_input_files("#upload [name=image]", HOPPER)
     send = phone.locator("#upload button:not([type=button])")
@@ -127,7 +128,13 @@ def test_after_a_lost_reply_an_enrollment_by_link_gives_its_result(site, open_br
 
     expect(phone.locator(".secret")).to_contain_text("/withdraw/")
     assert len(site.api("GET", f"people/{person}/captures").json()["results"]) == 1
-    phone.goto(secret_on(phone))
+    withdrawal = secret_on(phone)
+    phone.goto(link)
+    assert_accessible(phone)
+    phone.get_by_role("link", name="See your result").click()
+    assert secret_on(phone) == withdrawal
+
+    phone.goto(withdrawal)
     phone.on("dialog", lambda dialog: dialog.accept())
     press_twice(phone, "Withdraw")
     expect(phone.get_by_role("heading")).to_contain_text("has been removed")

@@ -131,6 +131,10 @@ def test_a_link_enrollment_whose_reply_was_lost_still_gives_its_result(ada):
     assert not Invitation.objects.exists()
     assert "/withdraw/" in phone.get(save().json()["url"]).text
     assert Capture.objects.count() == 1
+    assert phone.get(link).context["result"] == save().json()["url"]
+    another = new_browser()
+    another.get("/login")
+    assert "result" not in another.get(link).text
 
 
 def test_files_that_differ_only_inside_are_two_actions(browser):
