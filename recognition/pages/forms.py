@@ -2,6 +2,7 @@ from datetime import date
 
 import django_filters
 from django.db.models import QuerySet
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -30,6 +31,12 @@ class HistoryFilter(AboutPeople):
         empty_label=_("All"),
         method="with_result",
     )
+
+    def __init__(self, data: QueryDict, queryset: Rows, *, request: HttpRequest) -> None:
+        if data.get("q", "").strip():  # a search takes the place of the person whose page led here
+            data = data.copy()
+            data.pop("person", None)
+        super().__init__(data, queryset, request=request)
 
     def from_day(self, rows: Rows, name: str, day: date) -> Rows:
         return rows.filter(at__gte=midnight(day, timezone.get_current_timezone()))

@@ -42,10 +42,13 @@ def leave_pose_out(method: Method, faces: Faces, pose: int) -> Tally:
 
 
 def train_on_poses(method: Method, faces: Faces, count: int) -> Tally:
+    """Only those who have that many poses, with the front among them, are tried. The rest stay as rivals."""
+
     def split(own: Sequence[Posed]) -> tuple[Sequence[Posed], Sequence[Posed]]:
-        training = [capture for capture in own if capture.pose in TRAINING_ORDER[:count]]
-        frontal = any(capture.pose == TRAINING_ORDER[0] for capture in own)
-        return training, [capture for capture in own if frontal and capture.pose in PROBE_POSES]
+        poses = [pose for pose in TRAINING_ORDER if any(capture.pose == pose for capture in own)][:count]
+        tried = len(poses) == count and poses[0] == TRAINING_ORDER[0]
+        training = [capture for capture in own if capture.pose in poses]
+        return training, [capture for capture in own if tried and capture.pose in PROBE_POSES]
 
     return _tally(method, faces, split)
 

@@ -19,6 +19,7 @@ import { explain, post } from "./request.js";
  */
 
 const RUNNERS_UP = 3;
+const STALE_MS = 2000; // with no newer reply, someone else may have stepped in front of the camera
 
 const stage = byId("stage");
 const camera = new Camera(/** @type {HTMLVideoElement} */ (stage.querySelector("video")), {
@@ -32,6 +33,7 @@ const camera = new Camera(/** @type {HTMLVideoElement} */ (stage.querySelector("
 
 /** Drops whatever is on its way from the server. */
 let cancel = () => {};
+let expiry = 0;
 
 /** @param {"nothing" | "camera" | "photo"} what */
 function show(what) {
@@ -39,8 +41,13 @@ function show(what) {
   stage.dataset.showing = what;
   byId("start").hidden = what === "camera";
   byId("stop").hidden = what !== "camera";
-  for (const id of ["boxes", "faces", "summary"]) byId(id).replaceChildren();
+  forgetFaces();
   complain("");
+}
+
+function forgetFaces() {
+  clearTimeout(expiry);
+  for (const id of ["boxes", "faces", "summary"]) byId(id).replaceChildren();
 }
 
 function startSending() {
@@ -48,8 +55,17 @@ function startSending() {
   show("camera");
   if (pressed) byId("stop").focus();
   const stream = String(Math.random());
-  cancel = sendFrames(camera, async (image, signal) => draw(await post(location.pathname, { image, stream }, { signal })), {
-    onError: (error) => complain(explain(error)),
+  /** @param {Blob} image @param {AbortSignal} signal */
+  async function recognise(image, signal) {
+    draw(await post(location.pathname, { image, stream }, { signal }));
+    clearTimeout(expiry);
+    expiry = window.setTimeout(forgetFaces, STALE_MS);
+  }
+  cancel = sendFrames(camera, recognise, {
+    onError: (error) => {
+      forgetFaces();
+      complain(explain(error));
+    },
   });
 }
 

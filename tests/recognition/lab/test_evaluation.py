@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from core.jobs.runner import run_next, run_pending
@@ -39,7 +41,17 @@ def test_results_by_yaw_and_by_number_of_poses(operator, enroll):
     page = finish(operator)
     assert page.context["totals"]["sface"].probes == 10
     assert page.context["by_yaw"].rows["sface"].count(100) >= 4
-    assert page.context["by_count"].rows["sface"] == [100] * 5
+    by_count = page.context["by_count"]  # two of their five poses are tried, so at most three are enrolled
+    assert (by_count.columns, by_count.rows["sface"]) == ([1, 2, 3], [100] * 3)
+
+
+def test_the_method_that_is_live_now_is_marked(operator, pair):
+    operator.post(URL)
+    finish(operator)
+
+    switch_method("lbph")
+
+    assert re.findall(r'([\w-]+) <span class="badge success">live', finish(operator).text) == ["lbph"]
 
 
 def test_one_photo_each_is_explained(operator, enroll):
