@@ -36,10 +36,9 @@ def _entries_named_for(person: Person) -> Iterator[int]:
     """An entry that will be imported must have their very name, or someone else could be lost."""
     spellings, key = Spellings(person.name), name_key(person.name)
     others = {name_key(name) for name in Person.objects.order_by().values_list("name", flat=True)} - {key}
-    for entry in Entry.objects.filter(person=None).values_list(
-        "pk", "name", "key", "reference", "reason", named=True
-    ):
-        if entry.reason:
+    with_photos = set(Photo.objects.filter(reason="").values_list("entry", flat=True))
+    for entry in Entry.objects.filter(person=None).only("row", "name", "key", "reference", "reason"):
+        if entry.reason or not (entry.row or entry.pk in with_photos):  # it is only a line in the report
             theirs = spellings.are_in(entry.name)
         else:
             namesake = entry.key in others or (entry.reference and person.reference)

@@ -1,6 +1,9 @@
+from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 from statistics import fmean
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,10 +15,20 @@ from vision.consistency import duplicate_of, majority, matching
 from vision.decisions import Matcher
 from vision.faces import POSES
 from vision.methods import METHOD_NAMES
+from vision.problems import UnusableImageError
 
 
-def sweep(person, name="sface", pans=POSES, series=1):
-    return [sample_of(head_pose(person, series, pan), name) for pan in pans]
+def sweep(person, name="sface", pans=POSES):
+    return [sample_of(head_pose(person, 1, pan), name) for pan in pans]
+
+
+def later_sweep(person, name):
+    """Of the second series, without the photos in which the detector finds no face."""
+    found = []
+    for pan in POSES:
+        with suppress(UnusableImageError):
+            found.append(sample_of(head_pose(person, 2, pan), name))
+    return found
 
 
 def test_the_majority_is_the_person_and_a_tie_decides_nothing():
@@ -33,8 +46,9 @@ def test_an_enrolled_face_outweighs_any_number_of_new_captures():
 
 def test_a_look_alike_profile_brings_nobody_with_it():
     own, stranger = blend(1), blend(2)
-    profile = blend(1, 1, 2, 2, 2, 2, 2)
-    assert 0.4 < profile.feature @ own.feature < 0.5 < profile.feature @ stranger.feature
+    between = 0.22 * own.feature + stranger.feature
+    profile = replace(stranger, feature=between / np.linalg.norm(between), yaw=75)
+    assert len(majority(method(), [own, profile])) == 2, "it would pass in a first enrollment"
     assert matching(method(), [profile, stranger], [own]) == []
 
 
@@ -98,7 +112,7 @@ def test_rates_over_every_pair_of_people(name, strays_caught, swaps_caught):
 @pytest.mark.parametrize(("name", "sweep_joins", "photo_joins"), [("sface", 0.99, 0.9), ("lbph", 0.95, 0.1)])
 def test_rates_of_joining_an_enrolled_face(name, sweep_joins, photo_joins):
     judge, people = method(name), range(1, 16)
-    sweeps, later = {p: sweep(p, name) for p in people}, {p: sweep(p, name, series=2) for p in people}
+    sweeps, later = {p: sweep(p, name) for p in people}, {p: later_sweep(p, name) for p in people}
     fronts = {p: sweep(p, name, [0]) for p in people}
     others = [
         len(matching(judge, sweeps[other] + later[other], face))

@@ -7,10 +7,12 @@ from django.test import Client
 from django.utils import timezone
 
 from core.jobs.runner import run_pending
+from enrollment import erasure
 from enrollment.models import Capture, Consent, ConsentSettings, Invitation
 from enrollment.people import changes
 from enrollment.people.models import Person
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
+from tests.identify import names_in
 from vision.faces import POSES
 from vision.images import decode, encode_jpeg
 
@@ -18,7 +20,10 @@ NO_FACE = encode_jpeg(decode(COLLINS.read_bytes()).pixels()[300:, :200])
 
 
 def files(*photos):
-    return [SimpleUploadedFile("me.jpg", p if isinstance(p, bytes) else p.read_bytes()) for p in photos]
+    return [
+        SimpleUploadedFile(*(("me.jpg", p) if isinstance(p, bytes) else (p.name, p.read_bytes())))
+        for p in photos
+    ]
 
 
 class Visitor:
@@ -153,6 +158,56 @@ def test_the_old_face_stays_when_enrolling_again_fails(visitor, ada, operator):
     visitor.enroll(COLLINS)
     assert Visitor(operator, f"/people/{ada.pk}/enroll").enroll(NO_FACE).context["state"] == "failed"
     assert ada.captures.filter(state="live").count() == 1
+
+
+@needs_shared
+def test_strangers_do_not_take_over_a_name_by_link(enroll):
+    person = enroll("Six", *(head_pose(6, 1, pan) for pan in POSES))
+    before, photos = set(person.captures.all()), [head_pose(who, 2) for who in (7, 8, 6)]
+
+    result = Visitor(Client(), changes.invite(person, "tests")).enroll(*photos)
+
+    assert [(name, bool(picture)) for name, _, picture in result.context["rejections"]] == [
+        (photo.name, True) for photo in photos[:2]
+    ]
+    assert len(set(person.captures.filter(state="live")) - before) == 1
+    assert before < set(person.captures.filter(state="live"))
+    assert [names_in(head_pose(who, 2, 15)) for who in (6, 7, 8)] == [["Six"], [None], [None]]
+
+
+def test_uploads_add_and_a_guided_capture_replaces(ada, operator):
+    desk = Visitor(operator, f"/people/{ada.pk}/enroll")
+    live = ada.captures.filter(state="live")
+
+    desk.enroll(*[HOPPER] * 5, NO_FACE)
+    desk.enroll(HOPPER)
+    assert live.count() == 6
+    desk.enroll(HOPPER, pose=[15], fill="on")
+    assert live.count() == 7
+    assert "replaces your 7 saved pictures" in operator.get(desk.url).text
+    desk.enroll(HOPPER, pose=[0])
+    assert ada.captures.count() == live.count() == 1
+
+
+def test_someone_whose_pictures_wait_for_an_operator_can_withdraw(visitor, ada):
+    result = visitor.enroll(HOPPER, COLLINS)
+
+    assert result.context["state"] == "unmatched"
+    assert result.context["withdrawal"] in result.text
+    assert result.context["again"] == visitor.url
+
+
+def test_someone_who_withdrew_is_not_asked_again(visitor, ada, operator):
+    visitor.agree()
+
+    erasure.withdraw(ada, "tests")
+
+    assert visitor.client.get(visitor.url).status_code == 404
+    assert "Ada" not in operator.get("/people/links").text
+    desk = Visitor(operator, f"/people/{Person.objects.create(name='Bea').pk}/enroll")
+    assert desk.enroll(COLLINS).context["following"] is None
+    changes.record_consent(ada, Consent.Route.API)
+    assert "Ada" in operator.get("/people/links").text
 
 
 def test_a_person_is_not_told_whose_face_theirs_matched(visitor, enroll):

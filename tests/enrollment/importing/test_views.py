@@ -1,9 +1,11 @@
+import re
 from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from core.accounts.models import AuditEntry
 from core.accounts.permissions import Role
 from core.jobs.queue import Priority
 from core.jobs.runner import run_next, run_pending
@@ -11,6 +13,7 @@ from core.models import Job
 from enrollment import erasure
 from enrollment.importing import tasks, writing
 from enrollment.importing.models import Import
+from enrollment.models import Capture
 from enrollment.people.models import Person
 from tests.enrollment.api.test_captures import BLANK
 from tests.enrollment.importing.sources import leftovers, zipped
@@ -83,6 +86,37 @@ def test_an_erased_person_leaves_open_imports_and_does_not_come_back(operator, u
         operator.post(page, CONFIRM)
     run_pending()
     assert [person.name for person in Person.objects.all()] == ["Ada", "Eileen Collins"]
+
+
+@pytest.mark.parametrize("done", [False, True], ids=["preview", "report"])
+def test_an_erased_name_leaves_however_the_files_spell_it(operator, upload, done):
+    person = Person.objects.create(name="Siobhán O'Neil")
+    spelled = ["Siobhán_O'Neil", "Siobhán O’Neil", "Siobhan O´Neil 2", "O`NEIL-Siobhán", "SiobhánONeil"]
+    photo = b"no image" if done else BLANK  # one that is imported would make a person of that name
+    files = {f"{folder}{name}.jpg": photo for name in spelled for folder in ("", "Ada/", "Ada/old/")}
+    files |= {"Siobhán_O'Neil cv.txt": b"a", "Ada/1.png": COLLINS, "Siobhán O'Neill.jpg": HOPPER}
+    page = upload("a.zip", zipped(files)).url
+    run_pending()
+    if done:
+        operator.post(page, CONFIRM)
+        run_pending()
+
+    erasure.erase(person, "tests")
+
+    left = str([leftovers(), list(Capture.objects.values("file_name"))]) + operator.get(page).text
+    assert not re.search("neil(?!l)", left, re.IGNORECASE)
+    operator.post(page, CONFIRM)
+    run_pending()
+    assert [person.name for person in Person.objects.recognisable()] == ["Ada", "Siobhán O'Neill"]
+
+
+def test_each_person_whom_an_import_adds_is_in_the_audit(operator, upload):
+    operator.post(upload("a.csv", ROSTER).url, CONFIRM)
+    run_pending()
+
+    added = AuditEntry.objects.filter(action="added_person").values_list("actor", "person_id")
+    assert sorted(added) == sorted(("operator", person.pk) for person in Person.objects.all())
+    assert len(added) == 2
 
 
 def test_an_abandoned_import_is_removed_but_a_confirmed_one_waits_for_its_worker(operator, upload):
