@@ -38,7 +38,7 @@ def set_states(captures, jobs):
 
 
 def make_batches(captures, batches, links):
-    made = {}
+    made: dict = {}
     # Only a held batch still replaces: of the others, an upload cannot be told from a guided capture.
     fields = ("person", "created_at", "priority", "vouched", "replaces", "state")
     for person, at, priority, vouched, replaces, state in captures.order_by("created_at", "pk").values_list(*fields):
