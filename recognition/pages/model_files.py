@@ -43,6 +43,7 @@ def _install(request: AccountRequest, upload: UploadedFile) -> None:
     try:
         if not model_store.has(file):
             file.save(data, model_store.own_folder())
+            Site.change(download_failure="")  # it may name this file
             audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=f"uploaded {file.name}")
     except ModelFilesError as error:
         messages.error(request, str(error))
