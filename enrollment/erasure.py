@@ -21,9 +21,21 @@ def remove_face(person: Person) -> None:
     look_again(*person.holding.values_list("pk", flat=True))
 
 
-@transaction.atomic
 def withdraw(person: Person, actor: object) -> None:
     """Their face goes; their attendance and PIN stay."""
+    for data in personal_data():
+        data.thin_out(person, erasing=False)
+    _withdraw(person, actor)
+
+
+def erase(person: Person, actor: object) -> None:
+    for data in personal_data():
+        data.thin_out(person, erasing=True)
+    _erase(person, actor)
+
+
+@transaction.atomic
+def _withdraw(person: Person, actor: object) -> None:
     _remove_face_everywhere(person, actor)
     for data in personal_data():
         data.withdraw(person)
@@ -34,7 +46,7 @@ def withdraw(person: Person, actor: object) -> None:
 
 
 @transaction.atomic
-def erase(person: Person, actor: object) -> None:
+def _erase(person: Person, actor: object) -> None:
     _remove_face_everywhere(person, actor)
     for data in personal_data():
         data.erase(person)

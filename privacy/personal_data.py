@@ -1,12 +1,17 @@
 """What becomes of the traces that a person leaves outside their own rows, and in backups."""
 
+from django.db.models import Q
+
 from core.once.submissions import forget_replies
+from core.storage.steps import change_in_steps
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
 from privacy.models import FaceUse, FormerRecord
 from privacy.removals import erased_person, mark, withdrawn_consent
 from privacy.scrubbing import request_scrub
 from recognition.models import Recognition
+
+UNKNOWN_FACES = Q(person=None, crop__isnull=False)  # any may be theirs, on a day when they were missed
 
 
 class Data(PersonalData):
@@ -25,9 +30,11 @@ class Data(PersonalData):
         former = person.former_records.values_list("mark", flat=True)
         erased_person.record(mark(person.pk, person.created_at), *former)
 
+    def thin_out(self, person: Person, erasing: bool) -> None:
+        change_in_steps(lambda rows: rows.update(crop=None), Recognition.objects.filter(UNKNOWN_FACES))
+
     def remove_face(self, person: Person) -> None:
         FaceUse.objects.filter(pk=person.pk).delete()
-        # Any unknown face may be theirs, on a day when they were missed.
-        Recognition.objects.filter(person=None, crop__isnull=False).update(crop=None)
+        Recognition.objects.filter(UNKNOWN_FACES).update(crop=None)
         forget_replies()
         request_scrub()

@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 LONGEST_REST_SECONDS = 0.11  # a writer that waits for SQLite tries again every 0.1 s
 
@@ -27,3 +28,9 @@ def in_steps(write: Callable[[list[T]], object], rows: Iterable[T], size: int = 
     while some := list(islice(rest, size)):
         with step():
             write(some)
+
+
+def change_in_steps(change: Callable[[QuerySet[Any]], object], rows: QuerySet[Any]) -> None:
+    """Update or delete these rows."""
+    ids = list(rows.order_by().values_list("pk", flat=True))
+    in_steps(lambda some: change(rows.model._base_manager.filter(pk__in=some)), ids)

@@ -51,6 +51,9 @@ class PersonalData:
         """What a merge would delete of `source`, in words for the operator who decides."""
         return iter(())
 
+    def thin_out(self, person: Person, erasing: bool) -> None:
+        """Before a withdrawal's or erasure's transaction: remove in steps what could make it a long one."""
+
     def remove_face(self, person: Person) -> None:
         """For a withdrawal, an expiry, and the start of an erasure."""
 

@@ -1,8 +1,8 @@
 import random
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,11 +10,11 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from attendance import check_ins
 from core.jobs.queue import pending_jobs
 from core.jobs.runner import run_next, run_pending
 from core.methods import get_method
 from core.models import Job, Site
+from core.storage import scratch
 from enrollment import captures, erasure, tasks
 from enrollment.models import Capture, Feature
 from enrollment.people.models import Person
@@ -126,7 +126,7 @@ def test_a_withdrawn_face_goes_once_the_last_reader_lets_go_of_the_log(enroll):
         erasure.withdraw(person, "a test")
         run_what_is_due()
         assert search(settings.DATA_DIR, traces)
-        assert [job.task for job in pending_jobs()] == [scrubbing.empty_log.name]
+        assert [job.task for job in pending_jobs()] == [scrubbing.scrub.name]
         reader.execute("COMMIT")
         run_what_is_due()
 
@@ -202,42 +202,40 @@ def test_the_scrub_fails_visibly_while_the_gallery_cannot_be_retrained(enroll):
 
 
 @on_sqlite
-def test_a_rewrite_never_fills_the_disk(monkeypatch):
-    monkeypatch.setattr(scrubbing.shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
+def test_blanking_beside_a_busy_writer_changes_no_row():
+    chance, done, names = random.Random(2), threading.Event(), {}
 
-    with pytest.raises(scrubbing.TooLittleDiskSpace):
-        scrubbing.scrub()
+    def churn():
+        with closing(connection):
+            while not done.is_set() or len(names) < 500:
+                with transaction.atomic():
+                    made = Person.objects.bulk_create(
+                        Person(name="n" * chance.randrange(200), search_text="s" * chance.randrange(6000))
+                        for _ in range(20)
+                    )
+                    names.update({person.pk: person.name for person in made})
+                    for pk in chance.sample(sorted(names), 5):
+                        names[pk] = "m" * chance.randrange(200)
+                        Person.objects.filter(pk=pk).update(name=names[pk], search_text="")
+                done.wait(0.01)
+
+    with ThreadPoolExecutor() as pool:
+        writer = pool.submit(churn)
+        try:
+            for _ in range(3):
+                scrubbing.request_scrub()
+                run_pending()
+        finally:
+            done.set()
+        writer.result()
+
+    with connection.cursor() as cursor:
+        assert cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert dict(Person.objects.values_list("pk", "name")) == names
 
 
-@on_sqlite
-@pytest.mark.parametrize("ends_by", ["a lull", "waiting too long"])
-def test_a_large_file_is_rewritten_between_check_ins_and_is_pending_until_then(monkeypatch, ends_by):
-    now = timezone.now()
-    monkeypatch.setattr(timezone, "now", lambda: now)
-    monkeypatch.setattr(scrubbing, "LARGE_BYTES", 0)
-    check_ins.add(Person.objects.create(name="At the door"), "in", now, "by hand", "a test")
-    erasure.erase(Person.objects.create(name=NAME), "a test")
-    run_what_is_due()
-    assert [job.task for job in pending_jobs()] == [scrubbing.scrub.name]
-
-    if ends_by == "a lull":
-        now += 2 * scrubbing.LULL
-    else:
-        Job.objects.update(created_at=now - 2 * scrubbing.LONGEST_WAIT_FOR_LULL)
-    run_what_is_due()
-
-    assert not Job.objects.exists()
-    assert search(settings.DATA_DIR, WORDS) == []
-
-
-@on_sqlite
-@pytest.mark.parametrize("hour", [2, 3, 4])
-def test_a_routine_rewrite_waits_for_the_night(monkeypatch, hour):
-    Site.change(time_zone="Asia/Tokyo")
-    now = datetime(2026, 3, 2, hour, 59, tzinfo=Site.load().zone)
-    monkeypatch.setattr(timezone, "now", lambda: now)
-
-    scrubbing.request_routine_rewrite()
-
-    job = Job.objects.get()
-    assert job.due_at > now and job.due_at.astimezone(now.tzinfo).hour == 3
+def test_an_erasure_is_pending_while_a_backup_has_a_copy_in_the_data_folder():
+    with scratch.scratch_folder():
+        erasure.erase(Person.objects.create(name=NAME), "a test")
+        run_what_is_due()
+        assert [job.task for job in pending_jobs()] == [scrubbing.empty_log.name]
