@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.clock.deadlines import is_recent
 from core.tokens import digest, new_token
 
 
@@ -58,7 +59,7 @@ class OneUseLink(Secret):
     @classmethod
     def find(cls, token: str) -> Self | None:
         link = super().find(token)
-        return link if link and link.created_at + cls.lifetime > timezone.now() else None
+        return link if link and is_recent(link.created_at, cls.lifetime) else None
 
     def spend(self) -> bool:
         """Call this in the action's transaction. False means that another request was first."""
@@ -95,7 +96,7 @@ class Job(models.Model):
     task = models.CharField(max_length=120)
     argument = models.BigIntegerField(null=True)
     priority = models.SmallIntegerField(choices=Priority)
-    created_at = models.DateTimeField(default=timezone.now)
+    scheduled_at = models.DateTimeField(default=timezone.now)  # when `due_at` was set
     due_at = models.DateTimeField(default=timezone.now)  # for a running job, when its lease ends
     running = models.BooleanField(default=False)
     tries = models.SmallIntegerField(default=0)

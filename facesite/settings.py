@@ -24,6 +24,7 @@ PAGES_DIR = _package if (_package / "templates").is_dir() else _package.parent
 OWN_APPS = [
     "core",
     "core.web",
+    "core.clock",
     "core.jobs",
     "core.once",
     "core.serving",

@@ -36,9 +36,9 @@ def _review(ids: list[int], period: timedelta) -> None:
     stored, uses = FaceUse.objects.in_bulk(ids), []
     for person in people:
         use = stored.get(person.pk) or FaceUse(person=person)
-        use.last_at = max(
-            filter(None, [use.last_at, person.enrolled_at, person.recognised_at, person.checked_in_at])
-        )
+        seen = [use.last_at, person.enrolled_at, person.recognised_at, person.checked_in_at]
+        # A time in the future came from a wrong clock, and would keep the face for that much longer.
+        use.last_at = max((at for at in seen if at and at <= now), default=now)
         use.expires_at = _expiry(use.last_at + period, use.expires_at, now)
         if use.expires_at and use.expires_at <= now:
             erasure.remove_face(person)
@@ -56,4 +56,6 @@ def _expiry(due: datetime, announced: datetime | None, now: datetime) -> datetim
 
 
 def _latest(model: type[Recognition | CheckIn]) -> Subquery:
-    return Subquery(model.objects.filter(person=OuterRef("pk")).order_by("-at").values("at")[:1])
+    return Subquery(
+        model.objects.filter(person=OuterRef("pk"), at__lte=timezone.now()).order_by("-at").values("at")[:1]
+    )

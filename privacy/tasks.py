@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.clock import trust
 from core.jobs.queue import every
 from core.storage.steps import change_in_steps
 from enrollment import captures, strays
@@ -18,21 +19,26 @@ from recognition.models import GalleryState, Recognition
 
 @every(timedelta(hours=6), _("Removing what has outlived its retention period"))
 def enforce_retention() -> None:
+    if not GalleryState.load().keep_unknown_faces:
+        _drop_pictures(Q(person=None))
+    if not trust.is_trusted():
+        return
     periods, now = Retention.load(), timezone.now()
     expiry.review_faces(periods.unused_face_days)  # first, since it reads the history
 
     old = Recognition.objects.filter(at__lt=now - timedelta(periods.history_days))
     change_in_steps(lambda rows: rows.only("pk").delete(), old)
-    unwanted = Q(at__lt=now - timedelta(periods.crop_days))
-    if not GalleryState.load().keep_unknown_faces:
-        unwanted |= Q(person=None)
-    change_in_steps(
-        lambda rows: rows.update(crop=None), Recognition.objects.filter(unwanted, crop__isnull=False)
-    )
+    _drop_pictures(Q(at__lt=now - timedelta(periods.crop_days)))
 
     strays.forget(Capture.objects.filter(created_at__lt=now - strays.LIFETIME))
     _discard_abandoned(now - timedelta(periods.abandoned_days))
     Invitation.objects.filter(created_at__lt=now - Invitation.lifetime).delete()
+
+
+def _drop_pictures(which: Q) -> None:
+    change_in_steps(
+        lambda rows: rows.update(crop=None), Recognition.objects.filter(which, crop__isnull=False)
+    )
 
 
 def _discard_abandoned(before: datetime) -> None:

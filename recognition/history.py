@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from core.clock.deadlines import recent
 from core.storage.durability import without_waiting_for_disk
 from core.tokens import digest
 from enrollment.people.models import Person
@@ -76,12 +77,12 @@ def record(
     now = timezone.now()
     in_view: list[Recognition] = []
     if origin.stream and sightings:
-        recent = Recognition.objects.filter(stream=origin.stream_key, last_seen_at__gte=now - OUT_OF_VIEW)
-        in_view = list(recent.defer("crop"))
+        seen = Recognition.objects.filter(stream=origin.stream_key, last_seen_at__range=recent(OUT_OF_VIEW))
+        in_view = list(seen.defer("crop"))
     for sighting in sorted(sightings, key=lambda sighting: sighting.decision.person is None):
         earlier = _take_same_face(in_view, sighting, matcher)
         if earlier and CERTAINTY.index(sighting.decision.outcome) <= CERTAINTY.index(Outcome(earlier.result)):
-            if now - earlier.last_seen_at > REFRESH or _overlap(earlier, sighting) < 2 * SAME_PLACE:
+            if abs(now - earlier.last_seen_at) > REFRESH or _overlap(earlier, sighting) < 2 * SAME_PLACE:
                 Recognition.objects.filter(pk=earlier.pk).update(
                     last_seen_at=now, box=list(sighting.face.box)
                 )

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from axes.helpers import get_client_ip_address
+from axes.models import AccessAttempt
 from axes.utils import reset
 from django.conf import settings
 from django.contrib.auth import authenticate, login
@@ -15,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from core.accounts.access import AccountRequest, View
 from core.accounts.models import Account
+from core.clock.deadlines import recent
 from core.once.submissions import nothing_happened
 from core.once.turns import one_at_a_time
 from core.tokens import digest
@@ -38,6 +40,8 @@ def one_guess_at_a_time(view: View, name: Callable[[Any], str]) -> View:
         if request.method != "POST":
             return view(request)
         with one_at_a_time(f"password of {_counted_as(name(request))}"):
+            # A miss that a wrong clock dated far ahead would lock them out until then.
+            AccessAttempt.objects.filter(attempt_time__gt=recent(settings.AXES_COOLOFF_TIME)[1]).delete()
             response = view(request)
         if response.status_code != 302:
             nothing_happened()

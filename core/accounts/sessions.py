@@ -1,16 +1,25 @@
 """Sessions under a hash of their key, so that a copy of the database logs nobody in."""
 
+from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.sessions.backends import db
+from django.db.models import Q
 from django.utils import timezone
 
 from core.tokens import digest
 
 
+def unexpired() -> Q:
+    """A login that a wrong clock dated far ahead is void."""
+    now, lifetime = timezone.now(), timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    return Q(expire_date__gt=now, expire_date__lt=now + 2 * lifetime)
+
+
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        if row := self._rows(self.session_key).filter(expire_date__gt=timezone.now()).first():
+        if row := self._rows(self.session_key).filter(unexpired()).first():
             return self.decode(row.session_data)
         self.flush()  # a key that the client made up must not become a session's
         return {}

@@ -5,9 +5,9 @@ import threading
 from celery import beat
 from celery import current_app as app
 from celery.app.trace import setup_worker_optimizations
-from django.utils import timezone
 
-from core.jobs.queue import nudge
+from core.clock.deadlines import shared_now
+from core.jobs.queue import due_in, nudge
 from core.models import Job, Site
 
 WORKER_THREADS = 2
@@ -24,8 +24,8 @@ def start_worker() -> None:
         without_gossip=True,
     )
     # What was running when the last server stopped need not wait out its lease.
-    Job.objects.filter(running=True).update(running=False, due_at=timezone.now())
-    Site.change(worker_seen_at=timezone.now())
+    Job.objects.filter(running=True).update(running=False, **due_in())
+    Site.change(worker_seen_at=shared_now())
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     nudge()
 

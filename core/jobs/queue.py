@@ -5,16 +5,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from celery import Task
+from celery import Task, schedules
 from celery import current_app as app
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 from kombu.exceptions import OperationalError
 
+from core.clock.deadlines import shared_now
 from core.models import Job
 
 logger = logging.getLogger(__name__)
@@ -49,12 +49,17 @@ def job(title: Any, gave_up: Callable[[Any], None] | None = None) -> Declaration
     return declare
 
 
+def steadily(interval: timedelta) -> schedules.schedule:
+    """For Celery's beat, which by the wall clock would stall for as long as that was set back."""
+    return schedules.schedule(interval, nowfun=lambda: datetime.fromtimestamp(time.monotonic(), UTC))
+
+
 def every(interval: timedelta, title: Any) -> Declaration:
     """Declare a background job that also runs when the site starts and at this interval."""
 
     def declare(function: Callable[..., None]) -> Task:
         task = job(title)(function)
-        app.add_periodic_task(interval.total_seconds(), schedule.s(task.name), name=task.name)
+        app.add_periodic_task(steadily(interval), schedule.s(task.name), name=task.name)
         PERIODIC.append(task)
         return task
 
@@ -70,12 +75,22 @@ def schedule(name: str) -> None:
         enqueue(app.tasks[name], priority=Priority.BACKGROUND)
 
 
+def schedule_all() -> None:
+    for task in PERIODIC:
+        schedule(task.name)
+
+
+def due_in(seconds: float = 0) -> dict[str, datetime]:
+    """The fields of a job that is due then, or whose lease ends then."""
+    now = shared_now()
+    return {"scheduled_at": now, "due_at": now + timedelta(seconds=seconds)}
+
+
 def enqueue(
     task: Task, argument: int | None = None, *, priority: int = Priority.NORMAL, delay: float = 0
 ) -> None:
     """Store the job in the caller's transaction. Like jobs that wait at the same time run once."""
-    due_at = timezone.now() + timedelta(seconds=delay)
-    Job.objects.create(task=task.name, argument=argument, priority=priority, due_at=due_at)
+    Job.objects.create(task=task.name, argument=argument, priority=priority, **due_in(delay))
     if _nudging.get():
         transaction.on_commit(nudge)
 
@@ -96,7 +111,7 @@ def nudge() -> None:
     if time.monotonic() < _broker_rests_until:
         return
     try:
-        app.send_task("core.jobs.tasks.work", retry=False, ignore_result=True, expires=60)
+        app.send_task("core.jobs.tasks.work", retry=False, ignore_result=True)
     except OperationalError:
         # Leave a dead broker alone for a while, so that requests do not each wait for it.
         _broker_rests_until = time.monotonic() + BROKER_REST_SECONDS
@@ -108,7 +123,7 @@ def pending_jobs() -> QuerySet[Job]:
 
 
 def retry(failed: QuerySet[Job]) -> int:
-    count = failed.filter(failed=True).update(failed=False, tries=0, error="", due_at=timezone.now())
+    count = failed.filter(failed=True).update(failed=False, tries=0, error="", **due_in())
     transaction.on_commit(nudge)
     return count
 

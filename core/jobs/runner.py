@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from celery import current_app as app
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.utils import timezone
 
-from core.jobs.queue import NotYet, Priority, pending_jobs, without_nudges
+from core.clock.deadlines import shared_now
+from core.jobs.queue import NotYet, Priority, due_in, pending_jobs, without_nudges
 from core.models import Job
 from vision.cores import CORES
 
@@ -29,7 +29,7 @@ MAX_HELPERS = 3
 # Takes the most urgent job that is due and has no like job running. All background work of one kind counts
 # as like, so that it holds one worker and never all. One statement, so that no worker waits on another.
 CLAIM = """
-    UPDATE facesite_job SET running = TRUE, due_at = %(lease)s, tries = tries + 1
+    UPDATE facesite_job SET running = TRUE, scheduled_at = %(now)s, due_at = %(lease)s, tries = tries + 1
     WHERE id = (
         SELECT id FROM facesite_job job
         WHERE NOT failed AND due_at <= %(now)s AND priority <= %(lowest)s AND NOT EXISTS (
@@ -74,6 +74,7 @@ def run_next(lowest: int = Priority.BACKGROUND) -> bool:
     """Run the most urgent job that is due. False if there is none."""
     job = _claim(lowest)
     if job is None:
+        _void_deadlines_from_the_future()
         return False
     if job.tries > MAX_TRIES:
         _give_up(job, job.error or "The worker stopped each time that it ran this.")
@@ -90,9 +91,17 @@ def run_next(lowest: int = Priority.BACKGROUND) -> bool:
     return True
 
 
+def _void_deadlines_from_the_future() -> None:
+    """A job that was scheduled later than now was scheduled before the clock went back."""
+    stale = Job.objects.filter(scheduled_at__gt=shared_now() + timedelta(seconds=LEASE_SECONDS), failed=False)
+    if stale.exists():
+        stale.update(running=False, **due_in())
+
+
 def _claim(lowest: int) -> Job | None:
     adapt = connection.ops.adapt_datetimefield_value
-    now, lease = adapt(timezone.now()), adapt(_after(LEASE_SECONDS))
+    times = due_in(LEASE_SECONDS)
+    now, lease = adapt(times["scheduled_at"]), adapt(times["due_at"])
     values = {"now": now, "lease": lease, "lowest": int(lowest), "background": int(Priority.BACKGROUND)}
     # Workers pass each other on PostgreSQL; SQLite has one writer at a time.
     locking = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
@@ -101,7 +110,7 @@ def _claim(lowest: int) -> Job | None:
         like = Job.objects.filter(task=job.task, argument=job.argument).exclude(pk=job.pk)
         like.filter(running=False, priority__gte=job.priority).delete()
         # On PostgreSQL two claims at one instant miss each other. Once stored, at least one sees the other.
-        if like.filter(running=True, due_at__gt=timezone.now()).exists():
+        if like.filter(running=True, due_at__gt=shared_now()).exists():
             _release(job, 0, tries=job.tries - 1)
             return None
         return job
@@ -115,7 +124,7 @@ def _keeping_lease(job: Job) -> Iterator[None]:
     def renew() -> None:
         while not done.wait(LEASE_SECONDS / 4):
             with suppress(DatabaseError):
-                Job.objects.filter(pk=job.pk, running=True).update(due_at=_after(LEASE_SECONDS))
+                Job.objects.filter(pk=job.pk, running=True).update(**due_in(LEASE_SECONDS))
             connection.close()
 
     threading.Thread(target=renew, name="lease", daemon=True).start()
@@ -138,7 +147,7 @@ def _handle_failure(job: Job, error: Exception) -> None:
 
 
 def _release(job: Job, seconds: float, **fields: object) -> None:
-    Job.objects.filter(pk=job.pk).update(running=False, due_at=_after(seconds), **fields)
+    Job.objects.filter(pk=job.pk).update(running=False, **due_in(seconds), **fields)
 
 
 @transaction.atomic
@@ -146,7 +155,3 @@ def _give_up(job: Job, error: str) -> None:
     _release(job, 0, failed=True, error=error)
     if gave_up := getattr(app.tasks.get(job.task), "gave_up", None):
         gave_up(job.argument)
-
-
-def _after(seconds: float) -> datetime:
-    return timezone.now() + timedelta(seconds=seconds)

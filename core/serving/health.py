@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from core.accounts.access import public
+from core.clock.deadlines import shared_now
 from core.jobs.queue import unfinished_jobs
 from core.models import Job, Site
 from core.serving.models import HealthProbe
@@ -30,7 +31,8 @@ PROBE_SECONDS = 1  # anyone may ask, and must not be able to keep the database b
 def healthz(request: HttpRequest) -> JsonResponse:
     """A site that can still check people in answers 200, even while it is degraded."""
     try:
-        cache.get_or_set("database-works", _probe_database, PROBE_SECONDS)
+        # The key holds the minute, or a clock that went back would keep the answer for that long.
+        cache.get_or_set(f"database-works-{timezone.now():%j%H%M}", _probe_database, PROBE_SECONDS)
         # Counted first, so that 0 means that the rest of the report has all the work in it.
         pending = unfinished_jobs().count()
         site = Site.load()
@@ -64,10 +66,10 @@ def _probe_database() -> bool:
 
 def worker_is_up(site: Site) -> bool:
     """One that is deep in a long job shows life only by renewing that job's lease."""
-    now = timezone.now()
-    if site.worker_seen_at and now - site.worker_seen_at < WORKER_SILENCE:
+    now = shared_now()
+    if site.worker_seen_at and abs(now - site.worker_seen_at) < WORKER_SILENCE:
         return True
-    return Job.objects.filter(running=True, due_at__gt=now).exists()
+    return Job.objects.filter(running=True, due_at__gt=now, scheduled_at__lt=now + WORKER_SILENCE).exists()
 
 
 def broker_is_up() -> bool:

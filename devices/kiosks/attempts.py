@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from attendance import check_ins
 from attendance.models import How
+from core.clock.deadlines import is_recent
 from core.storage.durability import without_waiting_for_disk
 from core.web.errors import Refusal
 from core.web.limits import image_slot
@@ -76,7 +77,7 @@ def forget(person_id: int) -> None:
 
 def _open_attempt(kiosk: Kiosk, attempt_id: UUID) -> OpenAttempt:
     row = next(iter(OpenAttempt.objects.filter(pk=attempt_id)), None)
-    if row and row.kiosk_id == kiosk.pk and row.expires_at > timezone.now():
+    if row and row.kiosk_id == kiosk.pk and is_recent(row.expires_at - row.LIFETIME, row.LIFETIME):
         return row
     raise Refusal("attempt_over", _("This attempt has ended or expired. Start another."), 404)
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from attendance.doubts import describe
 from attendance.models import CheckIn, Direction, Mode
+from core.clock.deadlines import is_recent
 from core.models import OneUseLink, Secret
 from enrollment.people.models import Person
 
@@ -32,11 +33,15 @@ class Kiosk(Secret):
 
     @property
     def is_alive(self) -> bool:
-        return self.last_seen_at is not None and timezone.now() - self.last_seen_at < SILENT_AFTER
+        return self.last_seen_at is not None and is_recent(self.last_seen_at, SILENT_AFTER)
 
     def mark_seen(self, camera_down: bool = False) -> None:
         now = timezone.now()
-        if not self.last_seen_at or now - self.last_seen_at > SEEN_EVERY or camera_down != self.camera_down:
+        if (
+            not self.last_seen_at
+            or abs(now - self.last_seen_at) > SEEN_EVERY
+            or camera_down != self.camera_down
+        ):
             Kiosk.objects.filter(pk=self.pk).update(last_seen_at=now, camera_down=camera_down)
 
 
@@ -125,4 +130,4 @@ class Pin(models.Model):
         if self.misses >= self.MAX_MISSES:
             return True
         at_limit = self.misses > 0 and self.misses % self.MISSES_PER_LOCK == 0
-        return at_limit and timezone.now() < self.missed_at + self.LOCK
+        return at_limit and is_recent(self.missed_at, self.LOCK)

@@ -6,10 +6,11 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts import audit
+from core.clock import trust
+from core.clock.deadlines import recent
 from core.jobs.queue import NotYet, Priority, enqueue, every, job, pending_jobs
 from core.storage.steps import step
 from enrollment.importing import planning, reports, staging, writing
@@ -107,6 +108,8 @@ def _finish(batch: Import) -> None:
 @every(timedelta(minutes=5), _("Removing abandoned imports"))
 def remove_abandoned() -> None:
     """A confirmed import is never abandoned while a job can still finish it."""
+    if not trust.is_trusted():
+        return
     working = Q(state__in=RUNNING) if pending_jobs().filter(task=run_imports.name).exists() else Q(pk=None)
-    for batch in Import.objects.filter(touched_at__lt=timezone.now() - LIFETIME).exclude(working):
+    for batch in Import.objects.exclude(touched_at__range=recent(LIFETIME)).exclude(working):
         batch.discard()

@@ -1,7 +1,7 @@
 """Delivering events: at least once, in no promised order."""
 
 import json
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts import audit
+from core.clock import trust
 from core.jobs.queue import NotYet, Priority, enqueue, every, job
 from integrations.webhooks.models import TEST_EVENT, Delivery, Failure, Webhook
 
@@ -60,7 +61,8 @@ def deliver(delivery_id: int) -> None:
         if not webhook.active:
             _give_up(delivery_id)
             return
-        if (wait := (max(delivery.due_at, webhook.rests_until) - timezone.now()).total_seconds()) > 0:
+        pause = min(delivery.due_at - (delivery.tried_at or delivery.due_at), BACK_OFF[-1])
+        if wait := max(_left(delivery.due_at, pause), _left(webhook.rests_until, REST)):
             raise NotYet(wait)
     answer = send(webhook.url, webhook.secret, delivery.message_id, _body(delivery))
     now = timezone.now()
@@ -78,6 +80,12 @@ def deliver(delivery_id: int) -> None:
     pause = max(BACK_OFF[delivery.tries], min(timedelta(seconds=answer.retry_after), BACK_OFF[-1]))
     row.update(due_at=now + pause, **result)
     raise NotYet(pause.total_seconds())
+
+
+def _left(until: datetime, longest: timedelta) -> float:
+    """Seconds to wait. A longer wait than we ever ask for was set by a wrong clock."""
+    left = until - timezone.now()
+    return left.total_seconds() if timedelta() < left <= longest else 0
 
 
 def _heed(webhook: Webhook, status: int | None, failure: str) -> None:
@@ -100,4 +108,5 @@ def _body(delivery: Delivery) -> str:
 
 @every(timedelta(days=1), _("Removing old webhook deliveries"))
 def remove_old_deliveries() -> None:
-    Delivery.objects.filter(created_at__lt=timezone.now() - LOG_LIFETIME).delete()
+    if trust.is_trusted():
+        Delivery.objects.filter(created_at__lt=timezone.now() - LOG_LIFETIME).delete()

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from attendance import check_ins
 from core.accounts.permissions import Role
+from core.clock import trust
 from core.jobs.queue import PERIODIC
 from core.jobs.runner import run_pending
 from enrollment.models import Capture, Invitation
@@ -20,11 +21,12 @@ from tests.privacy.test_scrubbing import identify
 
 @pytest.fixture
 def on_day(monkeypatch):
-    """`on_day(n)` moves the clock to n days from now, and runs the scheduled task."""
+    """`on_day(n)` moves the clock to n days from now, confirms it, and runs the scheduled task."""
     real_now = timezone.now
 
     def move(days):
         monkeypatch.setattr(timezone, "now", lambda: real_now() + timedelta(days))
+        trust.confirm()
         enforce_retention()
         run_pending()
 

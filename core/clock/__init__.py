@@ -1,0 +1,1 @@
+"""Living with a clock that may be wrong."""

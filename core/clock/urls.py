@@ -1,0 +1,5 @@
+from django.urls import path
+
+from core.clock.views import clock
+
+urlpatterns = [path("settings/clock", clock, name="clock")]
