@@ -10,9 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import gap_index, signals
-from attendance.models import AttendanceSettings, CheckIn, Direction, How, Mode
+from attendance.directions import guess
+from attendance.models import AttendanceSettings, CheckIn, Device, Direction, How, Mode, Place
+from attendance.schedules.rota import Rota
+from attendance.schedules.timetables import Timetable
 from core.accounts import audit
-from core.local_time import EARLIEST
+from core.local_time import DAY, EARLIEST
+from core.models import Site
 from core.web.errors import Refusal
 from enrollment.people.models import Person
 
@@ -35,19 +39,40 @@ def check_time(at: datetime) -> None:
 
 @transaction.atomic
 def record_at_kiosk(
-    person: Person, *, mode: str, how: str, kiosk_name: str, doubts: Sequence[str] = ()
+    person: Person,
+    *,
+    device: Device,
+    mode: str,
+    how: str,
+    doubts: Sequence[str] = (),
+    at: datetime | None = None,
+    direction: str = "",
+    key: str = "",
 ) -> Recorded:
-    if not Person.objects.require(person.pk).is_active:
+    """A visit that was queued offline brings its time, the direction that was chosen, and a key."""
+    person, settings = Person.objects.require(person.pk), AttendanceSettings.load()
+    until = at or timezone.now() + CLOCK_TOLERANCE
+    at = at or timezone.now()
+    # `key__gt` repeats the index's condition, without which SQLite would not use it.
+    if key and (sent_before := CheckIn.objects.filter(device=device, key=key, key__gt="").first()):
+        return Recorded(sent_before, repeated=True)
+    if person.deactivated_at and person.deactivated_at <= at:
         raise Refusal("deactivated", _("This person has been deactivated."), 409)
-    now, settings = timezone.now(), AttendanceSettings.load()
-    last = person.check_ins.valid().filter(at__lte=now + CLOCK_TOLERANCE).in_order().last()
-    inside = last is not None and last.direction == Direction.IN and now - last.at <= settings.longest_stay
-    # Coming back through an entrance always counts, or the roll call would say that they had left.
-    returning = mode == Mode.IN and not inside
-    if last and not returning and now - last.at < timedelta(minutes=settings.repeat_minutes):
+    last = person.check_ins.valid().filter(at__lte=until).in_order().last()
+    if mode != Mode.BOTH:
+        direction = mode
+    elif not settings.people_check_out:
+        direction = Direction.IN
+    elsewhere = bool(last and last.place_id and device.place_id and last.place_id != device.place_id)
+    # A change of direction or place always counts, or the roll call would be wrong.
+    same_again = last is not None and direction in ("", last.direction) and not elsewhere
+    if last and same_again and at - last.at < timedelta(minutes=settings.repeat_minutes):
         return Recorded(last, repeated=True)
-    direction = mode if mode != Mode.BOTH else Direction.OUT if inside else Direction.IN
-    [check_in] = _store([person], direction, now, how=how, made_by=kiosk_name, doubts=list(doubts))
+    if not direction:
+        inside = last is not None and last.direction == Direction.IN and at - last.at <= settings.longest_stay
+        direction = guess(at, last.at if last else None, inside, elsewhere, _timetable_around(person, at))
+    origin = {"device": device, "place_id": device.place_id, "made_by": device.name, "key": key}
+    [check_in] = _store([person], direction, at, how=how, doubts=list(doubts), **origin)
     return Recorded(check_in, repeated=False)
 
 
@@ -68,19 +93,30 @@ def swap(check_in: CheckIn) -> CheckIn:
 
 
 @transaction.atomic
-def add(person: Person, direction: str, at: datetime, reason: str, actor: object) -> CheckIn:
+def add(
+    person: Person, direction: str, at: datetime, reason: str, actor: object, place: Place | None = None
+) -> CheckIn:
     """A manual entry. Sending the same one again returns the first."""
     Person.objects.require(person.pk)
-    return _add([person], direction, at, reason, actor)[0]
+    return _add([person], direction, at, reason, actor, place)[0].check_in
 
 
-def add_for_many(people: Iterable[Person], direction: str, at: datetime, reason: str, actor: object) -> None:
-    """In short transactions, so that kiosks get their turn. Sending it again adds nothing twice."""
-    ids = sorted(person.pk for person in people)
+def add_for_many(
+    people: Iterable[Person],
+    direction: str,
+    at: datetime,
+    reason: str,
+    actor: object,
+    place: Place | None = None,
+) -> int:
+    """How many were not there yet. In short transactions, so that kiosks get their turn."""
+    ids, added = sorted(person.pk for person in people), 0
     for start in range(0, len(ids), PEOPLE_PER_TRANSACTION):
         some = Person.objects.filter(pk__in=ids[start : start + PEOPLE_PER_TRANSACTION])
         with transaction.atomic():
-            _add(list(some.order_by("pk").select_for_update()), direction, at, reason, actor)
+            locked = list(some.order_by("pk").select_for_update())
+            added += sum(not one.repeated for one in _add(locked, direction, at, reason, actor, place))
+    return added
 
 
 @transaction.atomic
@@ -97,14 +133,23 @@ def void(check_in: CheckIn, reason: str, actor: object) -> None:
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"voided entry {check_in.pk}")
 
 
-def _add(people: list[Person], direction: str, at: datetime, reason: str, actor: object) -> list[CheckIn]:
+def _timetable_around(person: Person, at: datetime) -> Timetable:
+    zone = Site.load().zone
+    day = at.astimezone(zone).date()
+    return Rota(day - DAY, day + DAY, zone).timetables([person])[person.pk]
+
+
+def _add(
+    people: list[Person], direction: str, at: datetime, reason: str, actor: object, place: Place | None
+) -> list[Recorded]:
     there = list(CheckIn.objects.valid().filter(person__in=people, at=at, direction=direction))
     done = {check_in.person_id for check_in in there}
     rest = [person for person in people if person.pk not in done]
-    new = _store(rest, direction, at, how=How.MANUAL, made_by=str(actor)[:200], reason=reason) if rest else []
+    fields = {"how": How.MANUAL, "made_by": str(actor)[:200], "reason": reason, "place": place}
+    new = _store(rest, direction, at, **fields) if rest else []
     for check_in in new:
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"added entry {check_in.pk}")
-    return there + new
+    return [Recorded(check_in, repeated=check_in.person_id in done) for check_in in there + new]
 
 
 def _store(people: list[Person], direction: str, at: datetime, **fields: Any) -> list[CheckIn]:
@@ -130,10 +175,10 @@ def _replace(old: CheckIn, direction: str, at: datetime, how: str, by: str, reas
     person = Person.objects.require(old.person_id)
     if not _void(old, by, reason):
         raise _already_changed()
-    doubts = (
-        [] if how == How.MANUAL else old.doubts
-    )  # an operator vouches for a correction; a swap clears nothing
-    return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old, doubts=doubts)[0]
+    # An operator vouches for a correction; a swap clears nothing.
+    doubts = [] if how == How.MANUAL else old.doubts
+    kept = {"device_id": old.device_id, "place_id": old.place_id, "doubts": doubts}
+    return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old, **kept)[0]
 
 
 def _already_changed() -> Refusal:

@@ -1,22 +1,21 @@
 """Keeping `CheckIn.gap` true, through which incomplete entries are found. Callers hold the people's locks."""
 
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import reduce
 from operator import or_
 
 from django.db.models import OuterRef, Q, Subquery
 
 from attendance.models import CheckIn, Direction
-from attendance.schedules.expectations import by_person
+from attendance.schedules.rota import by_person
 from attendance.stays import gaps
+from core.local_time import FIRST_MOMENT, LAST_MOMENT
 from enrollment.people.models import Person
-
-FIRST, LAST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 def refresh_all(person_id: int) -> None:
-    _refresh({person_id: (FIRST, LAST)})
+    _refresh({person_id: (FIRST_MOMENT, LAST_MOMENT)})
 
 
 def refresh_around(at: datetime, person_ids: list[int]) -> None:
@@ -26,7 +25,7 @@ def refresh_around(at: datetime, person_ids: list[int]) -> None:
         Subquery(departures.filter(at__lt=at).order_by("-at")[:1]),
         Subquery(departures.filter(at__gt=at).order_by("at")[:1]),
     )
-    _refresh({pk: (before or FIRST, after or LAST) for pk, before, after in bounds})
+    _refresh({pk: (before or FIRST_MOMENT, after or LAST_MOMENT) for pk, before, after in bounds})
 
 
 def _refresh(stretches: dict[int, tuple[datetime, datetime]]) -> None:

@@ -6,9 +6,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.doubts import describe
-from core.local_time import DAY, PLAUSIBLE_DATES, midnight
+from attendance.schedules import models as schedules  # noqa: F401  (Django finds them here)
+from core.local_time import DAY, midnight
 from core.models import Singleton
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
 
 NEVER = timedelta(days=30)  # the gap of an entry with no other half; longer than any stay can be
 
@@ -57,6 +58,38 @@ class How(models.TextChoices):
     MANUAL = "manual", _("Manual")
 
 
+class Place(models.Model):
+    """A building, room or gate."""
+
+    name = models.CharField(_("name"), max_length=100, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def several(cls) -> list["Place"]:
+        """Empty on a site with one place or none, whose pages never mention them."""
+        places = list(cls.objects.all())
+        return places if len(places) > 1 else []
+
+    @classmethod
+    def find(cls, name: str) -> "Place | None":
+        return next((place for place in cls.objects.all() if place.name.casefold() == name.casefold()), None)
+
+
+class Device(models.Model):
+    """What check-ins know of a kiosk or a camera. It stays when that is deleted."""
+
+    name = models.CharField(max_length=100)
+    place = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="devices")
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class CheckInQuerySet(models.QuerySet["CheckIn"]):
     def valid(self) -> "CheckInQuerySet":
         return self.filter(voided_at=None)
@@ -81,12 +114,17 @@ class CheckIn(models.Model):
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="check_ins", db_index=False)
     direction = models.CharField(max_length=3, choices=Direction)
-    at = models.DateTimeField(db_index=True)
+    at = models.DateTimeField(db_index=True)  # when it happened
     how = models.CharField(max_length=8, choices=How)
-    made_by = models.CharField(max_length=200)  # the kiosk, account or key
+    made_by = models.CharField(max_length=200)  # the device's name at the time, or the account or key
+    device = models.ForeignKey(Device, models.PROTECT, null=True, related_name="+", db_index=False)
+    place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+", db_index=False)
+    key = models.CharField(
+        max_length=100, blank=True
+    )  # from its device, so that one sent twice is stored once
     reason = models.CharField(max_length=500, blank=True)
     doubts = models.JSONField(default=list)  # values of `Doubt`; empty for a clean entry
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)  # when it arrived
     replaces = models.OneToOneField("self", models.DO_NOTHING, null=True, related_name="replacement")
     voided_at = models.DateTimeField(null=True)
     voided_by = models.CharField(max_length=200, blank=True)
@@ -102,6 +140,11 @@ class CheckIn(models.Model):
             models.Index(fields=["person", "at", "direction", "voided_at"], name="check_in_of_person"),
             models.Index(fields=["gap", "at"], condition=models.Q(voided_at=None), name="check_in_gap"),
         ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["device", "key"], condition=models.Q(key__gt=""), name="check_in_key"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"check-in {self.pk}"
@@ -111,63 +154,21 @@ class CheckIn(models.Model):
         return describe(self.doubts)
 
 
-class Schedule(models.Model):
-    """When a group's people are expected, until a later schedule takes over. Past days keep theirs."""
+class AcceptedStay(models.Model):
+    """An operator's word that the stay from this check-in is right, though it fits no shift."""
 
-    group = models.ForeignKey(Group, models.CASCADE, related_name="schedules")
-    weekdays = models.JSONField(default=list)  # Monday is 0
-    start = models.TimeField(_("start time"), null=True, blank=True)
-    grace_minutes = models.PositiveSmallIntegerField(
-        _("grace period (minutes)"), default=5, validators=[MaxValueValidator(720)]
-    )
-    since = models.DateField(_("applies from"), validators=PLAUSIBLE_DATES)
+    check_in = models.OneToOneField(CheckIn, models.CASCADE, related_name="accepted")
 
     def __str__(self) -> str:
-        return f"schedule of group {self.group_id}"
+        return f"accepted stay {self.pk}"
 
 
-class Joining(models.Model):
-    """When a person was put in a group. Without this row they were in it from the start."""
+class SafeTick(models.Model):
+    """The last word of any warden on whether someone is safe."""
 
-    person = models.ForeignKey(Person, models.CASCADE, related_name="joinings")
-    group = models.ForeignKey(Group, models.CASCADE, related_name="joinings")
-    at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"joining {self.pk}"
-
-
-class DaysOff(models.Model):
-    first = models.DateField(_("first day"), validators=PLAUSIBLE_DATES)
-    last = models.DateField(_("last day"), blank=True, validators=PLAUSIBLE_DATES)
-    note = models.CharField(_("note"), max_length=200, blank=True)
-
-    class Meta:
-        abstract = True
-
-
-class Closure(DaysOff):
-    """Dates on which nobody is expected: in one group, or with no group on the whole site."""
-
-    group = models.ForeignKey(Group, models.CASCADE, null=True, blank=True, related_name="closures")
+    person = models.OneToOneField(Person, models.CASCADE, related_name="safe_tick")
+    safe = models.BooleanField()
+    at = models.DateTimeField()
 
     def __str__(self) -> str:
-        return f"closure {self.pk}"
-
-
-class Excuse(DaysOff):
-    person = models.ForeignKey(Person, models.CASCADE, related_name="excuses")
-
-    def __str__(self) -> str:
-        return f"excuse {self.pk}"
-
-
-class InactiveStretch(models.Model):
-    """The time between a person's deactivation and their reactivation."""
-
-    person = models.ForeignKey(Person, models.CASCADE, related_name="inactive_stretches")
-    since = models.DateTimeField()
-    until = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"inactive stretch {self.pk}"
+        return f"safe tick {self.pk}"

@@ -1,7 +1,8 @@
-"""What becomes of a person's check-ins and expected days."""
+"""What becomes of a person's check-ins, shifts and marks."""
 
 from attendance import gap_index
-from attendance.models import CheckIn, Excuse, InactiveStretch, Joining
+from attendance.models import CheckIn, SafeTick
+from attendance.schedules.models import Cancellation, Excuse, InactiveStretch, SetMark, Shift
 from core.accounts.permissions import Can
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
@@ -11,16 +12,18 @@ class Data(PersonalData):
     rows = [
         Rows(CheckIn, OnMerge.MOVE),
         Rows(Excuse, OnMerge.MOVE),
-        Rows(Joining, OnMerge.CUSTOM),
+        Rows(Shift, OnMerge.MOVE),
+        Rows(Cancellation, OnMerge.MOVE),
+        Rows(SetMark, OnMerge.CUSTOM),
+        Rows(SafeTick, OnMerge.LEAVE),
         Rows(InactiveStretch, OnMerge.CUSTOM),
     ]
     card, card_needs = "attendance/person_card.html", Can.SEE_ATTENDANCE
 
     def merge(self, source: Person, target: Person) -> None:
-        brought = list(source.groups.exclude(people=target))
-        target.groups.add(*brought)
-        target.joinings.filter(group__in=brought).delete()
-        source.joinings.filter(group__in=brought).update(person=target)
+        own = set(target.set_marks.values_list("shift", "date"))
+        brought = [mark.pk for mark in source.set_marks.all() if (mark.shift_id, mark.date) not in own]
+        SetMark.objects.filter(pk__in=brought).update(person=target)
         # A stretch counts only from before the target existed: afterwards the target's own state says more.
         for stretch in source.inactive_stretches.filter(since__lt=target.created_at):
             target.inactive_stretches.create(since=stretch.since, until=min(stretch.until, target.created_at))

@@ -19,6 +19,13 @@ class Stay(NamedTuple):
     ended: datetime | None  # None while it is open, or if the check-out was forgotten
     forgotten: bool = False  # a later entry shows that it is no longer open
 
+    @property
+    def first(self) -> datetime:
+        """The time of its first entry."""
+        at = self.began or self.ended
+        assert at
+        return at
+
 
 def stays(entries: Sequence[Entry], longest: timedelta) -> Iterator[Stay]:
     """A check-out ends the stay that began at the earliest check-in with a gap of at most `longest`.

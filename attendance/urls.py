@@ -1,13 +1,27 @@
 from django.urls import path
 
-from attendance.pages import entries, exports, reports, schedules, today
+from attendance.pages import (
+    days_off,
+    entries,
+    exports,
+    register,
+    reports,
+    roll_call,
+    settings,
+    shifts,
+    today,
+    week,
+)
 
 urlpatterns = [
     path("today", today.today, name="today"),
+    path("today/roll-call", roll_call.page, name="roll-call"),
+    path("today/roll-call/ticks", roll_call.ticks, name="roll-call-ticks"),
     path("timesheets", reports.timesheet, name="timesheet"),
     path("timesheets/export", exports.timesheet, name="export-timesheet"),
     path("timesheets/totals/export", exports.totals, name="export-totals"),
-    path("timesheets/register", reports.register, name="register"),
+    path("timesheets/register", register.register, name="register"),
+    path("timesheets/register/mark", register.set_mark, name="set-mark"),
     path("timesheets/register/export", exports.register, name="export-register"),
     path("timesheets/entries", entries.entries, name="entries"),
     path("timesheets/entries/export", exports.entries, name="export-entries"),
@@ -15,9 +29,17 @@ urlpatterns = [
     path("timesheets/entries/change", entries.change, name="change-entries"),
     path("timesheets/to-correct", entries.incomplete, name="incomplete-entries"),
     path("timesheets/to-correct/complete", entries.complete, name="complete-entries"),
-    path("timesheets/closed-dates", schedules.closed_dates, name="closed-dates"),
-    path("people/<int:pk>/excused-days", schedules.excused_days, name="excused-days"),
-    path("people/groups/<int:pk>/expected-days", schedules.group_schedule, name="group-schedule"),
+    path("timesheets/to-correct/accept", entries.accept, name="accept-stays"),
+    path("timesheets/closed-dates", days_off.closed_dates, name="closed-dates"),
+    path("timesheets/closed-dates/holidays", days_off.holidays, name="public-holidays"),
+    path("people/<int:pk>/excused-days", days_off.excused_days, name="excused-days"),
+    path("people/groups/<int:pk>/expected-days", week.of_group, name="group-schedule"),
+    path("shifts", week.week, name="shifts"),
+    path("shifts/add", shifts.add, name="add-shift"),
+    path("shifts/<int:pk>", shifts.edit, name="edit-shift"),
+    path("shifts/<int:pk>/date", shifts.one_date, name="shift-date"),
+    path("shifts/buildings", settings.places_page, name="places"),
+    path("shifts/buildings/<int:pk>", settings.places_page, name="place"),
     path("history/export", exports.history, name="export-history"),
-    path("settings/attendance", schedules.settings, name="attendance-settings"),
+    path("settings/attendance", settings.settings, name="attendance-settings"),
 ]

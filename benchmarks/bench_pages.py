@@ -1,4 +1,4 @@
-"""Operator pages and exports on a real server: 2,000 people, a million check-ins and history rows."""
+"""Operator pages and exports on a real server: 2,000 people, six lessons a day, a million check-ins."""
 
 import tempfile
 import time
@@ -27,15 +27,19 @@ PAGES = """
     /timesheets/entries/add /timesheets/entries/change?entry=1 /timesheets/to-correct
     /timesheets/to-correct?group=1 /timesheets/to-correct?{year} /timesheets/closed-dates /people
     /people?q=person+19 /people?page=40 /people/add /people/1 /people/1/edit /people/1/excused-days
-    /people/1/enroll /people/1/erase /people/groups /people/groups/1/expected-days /people/import
+    /people/1/enroll /people/1/erase /people/groups /people/groups/1 /people/import
     /people/links /people/expiring /history /history?page=200 /history?person=1 /history?q=person
     /history?q=0001 /history?result=unknown /history?result=wrong /history?source=api /history/1 /recognise
     /kiosks /lab /settings /settings/method /settings/threshold /settings/attendance /settings/privacy
     /settings/accounts /settings/keys /settings/webhooks /settings/backups /settings/jobs /settings/audit
+    /timesheets?{quarter}&group=1 /timesheets/register?{quarter}&group=1 /people/groups/1?add /shifts
+    /shifts?group=1 /shifts/add /shifts/1 /today/roll-call /timesheets/closed-dates/holidays
 """
 EXPORTS = """
     /timesheets/totals/export?{month}&format=xlsx /timesheets/export?{month}&format=csv
     /timesheets/export?{month}&format=xlsx /timesheets/entries/export?{month}&format=xlsx
+    /timesheets/totals/export?{quarter}&format=xlsx /timesheets/register/export?{quarter}&format=xlsx
+    /timesheets/register/export?{quarter}&format=csv /timesheets/export?{quarter}&format=csv
     /history/export?since={month_ago}&format=csv /history/export?since={month_ago}&format=xlsx
 """
 

@@ -1,4 +1,4 @@
-"""Fills a new site with a year of attendance. Run inside `facesite shell`."""
+"""Fills a new site with a school's year of attendance. Run inside `facesite shell`."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,28 +11,32 @@ from django.test import Client
 from django.utils import timezone
 
 from attendance.models import NEVER, CheckIn
+from attendance.schedules.models import Shift
 from core.accounts.models import Account
 from core.accounts.permissions import Role
 from core.local_time import DAY, moment
 from core.models import Site
 from core.storage import data_folder
+from enrollment.people import memberships
 from enrollment.people.models import Group, Person
 from privacy.models import Retention
 from recognition.models import Recognition
 
-GROUP_SIZE = 50
+GROUP_SIZE = 30
+LESSON_HOURS = range(9, 15)
 FORGOTTEN = 0.005
 ABSENT = 0.03
 
 
 def fill(people: int, entries: int) -> None:
-    """Prints an administrator's session. Everyone works every day, and today's stays are whole too."""
+    """Prints an administrator's session. Today ends a school week, and its stays are whole too."""
     data_folder.prepare()
     days = -(-entries // int(people * (1 - ABSENT) * (2 - FORGOTTEN))) + 1
-    first = timezone.localdate(timezone=Site.load().zone) - DAY * (days - 1)
+    today = timezone.localdate(timezone=Site.load().zone)
+    school_days = [today - DAY * (back // 5 * 7 + back % 5) for back in reversed(range(days))]
     with transaction.atomic():
         Retention.change(history_days=3650)
-        rows = list(_entries(_people(people, first), first, days))[-entries:]
+        rows = list(_entries(_people(people, school_days), school_days))[-entries:]
         door = CheckIn(how="face", made_by="Door")
         _insert(door, ["person", "direction", "at", "gap"], rows)
         seen = Recognition(source="kiosk", method="sface", result="recognised", distance=0.3, threshold=0.5)
@@ -43,7 +47,8 @@ def fill(people: int, entries: int) -> None:
     print(client.session.session_key)
 
 
-def _people(count: int, since: date) -> list[int]:
+def _people(count: int, school_days: list[date]) -> list[int]:
+    since, weekdays = school_days[0], [day.isoweekday() for day in school_days[-5:]]
     joined = moment(since, time.min, Site.load().zone)
     people = [Person(name=f"Person {n:04}", reference=f"{n:06}", created_at=joined) for n in range(count)]
     for person in people:
@@ -51,17 +56,21 @@ def _people(count: int, since: date) -> list[int]:
     Person.objects.bulk_create(people)
     for start in range(0, count, GROUP_SIZE):
         group = Group.objects.create(name=f"Group {start // GROUP_SIZE + 1}")
-        group.schedules.create(weekdays=list(range(7)), start=time(9), since=since)
-        group.people.add(*people[start : start + GROUP_SIZE])
-        group.joinings.update(at=joined)
+        memberships.join([(person.pk, group.pk) for person in people[start : start + GROUP_SIZE]], joined)
+        lesson = partial(Shift, group=group, first=since, cycle_start=since)
+        Shift.objects.bulk_create(
+            lesson(name=f"Lesson {hour - 8}", start=time(hour), end=time(hour, 50), weekdays=[weekday])
+            for weekday in weekdays
+            for hour in LESSON_HOURS
+        )
     return [person.pk for person in people]
 
 
-def _entries(people: Sequence[int], first: date, days: int) -> Iterator[tuple[int, str, datetime, timedelta]]:
+def _entries(people: Sequence[int], days: list[date]) -> Iterator[tuple[int, str, datetime, timedelta]]:
     """Day by day, as a real site's rows are stored."""
     chance, zone = random.Random(0), Site.load().zone
-    for day in range(days):
-        morning = moment(first + DAY * day, time(8), zone)
+    for day in days:
+        morning = moment(day, time(8), zone)
         for person in people:
             if chance.random() < ABSENT:
                 continue
@@ -69,7 +78,7 @@ def _entries(people: Sequence[int], first: date, days: int) -> Iterator[tuple[in
             if chance.random() < FORGOTTEN:
                 yield person, "in", came, NEVER
                 continue
-            stay = timedelta(minutes=chance.randrange(420, 540))
+            stay = timedelta(minutes=chance.randrange(390, 480))
             yield person, "in", came, stay
             yield person, "out", came + stay, stay
 

@@ -4,7 +4,8 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 
-DAY = timedelta(days=1)
+MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
+FIRST_MOMENT, LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 EARLIEST, LATEST = date(1900, 1, 1), date(2999, 12, 31)
 PLAUSIBLE_DATES = [MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
 
@@ -27,3 +28,7 @@ def occurrences(day: date, clock: time, zone: tzinfo) -> list[datetime]:
 
 def dates(first: date, last: date) -> list[date]:
     return [first + DAY * offset for offset in range((last - first).days + 1)]
+
+
+def monday_of(day: date) -> date:
+    return day - DAY * day.weekday()

@@ -18,7 +18,8 @@ from enrollment.models import (
     State,
     WithdrawalLink,
 )
-from enrollment.people.models import Person
+from enrollment.people import memberships
+from enrollment.people.models import Group, Membership, Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
 from enrollment.people.spelling import Spellings
 
@@ -31,7 +32,7 @@ class Data(PersonalData):
         Rows(WithdrawalLink, OnMerge.MOVE),
         Rows(Invitation, OnMerge.LEAVE),
         Rows(AuditEntry, OnMerge.LEAVE, "person_id"),  # it holds no name, and outlives them
-        Rows(Person.groups.through, OnMerge.CUSTOM, exported=False),
+        Rows(Membership, OnMerge.CUSTOM),
         # These would tell whom they look like.
         Rows(Person, OnMerge.LEAVE, "held_for", exported=False),
         Rows(Person.distinct_from.through, OnMerge.CUSTOM, "from_person", exported=False),
@@ -42,7 +43,7 @@ class Data(PersonalData):
         source.batches.update(person=target, replaces=False)
         source.captures.filter(state__in=ACCEPTED_STATES).update(state=State.ACCEPTED)
         source.captures.update(person=target)
-        target.groups.add(*source.groups.all())
+        memberships.merge(source, target)
         target.distinct_from.add(*source.distinct_from.exclude(pk=target.pk))
 
     def lost_in_merge(self, source: Person, target: Person) -> Iterator[str]:
@@ -67,7 +68,7 @@ class Data(PersonalData):
 
     def export(self, person: Person) -> Iterator[QuerySet[Any]]:
         yield Person.objects.filter(pk=person.pk)
-        yield person.groups.all()
+        yield Group.with_archived.filter(pk__in=person.memberships.values("group"))
         own = person.captures.exclude(state=State.STRAY)  # a stray may show someone else
         yield own
         yield Feature.objects.filter(capture__in=own)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from enrollment.pages import decisions, views
+from enrollment.pages import decisions, groups, views
 
 urlpatterns = [
     path("people", views.people_list, name="people"),
@@ -12,6 +12,6 @@ urlpatterns = [
     path("people/<int:pk>/strays", decisions.decide_strays, name="decide-strays"),
     path("people/captures/<int:pk>.jpg", views.capture_image, name="capture-image"),
     path("people/captures/<int:pk>/delete", views.delete_capture, name="delete-capture"),
-    path("people/groups", views.groups_page, name="groups"),
-    path("people/groups/<int:pk>", views.groups_page, name="group"),
+    path("people/groups", groups.groups_page, name="groups"),
+    path("people/groups/<int:pk>", groups.group_page, name="group"),
 ]

@@ -17,6 +17,7 @@ MAIN: Menu = [
     ("today", _("Today"), Can.SEE_ATTENDANCE),
     ("timesheet", _("Timesheets"), Can.SEE_ATTENDANCE),
     ("to-review", _("To review"), Can.CHANGE_ATTENDANCE),
+    ("shifts", _("Shifts"), Can.SEE_ATTENDANCE),
     ("people", _("People"), Can.SEE_PEOPLE),
     ("history", _("History"), Can.SEE_HISTORY),
     ("recognise", _("Recognise"), Can.RECOGNISE),

@@ -160,7 +160,11 @@ TEMPLATES = [
                 "core.web.templatetags.tables",
             ],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [PAGES_DIR / "templates" / "jinja2"],
+    },
 ]
 FORM_RENDERER = "core.web.forms.Renderer"
 STATIC_URL = "/static/"

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 import django_filters
@@ -12,8 +13,10 @@ from attendance import check_ins
 from attendance.api.dates import Dates
 from attendance.doubts import Doubt
 from attendance.models import CheckIn, Direction, How
+from attendance.pages.filters import between
 from core.api.fields import (
     MAX_ID,
+    IdFilter,
     MomentField,
     NamedSerializer,
     StrictSerializer,
@@ -42,6 +45,8 @@ class NewCheckInSerializer(StrictSerializer):
 
 class CheckInSerializer(serializers.ModelSerializer):
     person = NamedSerializer()
+    device = NamedSerializer(allow_null=True)
+    place = NamedSerializer(allow_null=True)
     replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
     doubts = serializers.ListField(
         child=serializers.ChoiceField(Doubt.choices), help_text="Empty for a clean entry."
@@ -51,13 +56,18 @@ class CheckInSerializer(serializers.ModelSerializer):
         model = CheckIn
         fields = [
             *("id", "person", "direction", "at", "how", "made_by", "reason", "doubts", "created_at"),
-            *("replaces", "voided_at", "voided_by", "void_reason"),
+            *("device", "place", "replaces", "voided_at", "voided_by", "void_reason"),
         ]
 
 
 class CheckInFilter(ByIds, AboutPeople):
     direction = django_filters.ChoiceFilter(choices=Direction.choices)
     how = django_filters.ChoiceFilter(choices=How.choices)
+    place = IdFilter()
+
+    def between(self) -> tuple[datetime, ...]:
+        asked = checked(CheckInQuery, self.request)
+        return between(asked.get("from"), asked.get("to"), Site.load().zone)
 
 
 class CheckInQuery(Dates):
@@ -72,7 +82,7 @@ class CheckInQuery(Dates):
 )
 class CheckIns(generics.ListAPIView):
     scopes = {"GET": Scope.READ_ATTENDANCE, "POST": Scope.WRITE_ATTENDANCE}
-    queryset = CheckIn.objects.prefetch_related("person")
+    queryset = CheckIn.objects.prefetch_related("person", "device", "place")
     serializer_class = CheckInSerializer
     filterset_class = CheckInFilter
 

@@ -7,9 +7,8 @@ from decimal import Decimal
 from math import ceil
 from typing import Any, NamedTuple
 
-from attendance.pages.filters import monday_of
 from attendance.reports.timesheets import Period, Sheet, decimal_hours
-from core.local_time import dates
+from core.local_time import dates, monday_of
 
 MOST_DAILY_BARS = 62
 MOST_LABELS = 7

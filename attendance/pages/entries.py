@@ -10,13 +10,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
 
 from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn
-from attendance.pages.entry_forms import AddForm, CompleteForm, CorrectForm, ReasonForm, Ticked
+from attendance.pages.entry_forms import AddForm, CompleteForm, CorrectForm, ReasonForm
 from attendance.pages.filters import EntryFilter
+from attendance.reports import misfits
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.web.forms import Ticked
 from core.web.paging import Page, paginate
 from enrollment.people.filters import PeopleFilter, visible_people
 
@@ -41,7 +44,18 @@ def incomplete(request: HttpRequest) -> HttpResponse:
         "settings": settings,
         "person": filters.asked.get("person"),
     }
+    if settings.people_check_out:
+        zone = timezone.get_current_timezone()
+        context["misfits"], context["unsearched"] = misfits.latest(filters.qs, settings.longest_stay, zone)
     return render(request, "attendance/incomplete.html", context)
+
+
+@needs(Can.CHANGE_ATTENDANCE)
+@require_POST
+def accept(request: AccountRequest) -> HttpResponse:
+    for entry in _chosen(request, ticked=request.POST.getlist("entry")):
+        misfits.accept(entry, request.user)
+    return redirect(_back(request, "incomplete-entries"))
 
 
 @needs(Can.CHANGE_ATTENDANCE)
@@ -50,8 +64,8 @@ def add(request: AccountRequest) -> HttpResponse:
     form = AddForm(visible_people(request), request.POST or None, initial={"date": timezone.localdate()})
     if form.is_valid():
         asked = form.cleaned_data
-        check_ins.add_for_many(asked["people"], asked["direction"], form.at, asked["reason"], request.user)
-        return _saved(request, len(asked["people"]), "entries")
+        entry = asked["direction"], form.at, asked["reason"], request.user, asked.get("place")
+        return _saved(request, check_ins.add_for_many(asked["people"], *entry), "entries")
     offered = choice.qs
     if not (person := choice.asked.get("person")) and not choice.asked.get("q"):
         offered = offered.filter(deactivated_at=None)
@@ -98,11 +112,13 @@ def complete(request: AccountRequest) -> HttpResponse:
 
 def _page(request: HttpRequest, found: QuerySet[CheckIn]) -> Page:
     page = paginate(request, found.order_by("-at", "-id"))
-    prefetch_related_objects(page.rows, "person", "replaces")
+    prefetch_related_objects(page.rows, "person", "replaces", "device", "place")
     return page
 
 
-def _chosen(request: HttpRequest, among: QuerySet[CheckIn] | None = None) -> list[CheckIn]:
+def _chosen(
+    request: HttpRequest, among: QuerySet[CheckIn] | None = None, ticked: list[str] | None = None
+) -> list[CheckIn]:
     """The ticked entries, by person, which is the order in which to take their locks."""
     errors = {
         "required": _("Tick at least one entry first."),
@@ -111,7 +127,9 @@ def _chosen(request: HttpRequest, among: QuerySet[CheckIn] | None = None) -> lis
     field = Ticked(CheckIn.objects.valid() if among is None else among, error_messages=errors)
     try:
         return list(
-            field.clean(request.GET.getlist("entry")).select_related("person").order_by("person_id", "at")
+            field.clean(ticked or request.GET.getlist("entry"))
+            .select_related("person")
+            .order_by("person_id", "at")
         )
     except forms.ValidationError as error:
         messages.warning(request, error.messages[0])
@@ -128,5 +146,8 @@ def _back(request: HttpRequest, page: str) -> str:
 
 
 def _saved(request: HttpRequest, count: int, page: str) -> HttpResponse:
-    messages.success(request, ngettext("Saved %d entry.", "Saved %d entries.", count) % count)
+    if count:
+        messages.success(request, ngettext("Saved %d entry.", "Saved %d entries.", count) % count)
+    else:
+        messages.info(request, _("Nothing was added: these entries are already there."))
     return redirect(_back(request, page))

@@ -11,10 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.check_ins import check_time
-from attendance.models import CheckIn, Direction
+from attendance.models import AttendanceSettings, CheckIn, Direction
+from attendance.pages.filters import PlaceChoice
 from attendance.stays import SAME_ARRIVAL
 from core.local_time import DAY, PLAUSIBLE_DATES, occurrences
-from core.web.forms import DateInput
+from core.web.forms import DateInput, Ticked
 from enrollment.people.models import Person, PersonQuerySet
 
 
@@ -23,13 +24,6 @@ class TimeInput(forms.TimeInput):
 
     def __init__(self) -> None:
         super().__init__(format="%H:%M")
-
-
-class Ticked(forms.ModelMultipleChoiceField):
-    def clean(self, value: Any) -> Any:
-        if not all(pk.isdecimal() and len(pk) < 19 for pk in value):
-            raise forms.ValidationError(self.error_messages["required"])
-        return super().clean(value)
 
 
 class ReasonForm(forms.Form):
@@ -71,7 +65,9 @@ class EntryForm(TimeForm):
     date = forms.DateField(label=_("Date"), widget=DateInput, validators=PLAUSIBLE_DATES)
 
 
-class AddForm(EntryForm):
+class AddForm(PlaceChoice, EntryForm):
+    no_place = _("Not known")
+
     def __init__(self, offered: PersonQuerySet, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["people"] = Ticked(offered, error_messages={"required": _("Tick at least one person.")})
@@ -112,6 +108,22 @@ class CorrectForm(EntryForm):
                 self.changes.append((entry, direction, at))
         if not self.changes:
             raise forms.ValidationError(_("Nothing is different. Change the direction, date or time."))
+        self._keep_stays_in_order()
+
+    def _keep_stays_in_order(self) -> None:
+        longest = AttendanceSettings.load().longest_stay
+        corrected = {
+            (old.person_id, old.direction, old.at): (direction, at) for old, direction, at in self.changes
+        }
+        for entry, direction, at in self.changes:
+            if direction != entry.direction or entry.gap > longest:
+                continue
+            arriving = direction == Direction.IN
+            half = (Direction.OUT, entry.at + entry.gap) if arriving else (Direction.IN, entry.at - entry.gap)
+            other_direction, other_at = corrected.get((entry.person_id, *half), half)
+            if other_direction != direction and (other_at <= at if arriving else at <= other_at):
+                message = _("%(name)s would check out before checking in. Correct both entries, or void one.")
+                raise forms.ValidationError(message, params={"name": entry.person.name})
 
 
 class CompleteForm(TimeForm):

@@ -1,28 +1,46 @@
 """The filters that a page and its export share."""
 
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, tzinfo
 from typing import Any
 
+import django_filters
 from django import forms
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from attendance.models import CheckIn
+from attendance.models import CheckIn, Place
 from attendance.reports.timesheets import Period
-from core.local_time import DAY, PLAUSIBLE_DATES
+from core.local_time import DAY, EARLIEST, LATEST, PLAUSIBLE_DATES, midnight, monday_of
 from core.web.forms import DateInput
 from enrollment.people.filters import AboutPeople, PeopleFilter
+from enrollment.people.models import Group
 
 
-def monday_of(day: date) -> date:
-    return day - DAY * day.weekday()
+def between(first: date | None, last: date | None, zone: tzinfo) -> tuple[datetime, ...]:
+    """The times for `PeopleFilter.between`."""
+    if not (first or last):
+        return ()
+    return midnight(first or EARLIEST, zone), midnight((last or LATEST) + DAY, zone)
 
 
 def check_order(first: date | None, last: date | None) -> None:
     if first and last and first > last:
         raise forms.ValidationError(_("The last day is before the first."))
+
+
+class PlaceChoice(forms.Form):
+    """Gives a form a `place`, but only on a site that has several."""
+
+    no_place = _("All")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if Place.several():
+            self.fields["place"] = forms.ModelChoiceField(
+                Place.objects.all(), label=_("Place"), required=False, empty_label=self.no_place
+            )
 
 
 class Dates(forms.Form):
@@ -37,10 +55,30 @@ class Dates(forms.Form):
         check_order(self.cleaned_data.get("from"), self.cleaned_data.get("to"))
 
 
-class EntryFilter(AboutPeople):
+class AnyGroup(forms.ModelChoiceField):
+    def label_from_instance(self, group: Any) -> str:
+        return _("%s (archived)") % group.name if group.archived_at else group.name
+
+
+class AnyGroupFilter(django_filters.Filter):
+    field_class = AnyGroup
+
+
+class DatedFilter(PeopleFilter):
+    """The past has former members and archived groups too."""
+
+    group = AnyGroupFilter(
+        method="members", queryset=Group.with_archived.all(), label=_("Group"), empty_label=_("All")
+    )
+
     class Meta:
         form = Dates
 
+    def between(self) -> tuple[datetime, ...]:
+        return between(self.asked["from"], self.asked["to"], timezone.get_current_timezone())
+
+
+class EntryFilter(DatedFilter, AboutPeople):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.GET, CheckIn.objects.all(), request=request)
 
@@ -49,11 +87,8 @@ class EntryFilter(AboutPeople):
         return super().filter_queryset(rows.on_dates(self.asked["from"], self.asked["to"], zone))
 
 
-class PeriodFilter(PeopleFilter):
+class PeriodFilter(DatedFilter):
     """Without a last day, until today; without a first, from the Monday before the last."""
-
-    class Meta:
-        form = Dates
 
     def __init__(self, request: HttpRequest, most_days: int | None = None) -> None:
         filled = request.GET.dict()

@@ -1,65 +1,69 @@
-"""Timesheets and the register."""
+"""Hours, and what they share with the register."""
 
 from datetime import date
 from typing import Any
 
+from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.html import format_html
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from attendance.pages.chart import hours_chart
-from attendance.pages.filters import PeriodFilter, monday_of
-from attendance.reports.timesheets import Mark, Period, Sheet, decimal_hours
+from attendance.pages.filters import PeriodFilter
+from attendance.reports.marks import Tally
+from attendance.reports.timesheets import Period, decimal_hours
+from attendance.schedules.models import Shift
 from core.accounts.access import needs
 from core.accounts.permissions import Can
-from core.local_time import DAY, dates
+from core.local_time import DAY, monday_of
 from core.web.paging import PAGE_SIZE, paginate
+from enrollment.people.models import Membership, Person
 
-TIMESHEET_DAYS = 366
-REGISTER_DAYS = 62
-PERSON_DAYS_PER_PAGE = 7500  # a long range shows fewer people at a time, and so stays as quick
-SYMBOLS = {
-    Mark.PRESENT: "✓",
-    Mark.LATE: pgettext_lazy("one letter for late", "L"),
-    Mark.ABSENT: pgettext_lazy("one letter for absent", "A"),
-    Mark.EXCUSED: pgettext_lazy("one letter for excused", "E"),
-    Mark.EXPECTED: "·",
-}
+MOST_DAYS = 366
+PERSON_DAYS_PER_PAGE = 4600
 
 
 @needs(Can.SEE_ATTENDANCE)
 def timesheet(request: HttpRequest) -> HttpResponse:
-    context = _report(request, TIMESHEET_DAYS)
+    context = report(request, MOST_DAYS, PERSON_DAYS_PER_PAGE)
     if sheets := context.get("sheets"):
         context["chart"] = hours_chart(context["period"], sheets)
         context["hours"] = decimal_hours(sum(sheet.minutes for sheet in sheets))
     return render(request, "attendance/timesheet.html", context)
 
 
-@needs(Can.SEE_ATTENDANCE)
-def register(request: HttpRequest) -> HttpResponse:
-    context = _report(request, REGISTER_DAYS)
-    if sheets := context.get("sheets"):
-        days = dates(context["period"].first, context["period"].last)
-        context |= {"days": days, "rows": _register_rows(sheets, days)}
-        context["legend"] = [(mark, symbol, mark.label) for mark, symbol in SYMBOLS.items()]
-    return render(request, "attendance/register.html", context)
-
-
-def _report(request: HttpRequest, most_days: int) -> dict[str, Any]:
+def report(request: HttpRequest, most_days: int, person_days: int) -> dict[str, Any]:
+    """A long range shows fewer people at a time, and so stays as quick."""
     filters = PeriodFilter(request, most_days)
     context: dict[str, Any] = {"form": filters.form, "shortcuts": _shortcuts(timezone.localdate())}
     if not filters.is_valid():
         return context
-    period: Period = filters.period()
-    person = filters.asked["person"]
-    size = min(PAGE_SIZE, PERSON_DAYS_PER_PAGE // ((period.last - period.first).days + 1))
-    page = paginate(request, [person] if person else period.relevant(filters.qs), size)
-    return context | {"period": period, "person": person, "page": page, "sheets": period.sheets(page.rows)}
+    period, person = filters.period(), filters.asked["person"]
+    people = period.relevant(filters.qs)
+    size = min(PAGE_SIZE, person_days // ((period.last - period.first).days + 1))
+    page = paginate(request, [person] if person else people, size)
+    sheets = period.sheets(page.rows)
+    if (one_page := page.number == 1 and not page.has_next) or "whole" in request.GET:
+        context["whole"] = sum(
+            (sheet.tally for sheet in (sheets if one_page else period.stream(people))), Tally()
+        )
+    if joined_later := _joined_later(period, page.rows):
+        context |= {"joined_later": joined_later, "joined_group": min(joined_later.values())}
+    return context | {"period": period, "person": person, "page": page, "sheets": sheets}
+
+
+def _joined_later(period: Period, people: list[Person]) -> dict[int, int]:
+    """Those who joined a group after its shifts in this period began, each with that group."""
+    rows = Membership.objects.current().filter(person__in=people, since__gt=period.begins)
+    rows = rows.filter(group=period.group) if period.group else rows
+    shifts = Shift.objects.between(period.first, period.last).filter(group__in=rows.values("group"))
+    firsts = dict(shifts.values_list("group").annotate(Min("first")))
+    return {
+        person: group
+        for person, group, since in rows.values_list("person", "group", "since")
+        if group in firsts and since.astimezone(period.zone).date() > max(firsts[group], period.first)
+    }
 
 
 def _shortcuts(today: date) -> list[tuple[Any, str, str]]:
@@ -71,16 +75,3 @@ def _shortcuts(today: date) -> list[tuple[Any, str, str]]:
         (_("Last month"), (first - DAY).replace(day=1), first - DAY),
     ]
     return [(label, since.isoformat(), until.isoformat()) for label, since, until in ranges]
-
-
-def _register_rows(sheets: list[Sheet], days: list[date]) -> list[tuple[Sheet, str]]:
-    """Each kind of cell is rendered once, since there are thousands."""
-    cell = '<td><span class="mark {}" role="img" aria-label="{}">{}</span></td>'
-    cells = {mark: format_html(cell, mark, mark.label, symbol) for mark, symbol in SYMBOLS.items()}
-    return [
-        (
-            sheet,
-            mark_safe("".join(cells[sheet.days[d].mark] if d in sheet.days else "<td></td>" for d in days)),
-        )
-        for sheet in sheets
-    ]

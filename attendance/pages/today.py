@@ -1,78 +1,74 @@
-"""Who is in, who has left and who has not come."""
+"""Who is in, who is missing, who is due later and who has left."""
 
-from datetime import datetime
-from html import escape
+from collections import defaultdict
+from datetime import date, datetime, tzinfo
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
-from attendance.models import CheckIn
-from attendance.reports.timesheets import Mark, Period, Sheet
+from attendance.models import AttendanceSettings, CheckIn, Place
+from attendance.pages.cells import many_cells
+from attendance.pages.filters import PlaceChoice
+from attendance.reports.presence import NO_CHECK_OUT, Where, positions
+from attendance.schedules.models import Status
 from core.accounts.access import needs
 from core.accounts.permissions import Can
 from enrollment.people.filters import PeopleFilter
 
-IN, LEFT, NOT_COME = range(3)
-NO_CHECK_OUT = "incomplete"
+
+class TodayFilter(PeopleFilter):
+    class Meta:
+        form = PlaceChoice
 
 
 @needs(Can.SEE_ATTENDANCE)
 def today(request: HttpRequest) -> HttpResponse:
-    filters, day = PeopleFilter(request.GET, request=request), timezone.localdate()
-    people = filters.qs.only("name", "created_at", "deactivated_at")
-    period = Period(day, day, timezone.get_current_timezone(), filters.asked.get("group"))
-    titles, badges = (_("In"), _("Left"), _("Not come")), _badges()
-    person_path = reverse("person", args=[0]).removesuffix("0")
-    lists: list[list[str]] = [[], [], []]
-    for sheet in period.sheets(list(people)):
-        where, since = _whereabouts(period, sheet)
-        if where == NOT_COME and not sheet.person.is_active:
-            continue
-        mark = NO_CHECK_OUT if where == LEFT and not since else sheet.days[day].mark if sheet.days else ""
-        # Not in the template, which would take longer over thousands of lines than all the rest.
-        lists[where].append(
-            f'<li><a href="{person_path}{sheet.person.pk}"><bdi>{escape(sheet.person.name)}</bdi></a>'
-            f'{badges.get(mark, "")}<span class="time">{escape(_clock(period, since))}</span></li>'
-        )
+    filters, day, zone = (
+        TodayFilter(request.GET, request=request),
+        timezone.localdate(),
+        timezone.get_current_timezone(),
+    )
+    people, only_at = list(filters.qs.only("name", "deactivated_at")), filters.asked.get("place")
+    places = {place.pk: place.name for place in Place.several()}
+    lists: dict[Where, dict[int | None, list[Any]]] = {where: defaultdict(list) for where in Where}
+    for person, (where, at, place, note) in positions(people, zone, filters.asked.get("group")):
+        # Someone at no known place may be at this one.
+        if not only_at or place == only_at.pk or (place is None and where != Where.NOT_COME):
+            lists[where][place if places else None].append(
+                (person.pk, person.name, note, _clock(at, day, zone))
+            )
+    titles = (_("In"), _("Missing now"), _("Due later"), _("Left"), _("Not come"))
+    notes = {one.value: str(one.label) for one in Status if one not in (Status.PRESENT, Status.EXPECTED)}
+    shared = {"notes": notes | {NO_CHECK_OUT: _("No check-out")}, "path": reverse("person", args=[0])[:-1]}
+    headings = {**places, None: _("No known place") if places else ""}
+    columns = []
+    for (where, own), title in zip(lists.items(), titles, strict=True):
+        if own or where not in (Where.MISSING, Where.DUE):
+            parts = [(heading, own[place]) for place, heading in headings.items() if place in own]
+            columns.append(
+                (title, sum(map(len, own.values())), many_cells("today.html", parts=parts, **shared))
+            )
+    settings = AttendanceSettings.load()
     context = {
         "form": filters.form,
         "day": day,
-        "columns": [
-            (title, len(own), mark_safe("".join(own))) for title, own in zip(titles, lists, strict=True)
-        ],
-        "anybody": any(lists),
-        "to_correct": period.settings.people_check_out
-        and CheckIn.objects.incomplete(period.longest).exists(),
+        "columns": columns,
+        "anybody": any(lists.values()),
+        "to_correct": settings.people_check_out
+        and CheckIn.objects.incomplete(settings.longest_stay).exists(),
     }
     return render(request, "attendance/today.html", context)
 
 
-def _badges() -> dict[str, str]:
-    notes = {mark.value: str(mark.label) for mark in Mark if mark != Mark.PRESENT}
-    notes[NO_CHECK_OUT] = _("No check-out")
-    return {mark: f'<span class="badge {mark}">{escape(note)}</span>' for mark, note in notes.items()}
-
-
-def _whereabouts(period: Period, sheet: Sheet) -> tuple[int, datetime | None]:
-    if not (stay := sheet.latest):
-        return NOT_COME, None
-    if stay.ended:
-        return (LEFT, stay.ended) if stay.ended >= period.begins else (NOT_COME, None)
-    came_today = stay.began is not None and stay.began >= period.begins
-    if period.is_open(stay) if period.settings.people_check_out else came_today:
-        return IN, stay.began
-    return LEFT if came_today else NOT_COME, None
-
-
-def _clock(period: Period, at: datetime | None) -> str:
+def _clock(at: datetime | None, today: date, zone: tzinfo) -> str:
     if not at:
         return ""
-    local = at.astimezone(period.zone)
-    clock, days_ago = local.time().isoformat("minutes"), (period.first - local.date()).days
+    local = at.astimezone(zone)
+    clock, days_ago = local.time().isoformat("minutes"), (today - local.date()).days
     if days_ago < 1:
         return clock
     return _("%s yesterday") % clock if days_ago == 1 else f"{local.date()} {clock}"

@@ -2,33 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta, tzinfo
 from decimal import Decimal
+from functools import cache, cached_property
+from itertools import pairwise, takewhile
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
-from attendance.models import AttendanceSettings, CheckIn
-from attendance.schedules.expectations import MINUTE, Expectations, by_person
-from attendance.stays import Stay, stays
-from core.local_time import DAY, dates, midnight
+from attendance.models import AcceptedStay, AttendanceSettings, CheckIn, Direction
+from attendance.reports.marks import ATTENDED, PRESENT, Mark, Tally, mark, overruled, sightings
+from attendance.reports.workdays import ASSUMED_LENGTH, LONGEST_BREAK, fits_no_shift, is_pause, workdays
+from attendance.schedules.models import Excuse, SetMark, Status
+from attendance.schedules.rota import Rota, by_person
+from attendance.schedules.timetables import NEAR, Occurrence, Timetable
+from attendance.stays import Entry, Stay, stays
+from core.local_time import DAY, midnight
 from enrollment.people.models import Group, Person
 
-# An arrival this near to a start time answers it, even from the other side of midnight.
-SHIFT_REACH = timedelta(hours=6)
-# Whoever came for last night's shift less than this ago is back from a break, not early for tonight's.
-SHIFT_LENGTH = timedelta(hours=12)
 PEOPLE_PER_BATCH = 50
-
-
-class Mark(TextChoices):
-    PRESENT = "present", _("Present")
-    LATE = "late", _("Late")
-    ABSENT = "absent", _("Absent")
-    EXCUSED = "excused", _("Excused")
-    EXPECTED = "expected", _("Expected")
 
 
 def decimal_hours(minutes: int) -> Decimal:
@@ -37,28 +30,47 @@ def decimal_hours(minutes: int) -> Decimal:
 
 @dataclass(slots=True)
 class Day:
+    """One person's workday."""
+
+    stays: list[Stay] = field(default_factory=list)
+    marks: dict[Occurrence, Mark] = field(default_factory=dict)  # in the order of their starts
     first_in: datetime | None = None
     last_out: datetime | None = None
-    elapsed: timedelta = timedelta()
-    incomplete: bool = False  # a check-in or check-out is missing
-    mark: Mark = Mark.PRESENT
-    minutes_late: int = 0
-
-    @property
-    def minutes(self) -> int:
-        """Rounded once a day, so that any range's total is the sum of its days."""
-        return (self.elapsed + MINUTE / 2) // MINUTE
+    minutes: int = 0
+    incomplete: bool = False  # a check-in or check-out is missing, or a stay fits no shift
 
     @property
     def hours(self) -> Decimal:
         return decimal_hours(self.minutes)
 
+    @property
+    def status(self) -> Status:
+        """Its marks in one word. Someone who came for any of its shifts was there that day."""
+        statuses = [mark.status for mark in self.marks.values() if mark is not PRESENT]
+        if not statuses:
+            return Status.PRESENT
+        if len(statuses) < len(self.marks) or not ATTENDED.isdisjoint(statuses):
+            return next((one for one in (Status.LATE, Status.LEFT_EARLY) if one in statuses), Status.PRESENT)
+        return next(one for one in (Status.ABSENT, Status.EXCUSED, Status.EXPECTED) if one in statuses)
+
+    @property
+    def notable_marks(self) -> list[tuple[Occurrence, Mark]]:
+        return [(shift, own) for shift, own in self.marks.items() if own is not PRESENT]
+
+    @property
+    def minutes_late(self) -> int:
+        """Of shifts that overlap, only the first counts."""
+        total, counted_until = 0, None
+        for shift, own in self.marks.items():
+            if own.minutes_late and not (counted_until and shift.start < counted_until):
+                total, counted_until = total + own.minutes_late, shift.end
+        return total
+
 
 @dataclass
 class Sheet:
     person: Person
-    days: dict[date, Day]  # in order; only those with an entry or an expectation
-    latest: Stay | None  # their last stay in or near the range
+    days: dict[date, Day]  # in order; only those with an entry or a shift
 
     @property
     def minutes(self) -> int:
@@ -68,23 +80,36 @@ class Sheet:
     def hours(self) -> Decimal:
         return decimal_hours(self.minutes)
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
-        marks = [day.mark for day in self.days.values()]
-        counts = {mark.value: marks.count(mark) for mark in (Mark.LATE, Mark.ABSENT, Mark.EXCUSED)}
-        counts["present"] = marks.count(Mark.PRESENT) + counts["late"]
+        """Numbers of days."""
+        statuses = [day.status for day in self.days.values()]
+        counts = {one.value: statuses.count(one) for one in (Status.LATE, Status.ABSENT, Status.EXCUSED)}
+        counts["present"] = sum(statuses.count(one) for one in ATTENDED)
         counts["incomplete"] = sum(day.incomplete for day in self.days.values())
         return counts
 
+    @property
+    def present(self) -> int:
+        """The shifts that they were at, and the days on which they came with no shift."""
+        return self.tally.present + sum(not day.marks for day in self.days.values())
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of([mark for day in self.days.values() for mark in day.marks.values()])
+
 
 class Period:
-    """A range of local dates, both included. With `group`, late and absent follow its schedule alone."""
+    """A range of workdays, both included. With `group`, other groups' shifts get no marks."""
 
     def __init__(self, first: date, last: date, zone: tzinfo, group: Group | None = None) -> None:
         self.first, self.last, self.zone, self.group = first, last, zone, group
         self.begins, self.ends = midnight(first, zone), midnight(last + DAY, zone)
         self.now, self.settings = timezone.now(), AttendanceSettings.load()
-        self.longest = self.settings.longest_stay
+        self.today, self.longest = self.now.astimezone(zone).date(), self.settings.longest_stay
+        # Entries between these two can belong to the range's shifts.
+        self._reach = self.begins - ASSUMED_LENGTH, self.ends + DAY + NEAR
+        self._rota = cache(self._rota_between)
 
     def relevant(self, people: QuerySet[Person]) -> QuerySet[Person]:
         """Without those who had been deactivated before, unless they have entries in it."""
@@ -92,16 +117,22 @@ class Period:
         return people.filter(Q(deactivated_at=None) | Q(deactivated_at__gte=self.begins) | Exists(entries))
 
     def sheets(self, people: Sequence[Person]) -> list[Sheet]:
-        margin = max(self.longest, SHIFT_LENGTH) + SHIFT_REACH
-        near = CheckIn.objects.valid().filter(
-            person__in=[person.pk for person in people], at__range=(self.begins - margin, self.ends + margin)
-        )
-        entries = by_person(near.in_order("person_id").values_list("person", "at", "direction"))
-        expectations = Expectations(people, self.zone, self.group)
-        return [
-            self._sheet(person, list(stays(entries.get(person.pk, ()), self.longest)), expectations)
-            for person in people
-        ]
+        ids = [person.pk for person in people]
+        records = self._records(people, self.longest + LONGEST_BREAK)
+        excuses = Excuse.objects.filter(person__in=ids, first__lte=self.last, last__gte=self.first)
+        excused = by_person(excuses.values_list("person", "first", "last"))
+        set_marks = SetMark.objects.filter(person__in=ids, date__range=(self.first, self.last))
+        by_hand = by_person((one.person_id, (one.shift_id, one.date), one) for one in set_marks)
+        accepted = by_person(AcceptedStay.objects.values_list("check_in__person", "check_in__at"))
+        sheets = []
+        for person in people:
+            entries, timetable = records[person.pk]
+            own = list(stays(entries, self.longest))
+            dated = list(zip(own, workdays(own, timetable, self.zone), strict=True))
+            days = self._worked(dated, timetable, accepted.get(person.pk, []))
+            self._mark(days, dated, timetable, excused.get(person.pk, []), dict(by_hand.get(person.pk, ())))
+            sheets.append(Sheet(person, dict(sorted(days.items()))))
+        return sheets
 
     def stream(self, people: QuerySet[Person]) -> Iterator[Sheet]:
         """For any number of people, in bounded memory."""
@@ -110,61 +141,75 @@ class Period:
             yield from self.sheets(everyone[start : start + PEOPLE_PER_BATCH])
 
     def is_open(self, stay: Stay) -> bool:
+        """Whether they are still there. Where people do not check out, nobody knows."""
         began, ended, forgotten = stay
-        return began is not None and not (ended or forgotten) and self.now - began <= self.longest
+        if ended or forgotten or not (began and self.settings.people_check_out):
+            return False
+        return self.now - began <= self.longest
 
-    def _sheet(self, person: Person, own: list[Stay], expectations: Expectations) -> Sheet:
+    def _records(
+        self, people: Sequence[Person], margin: timedelta
+    ) -> dict[int, tuple[list[Entry], Timetable]]:
+        """A workday can go on from stay to stay, so someone with no pause in the margin gets a wider one."""
+        (earliest, latest), ids = self._reach, [person.pk for person in people]
+        since, until = earliest - margin, latest + margin
+        near = CheckIn.objects.valid().filter(person__in=ids, at__range=(since, until))
+        entries = by_person(near.in_order("person_id").values_list("person", "at", "direction"))
+        timetables = self._rota(since, until).timetables(people)
+        records, unsettled = {}, []
+        for person in people:
+            own = entries.get(person.pk, [])
+            records[person.pk] = own, timetables[person.pk]
+            padded = [(since, Direction.IN), *own, (until, Direction.OUT)]
+            before = takewhile(lambda pair: pair[0][0] <= earliest, pairwise(padded))
+            after = takewhile(lambda pair: pair[0][0] >= latest, pairwise(reversed(padded)))
+            if not (
+                any(is_pause(one, following, self.longest) for one, following in before)
+                and any(is_pause(one, following, self.longest) for following, one in after)
+            ):
+                unsettled.append(person)
+        return records | self._records(unsettled, 4 * margin) if unsettled else records
+
+    def _rota_between(self, since: datetime, until: datetime) -> Rota:
+        first, last = (at.astimezone(self.zone).date() for at in (since, until))
+        return Rota(first - DAY, min(last, self.today) + DAY, self.zone)
+
+    def _worked(
+        self, dated: list[tuple[Stay, date]], timetable: Timetable, accepted: list[tuple[datetime]]
+    ) -> dict[date, Day]:
         days: dict[date, Day] = defaultdict(Day)
-        arrivals: dict[date, datetime] = {}
-        for stay in own:
-            began, ended = stay.began, stay.ended
-            if not (at := began or ended):
+        for stay, when in dated:
+            if not self.first <= when <= self.last:
                 continue
-            local = at.astimezone(self.zone)
-            day = days[local.date()]
+            day, (began, ended, _forgotten) = days[when], stay
+            day.stays.append(stay)
             day.first_in, day.last_out = day.first_in or began, ended or day.last_out
             if began and ended:
-                day.elapsed += ended - began
-            elif self.settings.people_check_out and not self.is_open(stay):
-                day.incomplete = True
-            if began:
-                arrivals.setdefault(_shift_date(person, local, expectations, arrivals), began)
-        joined, today = (at.astimezone(self.zone).date() for at in (person.created_at, self.now))
-        for when in dates(max(self.first, joined), min(self.last, today)):
-            if not (due := expectations.due(person, when)):
-                continue
-            # A lone check-out shows that they came, though not when.
-            unseen = when not in arrivals and (when not in days or days[when].first_in is not None)
-            day, excused = days[when], expectations.excused(person, when)
-            late = due.timed and not excused and arrivals.get(when, due.start) >= due.late_from
-            if not (unseen or late) or (due.timed and self._inside_at(due.start, own)):
-                continue
-            if unseen:
-                day.mark = (
-                    Mark.EXCUSED if excused else Mark.ABSENT if self.now >= due.late_from else Mark.EXPECTED
-                )
+                # Between the times as they are shown, so that 09:00:50 to 17:00:10 is eight hours.
+                day.minutes += int(ended.timestamp() // 60 - began.timestamp() // 60)
+                doubtful = fits_no_shift(began, ended, timetable, self.zone) and (began,) not in accepted
             else:
-                day.mark, day.minutes_late = Mark.LATE, (arrivals[when] - due.start) // MINUTE
-        inside = {when: days[when] for when in sorted(days) if self.first <= when <= self.last}
-        return Sheet(person, inside, own[-1] if own else None)
+                doubtful = not self.is_open(stay)
+            day.incomplete |= doubtful and self.settings.people_check_out
+        return days
 
-    def _inside_at(self, at: datetime, own: list[Stay]) -> bool:
-        return any(
-            stay.began and stay.began <= at < (stay.ended or (self.now if self.is_open(stay) else stay.began))
-            for stay in own
-        )
-
-
-def _shift_date(
-    person: Person, arrived: datetime, expectations: Expectations, earlier: dict[date, datetime]
-) -> date:
-    """The date whose start time this arrival answers: 00:30 is late for yesterday's 22:00."""
-    neighbour = arrived.date() + (DAY if arrived.hour >= 12 else -DAY)
-    due = expectations.due(person, neighbour)
-    if not due or not due.timed:
-        return arrived.date()
-    apart = abs(arrived - due.start)
-    if apart > SHIFT_REACH and not (neighbour in earlier and arrived - earlier[neighbour] < SHIFT_LENGTH):
-        return arrived.date()
-    own = expectations.due(person, arrived.date())
-    return arrived.date() if own and abs(arrived - own.start) < apart else neighbour
+    def _mark(
+        self,
+        days: dict[date, Day],
+        dated: list[tuple[Stay, date]],
+        timetable: Timetable,
+        excuses: list[tuple[date, date]],
+        by_hand: dict[tuple[int, date], SetMark],
+    ) -> None:
+        now, last = self.now, min(self.last, self.today)
+        seen = sightings(dated, timetable, self.is_open, now)
+        for when, shifts in timetable.by_date.items():
+            if self.group:
+                shifts = [one for one in shifts if one.shift.group_id in (self.group.pk, None)]
+            if not (shifts and self.first <= when <= last):
+                continue
+            excused = bool(excuses) and any(since <= when <= until for since, until in excuses)
+            marks = days[when].marks = {one: mark(one, seen.get(one), excused, now) for one in shifts}
+            for one in shifts if by_hand else ():
+                if set_mark := by_hand.get((one.shift.pk, when)):
+                    marks[one] = overruled(marks[one], set_mark)

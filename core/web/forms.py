@@ -1,9 +1,13 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.utils.translation import gettext_lazy as _
+
+from core.web.errors import Refusal
 
 
 class Renderer(TemplatesSetting):
@@ -18,6 +22,23 @@ class DateInput(forms.DateInput):
         super().__init__(attrs, format="%Y-%m-%d")
 
 
+class LongSelect(forms.Select):
+    """For thousands of choices, which Django would render with a template each."""
+
+    template_name = "forms/long_select.html"
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        choices = [(str(key), label) for key, label in self.choices]
+        return forms.Widget.get_context(self, name, value, attrs) | {"choices": choices}
+
+
+class Ticked(forms.ModelMultipleChoiceField):
+    def clean(self, value: Any) -> Any:
+        if not all(pk.isdecimal() and len(pk) < 19 for pk in value):
+            raise forms.ValidationError(self.error_messages["required"])
+        return super().clean(value)
+
+
 class TimeZoneField(forms.ChoiceField):
     def __init__(self) -> None:
         super().__init__(
@@ -27,3 +48,12 @@ class TimeZoneField(forms.ChoiceField):
             ],
             initial="UTC",
         )
+
+
+@contextmanager
+def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
+    """A rule's refusal appears on the form, which keeps what was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, refusal.detail)

@@ -83,3 +83,10 @@ def site_settings(request: AccountRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("settings")
     return render(request, "settings/site.html", {"form": form})
+
+
+@public
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """At the root, since a service worker can serve only pages below its own address."""
+    script = settings.PAGES_DIR / "static/js/service-worker.js"
+    return HttpResponse(script.read_bytes(), content_type="text/javascript")

@@ -123,7 +123,7 @@ def _finish(kiosk: Kiosk, row: OpenAttempt, step: Step, entry: Recognition) -> A
         return Answer(step)
     assert person
     recorded = check_ins.record_at_kiosk(
-        person, mode=kiosk.mode, how=How.FACE, kiosk_name=kiosk.name, doubts=step.doubts
+        person, mode=kiosk.mode, how=How.FACE, device=kiosk.device, doubts=step.doubts
     )
     if step.doubts and not recorded.repeated:
         reviews.doubted(kiosk, recorded.check_in, step.strip)

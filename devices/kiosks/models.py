@@ -1,12 +1,13 @@
 import uuid
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.doubts import describe
-from attendance.models import CheckIn, Direction, Mode
+from attendance.models import CheckIn, Device, Direction, Mode
 from core.clock.deadlines import is_recent
 from core.models import OneUseLink, Secret
 from enrollment.people.models import Person
@@ -18,6 +19,7 @@ SILENT_AFTER = timedelta(minutes=2)
 class Kiosk(Secret):
     name = models.CharField(_("name"), max_length=100, help_text=_("Where it stands, such as “Front door”."))
     mode = models.CharField(_("mode"), max_length=4, choices=Mode, default=Mode.BOTH)
+    device = models.OneToOneField(Device, models.PROTECT, editable=False, related_name="+")
     paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
     last_seen_at = models.DateTimeField(null=True, editable=False)
     camera_down = models.BooleanField(default=False, editable=False)
@@ -30,6 +32,16 @@ class Kiosk(Secret):
 
     def __str__(self) -> str:
         return f"kiosk {self.name}"
+
+    def save(self, **options: Any) -> None:
+        if self.device_id is None:
+            self.device = Device.objects.create(name=self.name)
+        super().save(**options)
+
+    @classmethod
+    def names(cls, without: int | None = None) -> set[str]:
+        """In lower case, in which no two are to be alike."""
+        return {name.casefold() for name in cls.objects.exclude(pk=without).values_list("name", flat=True)}
 
     @property
     def is_alive(self) -> bool:

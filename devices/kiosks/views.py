@@ -3,12 +3,16 @@
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from attendance.models import Device
+from attendance.pages.filters import PlaceChoice
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
@@ -19,10 +23,28 @@ from enrollment.people.filters import visible_people
 from recognition.models import GalleryState
 
 
-class KioskForm(forms.ModelForm):
+class KioskForm(PlaceChoice, forms.ModelForm):
+    no_place = gettext_lazy("Not set")
+
     class Meta:
         model = Kiosk
         fields = ["name", "mode"]
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if "name" in self.changed_data and name.casefold() in Kiosk.names(without=self.instance.pk):
+            raise forms.ValidationError(_("Another kiosk has this name."))
+        return name
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> Kiosk:
+        asked = self.cleaned_data
+        own = {name: asked[name] for name in self.Meta.fields}
+        kiosk = self.instance if self.instance.pk else Kiosk.issue(**own)[0]
+        Kiosk.objects.filter(pk=kiosk.pk).update(**own)  # saving the row could undo a revocation
+        of_device = {name: asked[name] for name in ("name", "place") if name in asked}
+        Device.objects.filter(pk=kiosk.device_id).update(**of_device)
+        return kiosk
 
 
 @needs(Can.WATCH_SITE)
@@ -32,9 +54,10 @@ def kiosks(request: AccountRequest) -> HttpResponse:
     form = KioskForm(request.POST or None)
     if not form.is_valid():
         no_passive_check = signs.why_no_passive_check(GalleryState.load().method)
-        context = {"kiosks": Kiosk.objects.all(), "form": form, "no_passive_check": no_passive_check}
+        listed = Kiosk.objects.select_related("device__place")
+        context = {"kiosks": listed, "form": form, "no_passive_check": no_passive_check}
         return render(request, "kiosks/list.html", context)
-    kiosk, _unused = Kiosk.issue(**form.cleaned_data)
+    kiosk = form.save()
     audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
     if "here" in request.POST:
         return pairing.become_kiosk(request, pairing.pair(kiosk, request.user))
@@ -51,10 +74,10 @@ def edit(request: AccountRequest, pk: int) -> HttpResponse:
         kiosk.delete()
         messages.success(request, _("The kiosk is deleted. Its check-ins stay."))
         return redirect("kiosks")
-    form = KioskForm(request.POST or None, instance=kiosk)
+    form = KioskForm(request.POST or None, instance=kiosk, initial={"place": kiosk.device.place_id})
     if not form.is_valid():
         return render(request, "kiosks/edit.html", {"kiosk": kiosk, "form": form})
-    Kiosk.objects.filter(pk=pk).update(**form.cleaned_data)  # saving the row could undo a revocation
+    form.save()
     audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"changed {kiosk}")
     messages.success(request, _("Saved."))
     return redirect("kiosks")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from enrollment.api import captures, groups, people
+from enrollment.api import captures, groups, members, people
 
 urlpatterns = [
     path("people", people.People.as_view(), name="api-people"),
@@ -11,4 +11,6 @@ urlpatterns = [
     path("people/<int:pk>/captures/<int:capture>", captures.OneCapture.as_view(), name="api-capture"),
     path("groups", groups.Groups.as_view(), name="api-groups"),
     path("groups/<int:pk>", groups.OneGroup.as_view(), name="api-group"),
+    path("groups/<int:pk>/members", members.Members.as_view(), name="api-members"),
+    path("groups/<int:pk>/members/<int:person>", members.OneMember.as_view(), name="api-member"),
 ]

@@ -40,11 +40,15 @@ class Groups(_GroupView, generics.ListCreateAPIView):
 @extend_schema_view(
     get=extend_schema(operation_id="get_group", summary="Read a group"),
     patch=extend_schema(operation_id="rename_group", summary="Rename a group"),
-    delete=extend_schema(operation_id="delete_group", summary="Delete a group, leaving its people"),
+    delete=extend_schema(
+        operation_id="delete_group",
+        summary="Delete a group, leaving its people",
+        description="A group with a past is archived: it leaves the lists, and its past marks stay.",
+    ),
 )
 class OneGroup(_GroupView, generics.RetrieveUpdateDestroyAPIView):
     scopes = {"GET": Scope.READ_PEOPLE, "PATCH": Scope.WRITE_PEOPLE, "DELETE": Scope.WRITE_PEOPLE}
     http_method_names = ["get", "patch", "delete", "head", "options"]
 
     def perform_destroy(self, instance: Group) -> None:
-        groups.delete(instance, self.request.auth)
+        groups.remove(instance, self.request.auth)

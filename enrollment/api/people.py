@@ -19,13 +19,13 @@ from core.web.links import absolute_url
 from enrollment import erasure
 from enrollment.api import serializers
 from enrollment.models import Consent, Invitation
-from enrollment.people import changes
+from enrollment.people import changes, memberships
 from enrollment.people.filters import PeopleListFilter, visible_people
 from enrollment.people.models import Person, PersonQuerySet
 
 
 class ApiPeopleFilter(PeopleListFilter):
-    group = IdFilter("groups")
+    group = IdFilter(method="members")
     reference = WordsFilter(label="The exact reference.")
 
 
@@ -37,7 +37,7 @@ class People(generics.ListAPIView):
     filterset_class = ApiPeopleFilter
 
     def get_queryset(self) -> PersonQuerySet:
-        return visible_people(self.request).prefetch_related("groups")
+        return visible_people(self.request).with_groups()
 
     @extend_schema(
         operation_id="add_person",
@@ -49,7 +49,7 @@ class People(generics.ListAPIView):
         fields = checked(serializers.NewPersonSerializer, request)
         with _unique_reference():
             person = Person.objects.create(name=fields["name"], reference=fields.get("reference", ""))
-            person.groups.add(*fields.get("groups", ()))
+            memberships.set_groups(person, fields.get("groups", ()))
             changes.record_consent(person, Consent.Route.API, fields["consent"])
             audit.record(request.auth, audit.Action.ADDED_PERSON, person.pk)
         return _reply(person, 201)
@@ -78,7 +78,7 @@ class OnePerson(APIView):
             person.turn_exempt = fields.get("turn_exempt", person.turn_exempt)
             person.save(update_fields=["name", "reference", "turn_exempt", "search_text"])
             if "groups" in fields:
-                person.groups.set(fields["groups"])
+                memberships.set_groups(person, fields["groups"])
             if fields:
                 audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, ", ".join(fields))
         return _reply(person)

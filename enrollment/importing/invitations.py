@@ -38,7 +38,7 @@ def group_invitations(request: AccountRequest) -> HttpResponseBase:
         raise Refusal("not_found", gettext("This group no longer exists."), 404)
     members = visible_people(request).active()
     if group := form.cleaned_data["group"]:
-        members = members.filter(groups=group)
+        members = members.in_group(group)
     still_valid = Q(invitations__created_at__gt=timezone.now() - Invitation.lifetime)
     waiting = (
         members.to_enroll()

@@ -8,7 +8,7 @@ from enrollment.importing.models import Entry, Import, KnownPhoto, Photo
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
 from enrollment.models import Consent
-from enrollment.people.models import Person
+from enrollment.people.models import Membership, Person
 
 
 def load(batch: Import) -> list[Entry]:
@@ -35,7 +35,7 @@ def plan(entries: list[Entry]) -> list[Entry]:
 
 def _plan_rows(entries: list[Entry], people: Directory) -> None:
     match_rows(entries, people)
-    memberships = Person.groups.through.objects.values_list("person", "group__name")
+    memberships = Membership.objects.current().values_list("person", "group__name")
     member = {(person, group.casefold()) for person, group in memberships}
     for entry in entries:
         if entry.reason:

@@ -1,8 +1,6 @@
 """Carrying a plan out, a few entries at a time. Each function runs in its caller's transaction."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from django.db import connection
 from django.db.models import Model
@@ -15,6 +13,7 @@ from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Phot
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
 from enrollment.models import Batch, Consent
+from enrollment.people import memberships
 from enrollment.people.models import Group, Person
 
 WORK_AT_ONCE = 200  # a person counts 1, and so does each group that they join
@@ -117,12 +116,8 @@ def _submit_photos(entry: Entry) -> None:
 
 
 def _join_groups(entries: list[Entry]) -> None:
-    joining: dict[str, list[Any]] = defaultdict(list)
-    for entry in entries:
-        for group in entry.groups:
-            joining[group].append(entry.person_id)
-    for name, group_id in Group.ids_named(joining).items():
-        Group(pk=group_id).people.add(*joining[name])
+    ids = Group.ids_named([name for entry in entries for name in entry.groups])
+    memberships.join((entry.person_id or 0, ids[name]) for entry in entries for name in entry.groups)
 
 
 def save(model: type[Model], rows: Iterable[Model], *columns: str) -> None:

@@ -3,34 +3,37 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from enrollment.people import memberships
 from enrollment.people.models import Group, Person
 
 
 class PersonForm(forms.ModelForm):
+    groups = forms.ModelMultipleChoiceField(
+        Group.objects.all(), label=_("Groups"), required=False, widget=forms.CheckboxSelectMultiple
+    )
     new_group = forms.CharField(label=_("New group"), max_length=100, required=False)
 
     class Meta:
         model = Person
         fields = ["name", "reference", "groups", "new_group", "turn_exempt"]
-        widgets = {"groups": forms.CheckboxSelectMultiple, "name": forms.TextInput({"autofocus": True})}
+        widgets = {"name": forms.TextInput({"autofocus": True})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not Group.objects.exists():
             del self.fields["groups"]
             self.fields["new_group"].label = _("Group")
-        if not self.instance.pk:
+        if self.instance.pk:
+            self.initial["groups"] = self.instance.groups
+        else:
             del self.fields["turn_exempt"]
 
     def save(self, commit: bool = True) -> Person:
         person = super().save(commit=False)
         # A worker may be setting the other fields right now.
         person.save(update_fields=["name", "reference", "turn_exempt", "search_text"] if person.pk else None)
-        self.save_m2m()
+        groups = list(self.cleaned_data.get("groups", ()))
         if name := self.cleaned_data["new_group"]:
-            person.groups.add(Group.named(name))
+            groups.append(Group.named(name))
+        memberships.set_groups(person, [group.pk for group in groups])
         return person
-
-
-class GroupForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=100)

@@ -9,16 +9,15 @@ from django.views.decorators.http import require_POST
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
-from core.web.errors import Refusal
 from core.web.paging import paginate
 from enrollment import captures
 from enrollment.guided.words import pose_name
 from enrollment.models import BUSY_STATES, Capture, State
 from enrollment.pages import decisions
-from enrollment.pages.forms import GroupForm, PersonForm
-from enrollment.people import changes, groups
+from enrollment.pages.forms import PersonForm
+from enrollment.people import changes
 from enrollment.people.filters import PeopleListFilter, visible_people
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
 from enrollment.people.registry import personal_data
 from vision.faces import POSES
 
@@ -27,7 +26,7 @@ from vision.faces import POSES
 def people_list(request: HttpRequest) -> HttpResponse:
     filters = PeopleListFilter(request.GET, request=request)
     found = filters.qs
-    page = paginate(request, found.prefetch_related("groups"))
+    page = paginate(request, found.with_groups())
     live = Capture.objects.filter(person__in=page.rows, state=State.LIVE).order_by()
     poses = dict(live.values_list("person").annotate(Count("pose", distinct=True)))
     for row in page.rows:
@@ -94,24 +93,6 @@ def delete_capture(request: AccountRequest, pk: int) -> HttpResponse:
     capture = get_object_or_404(_captures(request).select_related("person"), pk=pk)
     captures.remove(capture, request.user)
     return redirect(capture.person)
-
-
-@needs(Can.CHANGE_PEOPLE)
-def groups_page(request: AccountRequest, pk: int | None = None) -> HttpResponse:
-    group = None if pk is None else get_object_or_404(Group, pk=pk)
-    form = GroupForm(request.POST or None, initial={"name": group and group.name})
-    if group and "delete" in request.POST:
-        groups.delete(group, request.user)
-        return redirect("groups")
-    if form.is_valid():
-        try:
-            groups.save(group or Group(), form.cleaned_data["name"], request.user)
-        except Refusal as refusal:
-            form.add_error("name", refusal.detail)
-        else:
-            return redirect("groups")
-    listed = Group.objects.annotate(size=Count("people")).order_by("name")
-    return render(request, "people/groups.html", {"form": form, "group": group, "groups": listed})
 
 
 def _captures(request: HttpRequest) -> QuerySet[Capture]:

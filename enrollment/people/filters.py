@@ -1,5 +1,6 @@
 """Finding the people whom a request asks for. Pages, their downloads and the API share these."""
 
+from datetime import datetime
 from typing import Any
 
 import django_filters
@@ -38,11 +39,18 @@ class PeopleFilter(Filters):
         widget=forms.SearchInput,
     )
     group = django_filters.ModelChoiceFilter(
-        "groups", queryset=Group.objects.all(), label=_("Group"), empty_label=_("All")
+        method="members", queryset=Group.objects.all(), label=_("Group"), empty_label=_("All")
     )
 
     def __init__(self, data: Any, queryset: Any = None, *, request: Any) -> None:
         super().__init__(data, visible_people(request) if queryset is None else queryset, request=request)
+
+    def members(self, people: PersonQuerySet, name: str, group: Group | int) -> PersonQuerySet:
+        return people.in_group(group, *self.between())
+
+    def between(self) -> tuple[datetime, ...]:
+        """A filter with dates gives their beginning and end, to find a group's former members too."""
+        return ()
 
 
 class PeopleListFilter(PeopleFilter):
@@ -81,4 +89,4 @@ class ByIds(Filters):
     """For the API, where an id that does not exist is no error, and matches nothing."""
 
     person = IdFilter("pk")
-    group = IdFilter("groups")
+    group = IdFilter(method="members")

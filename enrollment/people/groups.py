@@ -1,11 +1,17 @@
 """Changing groups, from a page or the API."""
 
+from contextlib import suppress
+
 from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
 from core.api.errors import refusing_duplicates
+from core.local_time import DAY
 from core.web.errors import Refusal
+from enrollment.people import memberships
 from enrollment.people.models import Group
 
 
@@ -21,6 +27,20 @@ def save(group: Group, name: str, actor: object) -> Group:
 
 
 @transaction.atomic
-def delete(group: Group, actor: object) -> None:
-    audit.record(actor, audit.Action.CHANGED_GROUP, detail=f"deleted group {group.pk}")
-    group.delete()
+def remove(group: Group, actor: object) -> None:
+    """A group with a past is archived: one with shifts, or with a member of over a day's standing."""
+    now, pk = timezone.now(), group.pk
+    if not group.memberships.filter(since__lt=now - DAY).exists():
+        with suppress(ProtectedError):
+            group.delete()
+            audit.record(actor, audit.Action.CHANGED_GROUP, detail=f"deleted group {pk}")
+            return
+    memberships.leave(group.memberships.values_list("person", "group"), now)
+    Group.objects.filter(pk=pk).update(archived_at=now)
+    audit.record(actor, audit.Action.CHANGED_GROUP, detail=f"archived group {pk}")
+
+
+def restore(group: Group, actor: object) -> None:
+    """With no members."""
+    group.archived_at = None
+    save(group, group.name, actor)

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 from anyascii import anyascii
@@ -18,11 +19,25 @@ def fold(text: str) -> str:
     return " ".join(anyascii(text).lower().split())
 
 
+class GroupsInUse(models.Manager["Group"]):
+    def get_queryset(self) -> models.QuerySet["Group"]:
+        return super().get_queryset().filter(archived_at=None)
+
+
 class Group(models.Model):
-    name = models.CharField(_("name"), max_length=100, unique=True)
+    name = models.CharField(_("name"), max_length=100)
+    archived_at = models.DateTimeField(null=True, editable=False)  # it then has no members, only a past
+
+    with_archived = models.Manager["Group"]()  # first, so that Django's own tools see every row
+    objects = GroupsInUse()
 
     class Meta:
         ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["name"], condition=models.Q(archived_at=None), name="unique_group"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -54,6 +69,16 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def search(self, text: str) -> "PersonQuerySet":
         return self.filter(*(models.Q(search_text__contains=word) for word in fold(text).split()[:10]))
+
+    def in_group(self, group: Group | int, *between: datetime) -> "PersonQuerySet":
+        """Its members now. With two times, also whoever was a member between them."""
+        rows = Membership.objects.current()
+        rows = rows | Membership.objects.during(*between) if between else rows
+        return self.filter(pk__in=rows.filter(group=group).values("person"))
+
+    def with_groups(self) -> "PersonQuerySet":
+        """So that `groups` needs no query for each of them."""
+        return self.prefetch_related("memberships__group")
 
     def active(self) -> "PersonQuerySet":
         return self.filter(deactivated_at=None)
@@ -104,7 +129,6 @@ class Person(models.Model):
     reference = models.CharField(
         _("reference"), max_length=100, blank=True, help_text=_("A staff or student number, if you use them.")
     )
-    groups = models.ManyToManyField(Group, verbose_name=_("groups"), related_name="people", blank=True)
     turn_exempt = models.BooleanField(
         _("no head turn at the kiosk"),
         default=False,
@@ -144,6 +168,11 @@ class Person(models.Model):
         self.search_text = fold(f"{self.name} {self.reference}")
 
     @property
+    def groups(self) -> list[Group]:
+        """Those that they are in now."""
+        return sorted((row.group for row in self.memberships.all() if row.is_current), key=str)
+
+    @property
     def is_active(self) -> bool:
         return self.deactivated_at is None
 
@@ -157,3 +186,34 @@ class Person(models.Model):
 
     def has_consented(self) -> bool:
         return self.consents.filter(withdrawn_at=None).exists()
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def current(self) -> "MembershipQuerySet":
+        now = timezone.now()
+        return self.not_ended(now).filter(since__lte=now)
+
+    def during(self, begins: datetime, ends: datetime) -> "MembershipQuerySet":
+        return self.not_ended(begins).filter(since__lt=ends)
+
+    def not_ended(self, at: datetime) -> "MembershipQuerySet":
+        return self.filter(models.Q(until=None) | models.Q(until__gt=at))
+
+
+class Membership(models.Model):
+    """A person's time in a group. Only `memberships` writes these, and it lets no two overlap."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="memberships")
+    since = models.DateTimeField()
+    until = models.DateTimeField(null=True)
+
+    objects = MembershipQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"membership {self.pk}"
+
+    @property
+    def is_current(self) -> bool:
+        now = timezone.now()
+        return self.since <= now and (self.until is None or self.until > now)

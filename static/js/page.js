@@ -35,9 +35,10 @@ const markup = (element) => element.outerHTML.replace(/name="csrfmiddlewaretoken
 async function refresh(region) {
   const typing = region.contains(document.activeElement) && document.activeElement?.matches("input, select, textarea");
   if (document.hidden || typing) return;
-  const response = await fetch(location.href);
+  const response = await fetch(location.href, { signal: AbortSignal.timeout(10000) });
   if (response.redirected) location.assign(response.url);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(region.id);
+  if (fresh) region.dispatchEvent(new Event("refreshed"));
   if (!fresh || markup(fresh) === markup(region)) return;
   const focusable = () => [...region.querySelectorAll("a, button, summary, [tabindex]")];
   const focused = focusable().indexOf(/** @type {Element} */ (document.activeElement));
@@ -61,3 +62,6 @@ async function keepFresh(region) {
 const zones = document.querySelector("[data-suggest-time-zone] [name=time_zone]");
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
+
+// The roll call keeps its names in the browser, for when the network is down.
+document.querySelector("form.who")?.addEventListener("submit", () => localStorage.removeItem("roll-call"));

@@ -3,9 +3,10 @@ from django.test import Client
 
 from attendance.models import CheckIn
 from core.api.models import ApiKey, Scope
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
 from tests.attendance.conftest import enter
 from tests.core.api.calls import error_of
+from tests.groups import group_of
 
 MARCH = "from=2025-03-01&to=2025-03-31"
 
@@ -72,8 +73,7 @@ def test_filters_and_paging(api, person, call, each):
     everyone = [person, *(Person.objects.create(name=name) for name in "AB")]
     for who in everyone:
         enter(who, "in 2025-03-01 00:00", "out 2025-03-01 01:00", "in 2025-04-01 00:00")
-    group = Group.objects.create(name="Team")
-    group.people.add(everyone[1])
+    group = group_of("Team", everyone[1])
 
     def owners(query):
         url, found = f"/api/v1/{call}?{MARCH}&limit=1&{query}", []

@@ -6,16 +6,12 @@ import pytest
 from django.db import connection
 
 from attendance import check_ins, signals
-from attendance.models import AttendanceSettings, CheckIn
+from attendance.models import AttendanceSettings, CheckIn, Device
 from core.web.errors import Refusal
 from enrollment import erasure
 from enrollment.people import changes
 from enrollment.people.models import Person
-from tests.attendance.conftest import enter, sheet_of
-
-
-def visit(person, mode="both"):
-    return check_ins.record_at_kiosk(person, mode=mode, how="face", kiosk_name="Door")
+from tests.attendance.conftest import enter, sheet_of, visit
 
 
 @pytest.mark.parametrize(
@@ -24,7 +20,12 @@ def visit(person, mode="both"):
         [("03 09:00", "both", "in"), ("03 09:04", "both", None), ("03 09:05", "both", "out")],
         [("03 09:00", "both", "in"), ("04 08:00", "both", "in"), ("04 17:00", "both", "out")],
         [("03 22:00", "both", "in"), ("04 06:00", "both", "out"), ("04 06:01", "both", None)],
-        [("03 09:00", "in", "in"), ("03 09:01", "out", None), ("03 09:02", "in", None)],
+        [
+            ("03 09:00", "in", "in"),
+            ("03 09:01", "in", None),
+            ("03 09:02", "out", "out"),
+            ("03 09:03", "out", None),
+        ],
         [("03 09:00", "in", "in"), ("03 12:00", "out", "out"), ("03 12:01", "in", "in")],
         [("03 09:00", "out", "out"), ("03 12:00", "in", "in"), ("03 13:00", "in", "in")],
     ],
@@ -40,6 +41,7 @@ def test_what_a_kiosk_records(person, clock, visits):
 @pytest.mark.django_db(transaction=True)
 def test_kiosks_at_the_same_moment_store_one_entry(person):
     AttendanceSettings.load()
+    Device.objects.create(name="Door")
     together = Barrier(6)
 
     def at_once(_):

@@ -1,12 +1,12 @@
 from attendance import check_ins
 from attendance.doubts import Doubt
-from attendance.models import How, Mode
+from attendance.models import Device, How, Mode
 
 
 def doubted(person):
     doubts = [Doubt.ROOM_HIDDEN, Doubt.EARLY_TURN]
     return check_ins.record_at_kiosk(
-        person, mode=Mode.BOTH, how=How.FACE, kiosk_name="Door", doubts=doubts
+        person, mode=Mode.BOTH, how=How.FACE, device=Device.objects.create(name="Door"), doubts=doubts
     ).check_in
 
 

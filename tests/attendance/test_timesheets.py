@@ -40,15 +40,18 @@ entries = st.lists(
 
 def reference(ins, outs, longest, zone):
     """Minutes by date, and the entries with no other half, straight from the manual's words."""
-    total, paired = Counter(), set()
-    for out in outs:
+    total, paired, last = Counter(), set(), None
+    for out in sorted(outs):
         since = [at for at in ins if at < out and not any(at < other < out for other in outs)]
         own = [at for at in since if out - at <= longest and max(since) - at <= 3600]
+        began = min(own, default=out)
+        continues = last and began - last[0] <= 2 * 3600
+        last = out, last[1] if continues else datetime.fromtimestamp(began, zone).date()
         if own:
-            total[datetime.fromtimestamp(min(own), zone).date()] += out - min(own)
+            total[last[1]] += out // 60 - began // 60
             paired |= {(out, "out"), *((at, "in") for at in own)}
     everything = {(at, "in") for at in ins} | {(at, "out") for at in outs}
-    return {day: (length + 30) // 60 for day, length in total.items()}, everything - paired
+    return +total, everything - paired
 
 
 @settings(max_examples=70)
@@ -73,7 +76,7 @@ def test_any_entries_in_any_order_match_the_reference_for_every_range(person, en
         days = [start.date() + timedelta(days=offset) for offset in range(-1, 6)]
         for first, last in [(days[0], days[-1]), (days[2], days[3]), *zip(days, days, strict=True)]:
             [sheet] = Period(first, last, zone).sheets([person])
-            found = {when: day.minutes for when, day in sheet.days.items() if day.elapsed}
+            found = {when: day.minutes for when, day in sheet.days.items() if day.minutes}
             assert found == {day: length for day, length in minutes.items() if first <= day <= last}
         listed = CheckIn.objects.incomplete(timedelta(hours=hours))
         assert {(int(entry.at.timestamp()), entry.direction) for entry in listed} == unpaired

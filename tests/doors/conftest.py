@@ -10,7 +10,9 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from attendance import check_ins
-from attendance.models import Schedule
+from attendance.models import Place
+from attendance.schedules import changes as shifts
+from attendance.schedules.models import EVERY_DAY, Shift
 from core.accounts.models import Account, PasswordLink, SetupLink
 from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
@@ -21,7 +23,7 @@ from devices.kiosks.pairing import COOKIE
 from enrollment.importing.models import Entry, Import
 from enrollment.models import Consent, ConsentSettings, Invitation, WithdrawalLink
 from enrollment.people import changes
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
 from integrations.webhooks.models import Delivery, Event, Webhook
 from privacy.models import FaceUse
 from recognition.history import Origin
@@ -29,6 +31,7 @@ from recognition.identification import identify
 from recognition.models import Recognition
 from tests.doors.table import TABLE
 from tests.faces import HOPPER
+from tests.groups import group_of
 
 HOSTILE = "=<xss a=\"q\" b='q'>&{{7*7}}%s</title>\nX-Xss: 1"
 
@@ -53,9 +56,10 @@ class World:
         person = enroll(HOSTILE, HOPPER)
         Person.objects.update(reference=HOSTILE)
         enroll(HOSTILE, HOPPER)  # held, since it is the same face
-        group = Group.objects.create(name=HOSTILE)
-        group.people.add(person)
-        Schedule.objects.create(group=group, weekdays=list(range(7)), since=timezone.localdate())
+        group = group_of(HOSTILE, person, since=timezone.now() - timedelta(days=3))
+        place, _ = (Place.objects.create(name=f"{HOSTILE}{number}") for number in (1, 2))
+        shift = Shift(name=HOSTILE, group=group, place=place, weekdays=EVERY_DAY, first=timezone.localdate())
+        shift = shifts.add(shift, HOSTILE)
         changes.record_consent(person, Consent.Route.API, HOSTILE)
         identify(HOPPER.read_bytes(), Origin(Recognition.Source.API, HOSTILE))
         pins.reset(person, HOSTILE)
@@ -84,6 +88,8 @@ class World:
         self.rows = {
             "person": person,
             "group": group,
+            "place": place,
+            "shift": shift,
             "capture": person.captures.get(),
             "recognition": Recognition.objects.get(),
             "check-in": check_in,
@@ -127,6 +133,7 @@ class World:
         values = {
             "pk": self.rows[door.of].pk,
             "capture": self.rows["capture"].pk,
+            "person": self.rows["person"].pk,
             "token": token,
             "receipt": token,
         }

@@ -28,6 +28,7 @@ class Call:
 
 
 READ, WRITE, ERASE = "people:read", "people:write", "people:erase"
+SEE, RECORD = "attendance:read", "attendance:write"
 
 
 def each(door, names):
@@ -36,7 +37,7 @@ def each(door, names):
 
 TABLE = {
     # Without credentials. The logo and the catalog of translations are part of the login page.
-    **each(Page(ANYONE), "healthz login logo javascript-catalog"),
+    **each(Page(ANYONE), "healthz login logo javascript-catalog service-worker"),
     **each(Page(ANYONE), "trust trust-certificate kiosk-pairing"),  # a new tablet has nothing yet
     # By link
     "setup": Page(link="spent"),  # there is an account, so no set-up link works
@@ -64,12 +65,18 @@ TABLE = {
     "api-capture": Call({"GET": READ, "DELETE": WRITE}),
     "api-groups": Call({"GET": READ, "POST": WRITE}),
     "api-group": Call({"GET": READ, "PATCH": WRITE, "DELETE": WRITE}, of="group"),
+    "api-members": Call({"GET": READ, "POST": WRITE}, of="group"),
+    "api-member": Call({"DELETE": WRITE}, of="group"),
     **each(Call({"POST": "identify"}), "api-identify api-verify"),
     "api-history": Call({"GET": "history:read"}),
-    "api-check-ins": Call({"GET": "attendance:read", "POST": "attendance:write"}),
-    "api-timesheet": Call({"GET": "attendance:read"}),
+    **each(Call({"GET": SEE, "POST": RECORD}), "api-check-ins api-shifts api-places"),
+    "api-shift": Call({"GET": SEE, "PATCH": RECORD, "DELETE": RECORD}, of="shift"),
+    **each(Call({"GET": SEE}), "api-timesheet api-register"),
     # Viewers
-    **each(Page(VIEWERS), "today timesheet register entries incomplete-entries"),
+    **each(
+        Page(VIEWERS), "today timesheet register entries incomplete-entries shifts roll-call roll-call-ticks"
+    ),
+    "group-schedule": Page(VIEWERS, of="group"),
     **each(Page(VIEWERS), "export-timesheet export-totals export-register export-entries export-history"),
     **each(Page(VIEWERS), "home logout change-password api-docs people person history"),
     # Operators
@@ -83,7 +90,9 @@ TABLE = {
     **each(Page(OPERATORS, of="review"), "to-review decide-review review-strip"),
     "kiosks": Page(get=OPERATORS, post=ADMINISTRATORS),
     **each(Page(OPERATORS), "add-entries change-entries complete-entries closed-dates excused-days"),
-    **each(Page(OPERATORS, of="group"), "group group-schedule"),
+    **each(Page(OPERATORS), "accept-stays public-holidays set-mark add-shift"),
+    **each(Page(OPERATORS, of="shift"), "edit-shift shift-date"),
+    "group": Page(OPERATORS, of="group"),
     **each(Page(OPERATORS, of="capture"), "capture-image delete-capture"),
     **each(Page(OPERATORS, of="recognition"), "history-entry history-image add-missed-face"),
     **each(Page(OPERATORS, of="import"), "one-import import-photo"),
@@ -96,6 +105,7 @@ TABLE = {
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
     "replace-authority": Page(ADMINISTRATORS),
     "model-files": Page(ADMINISTRATORS),
+    **each(Page(ADMINISTRATORS, of="place"), "places place"),
     "change-account": Page(ADMINISTRATORS, of="account"),
     "revoke-api-key": Page(ADMINISTRATORS, of="key"),
     **each(Page(ADMINISTRATORS, of="webhook"), "webhook act-on-webhook"),

@@ -12,9 +12,10 @@ from core.jobs.runner import run_pending
 from devices.kiosks.models import Pin
 from enrollment.models import Consent
 from enrollment.people import changes
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
 from recognition.models import Recognition
 from tests.faces import COLLINS, HOPPER
+from tests.groups import group_of
 from tests.privacy.test_scrubbing import identify
 from tests.privacy.traces import NAME
 
@@ -23,7 +24,7 @@ from tests.privacy.traces import NAME
 def person(enroll):
     """Enrolled, recognised once and checked in, with a PIN."""
     person = enroll(NAME, COLLINS)
-    person.groups.add(Group.named("Pilots"))
+    group_of("Pilots", person)
     identify(COLLINS)
     check_ins.add(person, "in", timezone.now(), "forgot", "a test")
     Pin.objects.create(person=person, number=123, pin_hash="the-pin-hash")

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from attendance import doubts
-from attendance.models import CheckIn, Direction, How
+from attendance.models import CheckIn, Direction, How, Place
 from attendance.reports.exports.tables import Table, labels, local
 from core.web.problems import explain
 from core.web.spreadsheets import Row
@@ -34,6 +34,8 @@ def entries(found: QuerySet[CheckIn], zone: tzinfo) -> Table:
         "void_reason": _("Reason for voiding"),
         "doubts": _("Doubts"),
     }
+    if Place.several():
+        columns["place__name"] = _("Place")
     shown: dict[str, Callable[[Any], Any]] = {
         "direction": labels(Direction).get,
         "how": labels(How).get,

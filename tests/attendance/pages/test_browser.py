@@ -61,9 +61,7 @@ def test_an_operator_watches_the_day_repairs_an_outage_and_downloads_the_hours(n
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert {row["Name"]: row["Hours"] for row in rows} == {"First <b>Person</b>": "8.25", "李 Second": "7.50"}
 
-    group = site.api("POST", "groups", json={"name": "Team"}).json()["id"]
     for path, field, button in (
-        (f"people/groups/{group}/expected-days", "Applies from", "Save"),
         ("timesheets/closed-dates", "First day", "Add"),
         (f"people/{first}/excused-days", "First day", "Add"),
     ):

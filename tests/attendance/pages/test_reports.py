@@ -6,12 +6,20 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from attendance import check_ins
-from attendance.models import Closure
+from attendance.schedules.models import Closure
 from enrollment.people import changes
-from enrollment.people.models import Group, Person
-from tests.attendance.conftest import enter
+from enrollment.people.models import Person
+from tests.attendance.conftest import add_shift, enter
+from tests.groups import group_of
 
-PAGES = ["/today", "/timesheets", "/timesheets/register", "/timesheets/entries", "/timesheets/to-correct"]
+PAGES = [
+    "/today",
+    "/shifts",
+    "/timesheets",
+    "/timesheets/register",
+    "/timesheets/entries",
+    "/timesheets/to-correct",
+]
 
 
 def test_totals_chart_and_who_is_listed(operator, person, clock):
@@ -54,9 +62,9 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(operator, person, clo
     def grow(count):
         for _ in range(count):
             who = Person.objects.create(name="Someone", created_at=person.created_at)
-            group = Group.objects.create(name=str(who.pk))
-            group.people.add(who, person)
-            group.schedules.create(weekdays=list(range(7)), start="09:00", since="2025-01-01")
+            group = group_of(str(who.pk), who, person, since=person.created_at)
+            add_shift(group, "Days", "09:00", "17:00")
+            add_shift(who, "Own", "18:00", "19:00")
             Closure.objects.create(first="2025-01-01", last="2025-01-01", group=group)
             for owner in (who, person):
                 owner.excuses.create(first="2025-01-02", last="2025-01-02")

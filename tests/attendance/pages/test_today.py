@@ -2,8 +2,9 @@ import re
 
 from attendance.models import AttendanceSettings
 from enrollment.people import changes
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
 from tests.attendance.conftest import enter
+from tests.groups import group_of
 
 
 def roll_call(client, query=""):
@@ -33,8 +34,7 @@ def test_who_is_in_who_has_left_and_who_has_not_come(clock, operator):
         "Left": ["Gone 08:00"],
         "Not come": ["Forgot", "Yesterday"],
     }
-    group = Group.objects.create(name="Team")
-    group.people.add(Person.objects.get(name="Gone"))
+    group = group_of("Team", Person.objects.get(name="Gone"))
     assert roll_call(operator, f"?group={group.pk}") == {"In": [], "Left": ["Gone 08:00"], "Not come": []}
     clock("2025-03-04 23:30")
     assert roll_call(operator)["Left"] == ["Early No check-out", "Gone 08:00"]
@@ -44,4 +44,4 @@ def test_who_is_in_who_has_left_and_who_has_not_come(clock, operator):
 
 def test_a_name_stays_text(operator):
     Person.objects.create(name='<img src="x">')
-    assert "<bdi>&lt;img src=&quot;x&quot;&gt;</bdi>" in operator.get("/today").text
+    assert "<bdi>&lt;img src=&#34;x&#34;&gt;</bdi>" in operator.get("/today").text

@@ -8,7 +8,7 @@ import openpyxl
 from enrollment.importing.management.commands.import_people import Command
 from enrollment.importing.models import Content, Entry, Import, Photo
 from enrollment.models import Capture, Consent
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Group, Membership, Person
 
 
 def workbook(*sheets, number_format=None, merged=None):
@@ -50,7 +50,7 @@ def import_people(path, preview=False):
 
 
 def snapshot():
-    models = (Person, Group, Person.groups.through, Consent, Capture)
+    models = (Person, Group, Membership, Consent, Capture)
     return [list(model.objects.order_by("id").values()) for model in models]
 
 

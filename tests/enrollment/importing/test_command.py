@@ -26,10 +26,7 @@ def roster(tmp_path):
 
 
 def everyone():
-    return [
-        (p.name, p.reference, *(group.name for group in p.groups.all()))
-        for p in Person.objects.order_by("id")
-    ]
+    return [(p.name, p.reference, *(group.name for group in p.groups)) for p in Person.objects.order_by("id")]
 
 
 def test_photos_are_enrolled_and_what_is_not_is_listed(tmp_path):

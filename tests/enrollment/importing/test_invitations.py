@@ -4,16 +4,17 @@ import pytest
 from django.utils import timezone
 
 from enrollment.models import Invitation
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
+from tests.groups import group_of
 
 
 @pytest.fixture
 def page(db):
-    group = Group.objects.create(name="Navy")
-    group.people.create(name="=Grace", reference="007")
-    group.people.create(name="<b>Ada")
-    group.people.create(name="Done", enrolled_at=timezone.now())
-    group.people.create(name="Left", deactivated_at=timezone.now())
+    Person.objects.create(name="=Grace", reference="007")
+    Person.objects.create(name="<b>Ada")
+    Person.objects.create(name="Done", enrolled_at=timezone.now())
+    Person.objects.create(name="Left", deactivated_at=timezone.now())
+    group = group_of("Navy", *Person.objects.all())
     Person.objects.create(name="Outsider")
     return f"/people/links?group={group.pk}"
 

@@ -2,7 +2,8 @@ import pytest
 from django.utils import timezone
 
 from core.web.errors import Refusal
-from enrollment.people.models import Group, Person
+from enrollment.people.models import Person
+from tests.groups import group_of
 
 
 def test_nobody_is_found_in_an_empty_query(db):
@@ -18,8 +19,7 @@ def test_every_question_keeps_to_the_people_that_it_is_asked_of(db):
     inside, outside = (
         Person.objects.create(name=name, enrolled_at=timezone.now()) for name in ("Ada", "Adam")
     )
-    inside.groups.add(Group.named("Choir"))
-    choir = Person.objects.filter(groups__name="Choir")
+    choir = Person.objects.in_group(group_of("Choir", inside))
 
     for found in (choir.search("ada"), choir.active(), choir.recognisable(), choir.with_status("enrolled")):
         assert list(found) == [inside]

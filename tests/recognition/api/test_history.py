@@ -5,11 +5,12 @@ from urllib.parse import urlencode
 from enrollment.people.models import Person
 from recognition.models import Recognition
 from tests.core.api.calls import listed
+from tests.groups import group_of
 
 
 def test_the_history_is_newest_first_filtered_and_paged(api):
     person, start = Person.objects.create(name="Grace Hopper"), datetime(2030, 1, 1, tzinfo=UTC)
-    group = person.groups.create(name="Navy")
+    group = group_of("Navy", person)
     ids = [
         Recognition.objects.create(
             at=start + timedelta(hours=hour),

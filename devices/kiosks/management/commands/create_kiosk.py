@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from itertools import chain, count
 from typing import Any
 
 from attendance.models import Mode
@@ -15,6 +16,11 @@ class Command(SiteCommand):
         parser.add_argument("--mode", choices=Mode.values, default="both", help="default: both")
 
     def handle(self, *args: Any, name: str, mode: str, **options: Any) -> None:
-        kiosk, token = Kiosk.issue(name=name[:100], mode=mode, paired=True)
+        taken = Kiosk.names()
+        numbered = (f"{name[:90]} {number}" for number in count(2))
+        free = next(one for one in chain([name[:100]], numbered) if one.casefold() not in taken)
+        if free != name[:100]:
+            self.stderr.write(f"Another kiosk has this name, so this one is called {free}.")
+        kiosk, token = Kiosk.issue(name=free, mode=mode, paired=True)
         audit.record(audit.COMMAND_LINE, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
         self.stdout.write(token)

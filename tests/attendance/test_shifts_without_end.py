@@ -1,23 +1,24 @@
+"""Shifts with no end time, which is what the schedules of 0.1.0 became."""
+
 import pytest
 
-from attendance.models import Closure, Joining
-from enrollment.people import changes
+from attendance.schedules.models import Closure
+from enrollment.people import changes, memberships
 from enrollment.people.models import Group, Person
-from tests.attendance.conftest import enter, local, sheet_of
+from tests.attendance.conftest import add_shift, enter, local, sheet_of
+from tests.groups import group_of
 
 
 def join(person, name, start="09:00", at="2025-01-01"):
-    group = Group.objects.create(name=name)
-    group.schedules.create(weekdays=[0, 1, 2, 3, 4], start=start, grace_minutes=5, since="2025-01-01")
-    person.groups.add(group)
-    Joining.objects.filter(group=group).update(at=local(at))
+    group = group_of(name, person, since=local(at))
+    add_shift(group, name, start, None)
     return group
 
 
 def week(person, group=None):
     """Monday 3 to Sunday 9 March: Present, Late, Absent, Excused, ? for not yet, - for nothing."""
     days = {
-        when.day: day.mark for when, day in sheet_of(person, "2025-03-03", "2025-03-09", group).days.items()
+        when.day: day.status for when, day in sheet_of(person, "2025-03-03", "2025-03-09", group).days.items()
     }
     return "".join(
         "?" if days.get(day) == "expected" else days.get(day, "-")[0].upper() for day in range(3, 10)
@@ -42,7 +43,7 @@ def test_nobody_is_absent_before_their_time(person, group, clock):
     assert week(person) == "A?-----"
     clock("2025-03-04 09:06")
     assert week(person) == "AA-----"
-    group.schedules.update(start=None)
+    group.shifts.update(start=None)
     assert week(person) == "A?-----"
     enter(person, "in 2025-03-03 23:00")
     assert week(person) == "P?-----"
@@ -57,13 +58,13 @@ def test_closed_and_excused_days(person, group):
     assert week(person) == "P-AEP--"
 
 
-def test_before_joining_the_site_or_the_group(person, group):
-    Person.objects.update(created_at=local("2025-03-04 10:00"))
+def test_before_joining_the_group(person, group):
+    person.memberships.update(since=local("2025-03-04 10:00"))
     enter(person, "in 2025-03-03 11:00", "in 2025-03-04 10:05")
     assert week(person) == "PPAAA--"
-    group.people.remove(person)
-    group.people.add(person)
-    assert week(person) == "PP-----"
+    memberships.leave([(person.pk, group.pk)])
+    memberships.join([(person.pk, group.pk)])
+    assert week(person) == "PPAAA--"
 
 
 def test_deactivation_and_reactivation(person, group, clock):
@@ -76,10 +77,13 @@ def test_deactivation_and_reactivation(person, group, clock):
     assert week(person) == "A---A--"
 
 
-def test_a_new_schedule_leaves_earlier_days_alone(person, group, operator):
+def test_a_new_schedule_leaves_earlier_days_alone(person, group, operator, clock):
     enter(person, "in 2025-03-03 09:30", "in 2025-03-05 09:30")
-    new = {"weekdays": [0, 2, 5], "start": "10:00", "grace_minutes": 0, "since": "2025-03-05"}
-    assert operator.post(f"/people/groups/{group.pk}/expected-days", new).status_code == 302
+    clock("2025-03-05 07:00")
+    new = {"name": "Team", "repeat": "weekly", "every_weeks": 1, "weekdays": [1, 3, 6], "start": "10:00"}
+    new |= {"grace_minutes": 0, "first": "2025-03-05"}
+    assert operator.post(f"/shifts/{group.shifts.get().pk}", new).status_code == 302
+    clock("2025-03-10 07:00")
     assert week(person) == "LAP--A-"
 
 
@@ -97,7 +101,7 @@ def test_a_night_shift_is_judged_across_midnight(person, start, arrival, marks):
     join(person, "Nights", start)
     enter(person, f"in {arrival}")
     assert week(person) == marks
-    assert [day.mark[0].upper() for day in sheet_of(person, "2025-03-03").days.values()] == [marks[0]]
+    assert [day.status[0].upper() for day in sheet_of(person, "2025-03-03").days.values()] == [marks[0]]
 
 
 def test_merging_keeps_the_date_of_joining(person):

@@ -1,6 +1,7 @@
 import pytest
 
-from attendance.models import AttendanceSettings, Closure, Excuse
+from attendance.models import AttendanceSettings
+from attendance.schedules.models import Closure, Excuse
 from core.accounts.models import AuditEntry
 from tests.attendance.conftest import enter, sheet_of
 
@@ -13,6 +14,7 @@ def test_days_off_are_added_and_removed(operator, person, url, model):
     assert "before the first" in operator.post(url, {"first": "2025-03-04", "last": "2025-03-03"}).text
     assert "required" in operator.post(url, {"first": ""}).text
     assert "Dentist" in operator.post(url, {"first": "2025-03-04", "note": "Dentist"}, follow=True).text
+    assert "already on the list" in operator.post(url, {"first": "2025-03-04"}).text
     row = model.objects.get()
     assert row.last == row.first
     operator.post(url, {"remove": row.pk})

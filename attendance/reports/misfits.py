@@ -1,0 +1,60 @@
+"""Finding the stays that fit no shift. They depend on the shifts, so no index can hold them."""
+
+from datetime import date, datetime, timedelta, tzinfo
+from typing import NamedTuple
+
+from django.db import transaction
+
+from attendance.models import AcceptedStay, CheckIn, CheckInQuerySet, Direction
+from attendance.reports.workdays import fits_no_shift
+from attendance.schedules.rota import Rota
+from core.accounts import audit
+from core.local_time import DAY, midnight
+from enrollment.people.models import Person
+
+ARRIVALS_AT_ONCE = 4000
+MOST_LISTED = 200
+
+
+class Misfit(NamedTuple):
+    check_in: int
+    person: Person
+    began: datetime
+    ended: datetime
+
+
+def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[list[Misfit], date | None]:
+    """Those among the latest days of these entries, and the last date that is still to be searched."""
+    arrivals, unsearched = entries.valid().filter(direction=Direction.IN).order_by("-at"), None
+    if oldest := arrivals.values_list("at", flat=True)[ARRIVALS_AT_ONCE : ARRIVALS_AT_ONCE + 1]:
+        unsearched = oldest[0].astimezone(zone).date() - DAY
+        arrivals = arrivals.filter(at__gte=midnight(unsearched + DAY, zone))
+    # Of several check-ins before one check-out, the earliest begins the stay.
+    stays = {
+        (person, at + gap): (pk, at)
+        for pk, person, at, gap in arrivals.values_list("pk", "person", "at", "gap")
+        if gap <= longest
+    }
+    if not stays:
+        return [], unsearched
+    people = (
+        Person.objects.only("name", "deactivated_at").order_by().in_bulk({person for person, _end in stays})
+    )
+    first, last = min(at for _pk, at in stays.values()), max(ended for _person, ended in stays)
+    rota = Rota(first.astimezone(zone).date() - 2 * DAY, last.astimezone(zone).date() + DAY, zone)
+    timetables = rota.timetables(list(people.values()))
+    accepted = set(AcceptedStay.objects.values_list("check_in", flat=True))
+    return [
+        Misfit(pk, people[person], began, ended)
+        for (person, ended), (pk, began) in stays.items()
+        if pk not in accepted and fits_no_shift(began, ended, timetables[person], zone)
+    ][:MOST_LISTED], unsearched
+
+
+@transaction.atomic
+def accept(check_in: CheckIn, actor: object) -> None:
+    Person.objects.require(check_in.person_id)
+    if AcceptedStay.objects.get_or_create(check_in=check_in)[1]:
+        audit.record(
+            actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"accepted entry {check_in.pk}"
+        )

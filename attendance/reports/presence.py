@@ -1,0 +1,78 @@
+"""Where everyone is now."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, tzinfo
+from enum import IntEnum
+from typing import NamedTuple
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from attendance.check_ins import CLOCK_TOLERANCE
+from attendance.models import AttendanceSettings, CheckIn, Direction
+from attendance.reports.timesheets import Period, Sheet
+from attendance.schedules.models import Shift, Status
+from core.local_time import DAY, midnight
+from enrollment.people.models import Group, Person
+
+NO_CHECK_OUT = "incomplete"
+UNSEEN = (Status.ABSENT, Status.EXPECTED)
+
+
+class Where(IntEnum):
+    IN, MISSING, DUE, LEFT, NOT_COME = range(5)
+
+
+class Position(NamedTuple):
+    where: Where
+    at: datetime | None = None  # of their entry, or when their shift starts
+    place_id: int | None = None
+    note: str = ""  # a `Status`, or NO_CHECK_OUT
+
+
+def by_last_entry(zone: tzinfo) -> dict[int, Position]:
+    """Who is in, and who has left today, by their ids."""
+    now, settings = timezone.now(), AttendanceSettings.load()
+    today = midnight(now.astimezone(zone).date(), zone)
+    open_since = now - settings.longest_stay if settings.people_check_out else today
+    recent = CheckIn.objects.valid().filter(at__range=(min(today, open_since), now + CLOCK_TOLERANCE))
+    last = {row[0]: row for row in recent.in_order().values_list("person", "at", "direction", "place")}
+    found = {}
+    for person, at, direction, place in last.values():
+        if direction == Direction.IN and at >= open_since:
+            found[person] = Position(Where.IN, at, place)
+        elif at >= today and direction == Direction.OUT:
+            found[person] = Position(Where.LEFT, at, place)
+        elif at >= today:
+            found[person] = Position(Where.LEFT, None, place, NO_CHECK_OUT)
+    return found
+
+
+def positions(
+    people: Sequence[Person], zone: tzinfo, group: Group | None
+) -> Iterator[tuple[Person, Position]]:
+    today, entered = timezone.localdate(timezone=zone), by_last_entry(zone)
+    overnight = Shift.objects.between(today - DAY, today - DAY).filter(Q(end__lte=F("start"))).exists()
+    period = Period(today - DAY if overnight else today, today, zone, group)
+    for sheet in period.sheets(people):
+        position = _position(sheet, entered.get(sheet.person.pk), period)
+        if position.where != Where.NOT_COME or sheet.person.is_active:
+            yield sheet.person, position
+
+
+def _position(sheet: Sheet, entered: Position | None, period: Period) -> Position:
+    today = sheet.days.get(period.today)
+    ahead = [pair for day in sheet.days.values() for pair in day.marks.items() if pair[0].end > period.now]
+    if entered and entered.where == Where.IN:
+        running = [mark.status for shift, mark in ahead if shift.start <= period.now]
+        return entered._replace(note=running[0]) if running else entered
+    for shift, mark in ahead:
+        if mark.status in UNSEEN:
+            if shift.shift.start is None:
+                return Position(Where.DUE, None, shift.shift.place_id)
+            return Position(
+                Where.MISSING if shift.start <= period.now else Where.DUE, shift.start, shift.shift.place_id
+            )
+    if entered or not (today and today.marks):
+        return entered or Position(Where.NOT_COME)
+    return Position(Where.NOT_COME, None, next(iter(today.marks)).shift.place_id, today.status)

@@ -1,0 +1,49 @@
+"""The fire roll call: who is in, and whom a warden has ticked as safe."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta, tzinfo
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from attendance.models import SafeTick
+from attendance.reports.presence import Where, by_last_entry
+from enrollment.people.locks import lock_people
+from enrollment.people.models import PersonQuerySet
+
+# After this a tick no longer counts, so that nobody is safe in a fire because of the last drill.
+TICK_LASTS = timedelta(hours=3)
+
+
+class Line(NamedTuple):
+    person_id: int
+    name: str
+    place_id: int | None
+    safe_until: datetime | None
+
+
+def lines(people: PersonQuerySet, zone: tzinfo) -> Iterator[Line]:
+    """Someone who has checked in again since their tick is not safe."""
+    inside = {pk: one for pk, one in by_last_entry(zone).items() if one.where == Where.IN}
+    recent = SafeTick.objects.filter(safe=True, at__gt=timezone.now() - TICK_LASTS)
+    ticks = dict(recent.values_list("person", "at"))
+    for pk, name in people.values_list("pk", "name"):
+        if position := inside.get(pk):
+            safe = pk in ticks and position.at is not None and ticks[pk] >= position.at
+            yield Line(pk, name, position.place_id, ticks[pk] + TICK_LASTS if safe else None)
+
+
+@transaction.atomic
+def tick(ticks: Mapping[int, tuple[bool, datetime]]) -> None:
+    """Whether each person is safe, and when a warden said so. The later word wins, even if it came first."""
+    existing = lock_people(ticks)
+    known = dict(SafeTick.objects.values_list("person", "at"))
+    newer = [
+        SafeTick(person_id=pk, safe=safe, at=at)
+        for pk, (safe, at) in ticks.items()
+        if pk in existing and at >= known.get(pk, at)
+    ]
+    SafeTick.objects.bulk_create(
+        newer, update_conflicts=True, unique_fields=["person"], update_fields=["safe", "at"]
+    )

@@ -1,0 +1,155 @@
+from datetime import date
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from core.local_time import PLAUSIBLE_DATES, monday_of
+from enrollment.people.models import Group, Person
+
+EVERY_DAY = [1, 2, 3, 4, 5, 6, 7]
+
+
+class Status(models.TextChoices):
+    PRESENT = "present", _("Present")
+    LATE = "late", _("Late")
+    LEFT_EARLY = "left_early", _("Left early")
+    ABSENT = "absent", _("Absent")
+    EXCUSED = "excused", _("Excused")
+    EXPECTED = "expected", _("Expected")
+
+
+class ShiftQuerySet(models.QuerySet["Shift"]):
+    def of(self, people: models.QuerySet[Person]) -> "ShiftQuerySet":
+        """Every group's, and these people's own."""
+        return self.filter(models.Q(person=None) | models.Q(person__in=people))
+
+    def between(self, first: date, last: date) -> "ShiftQuerySet":
+        return self.filter(models.Q(last=None) | models.Q(last__gte=first), first__lte=last)
+
+
+class Shift(models.Model):
+    """A shift or lesson that repeats between two dates. An edit ends it and starts another."""
+
+    name = models.CharField(_("name"), max_length=100)
+    # PROTECT is how a group is found to have a past, and archived.
+    group = models.ForeignKey(Group, models.PROTECT, null=True, blank=True, related_name="shifts")
+    person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="shifts")
+    place = models.ForeignKey(
+        "attendance.Place", models.PROTECT, null=True, blank=True, related_name="shifts"
+    )
+    start = models.TimeField(_("start"), null=True, blank=True)
+    end = models.TimeField(_("end"), null=True, blank=True)  # on the next day, unless it is after the start
+    grace_minutes = models.PositiveSmallIntegerField(
+        _("grace (minutes)"), default=5, validators=[MaxValueValidator(720)]
+    )
+    first = models.DateField(_("first day"), validators=PLAUSIBLE_DATES)
+    last = models.DateField(_("last day"), null=True, blank=True, validators=PLAUSIBLE_DATES)
+
+    # It repeats on weekdays or, with `days_on`, on a cycle. Weeks and cycles are counted from `cycle_start`.
+    weekdays = models.JSONField(default=list, blank=True)  # Monday is 1
+    every_weeks = models.PositiveSmallIntegerField(
+        default=1, validators=[MinValueValidator(1), MaxValueValidator(52)]
+    )
+    days_on = models.PositiveSmallIntegerField(
+        _("days on"), null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(366)]
+    )
+    days_off = models.PositiveSmallIntegerField(
+        _("days off"), null=True, blank=True, validators=[MaxValueValidator(366)]
+    )
+    cycle_start = models.DateField(editable=False)
+
+    # Set on the single shift that a moved or swapped one became.
+    instead_of = models.ForeignKey(
+        "Cancellation", models.SET_NULL, null=True, editable=False, related_name="replacements"
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = ShiftQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(group=None) ^ models.Q(person=None),
+                name="shift_of_group_or_person",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"shift {self.pk}"
+
+    def falls_on(self, day: date) -> bool:
+        if day < self.first or (self.last and day > self.last):
+            return False
+        if self.days_on:
+            return (day - self.cycle_start).days % (self.days_on + (self.days_off or 0)) < self.days_on
+        if day.isoweekday() not in self.weekdays:
+            return False
+        return (day - monday_of(self.cycle_start)).days // 7 % self.every_weeks == 0
+
+
+class Cancellation(models.Model):
+    """A shift does not take place on one date: for one person, or with no person for anyone."""
+
+    shift = models.ForeignKey(Shift, models.CASCADE, related_name="cancellations")
+    date = models.DateField(db_index=True)
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="cancellations")
+
+    def __str__(self) -> str:
+        return f"cancellation {self.pk}"
+
+
+class SetMark(models.Model):
+    """A mark that an operator set, in place of the one that the entries give."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="set_marks", db_index=False)
+    shift = models.ForeignKey(Shift, models.CASCADE, related_name="set_marks")
+    date = models.DateField()
+    status = models.CharField(max_length=10, choices=Status)
+    reason = models.CharField(max_length=500)
+    made_by = models.CharField(max_length=200)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person", "date", "shift"], name="one_set_mark")]
+
+    def __str__(self) -> str:
+        return f"set mark {self.pk}"
+
+
+class DaysOff(models.Model):
+    first = models.DateField(_("first day"), validators=PLAUSIBLE_DATES)
+    last = models.DateField(_("last day"), blank=True, validators=PLAUSIBLE_DATES)
+    note = models.CharField(_("note"), max_length=200, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Closure(DaysOff):
+    """Dates on which nobody is expected: in one group, or with no group on the whole site."""
+
+    group = models.ForeignKey(Group, models.CASCADE, null=True, blank=True, related_name="closures")
+    public_holiday = models.BooleanField(default=False, editable=False)
+
+    def __str__(self) -> str:
+        return f"closure {self.pk}"
+
+
+class Excuse(DaysOff):
+    person = models.ForeignKey(Person, models.CASCADE, related_name="excuses")
+
+    def __str__(self) -> str:
+        return f"excuse {self.pk}"
+
+
+class InactiveStretch(models.Model):
+    """The time between a person's deactivation and their reactivation."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="inactive_stretches")
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"inactive stretch {self.pk}"

@@ -1,0 +1,80 @@
+"""Every change to who is in which group. Leaving ends a membership, so the past keeps its members."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from enrollment.features import chunks
+from enrollment.people.locks import lock_people
+from enrollment.people.models import Membership, Person
+
+Pair = tuple[int, int]  # the ids of a person and a group
+
+
+@transaction.atomic
+def join(pairs: Iterable[Pair], since: datetime | None = None) -> None:
+    """They are members from then on, or from now. An earlier beginning stays."""
+    wanted, since = set(pairs), since or timezone.now()
+    existing = lock_people({person for person, _group in wanted})
+    begins = {pair: since for pair in wanted if pair[0] in existing}
+    replaced = []
+    for row in _rows(wanted):
+        pair = row.person_id, row.group_id
+        if row.until is None and row.since <= since:
+            begins.pop(pair, None)
+        elif row.until is None or row.until >= since:
+            begins[pair] = min(begins[pair], row.since)
+            replaced.append(row.pk)
+    for ids in chunks(replaced):
+        Membership.objects.filter(pk__in=ids).delete()
+    Membership.objects.bulk_create(
+        Membership(person_id=person, group_id=group, since=at)
+        for (person, group), at in sorted(begins.items())
+    )
+
+
+@transaction.atomic
+def leave(pairs: Iterable[Pair], at: datetime | None = None) -> None:
+    """They are not members from then on, or from now."""
+    wanted, at = set(pairs), at or timezone.now()
+    lock_people({person for person, _group in wanted})
+    for ids in chunks(row.pk for row in _rows(wanted) if row.until is None or row.until > at):
+        Membership.objects.filter(pk__in=ids, since__gte=at).delete()
+        Membership.objects.filter(pk__in=ids).update(until=at)
+
+
+@transaction.atomic
+def move(person_ids: Collection[int], source_id: int, target_id: int, at: datetime) -> None:
+    leave(((person, source_id) for person in person_ids), at)
+    join(((person, target_id) for person in person_ids), at)
+
+
+@transaction.atomic
+def set_groups(person: Person, group_ids: Iterable[int]) -> None:
+    """From now. A group that they are to join on a later date is not affected."""
+    wanted, own = set(group_ids), set(person.memberships.current().values_list("group", flat=True))
+    leave((person.pk, group) for group in own - wanted)
+    join((person.pk, group) for group in wanted - own)
+
+
+def merge(source: Person, target: Person) -> None:
+    """`target` was a member whenever either was."""
+    kept: dict[int, list[Membership]] = defaultdict(list)
+    both = Membership.objects.filter(person__in=[source, target])
+    for row in both.order_by("since"):
+        own = kept[row.group_id]
+        if not own or (own[-1].until and own[-1].until < row.since):
+            own.append(Membership(person=target, group_id=row.group_id, since=row.since, until=row.until))
+        elif own[-1].until:
+            own[-1].until = row.until and max(row.until, own[-1].until)
+    both.delete()
+    Membership.objects.bulk_create(row for own in kept.values() for row in own)
+
+
+def _rows(pairs: set[Pair]) -> Iterator[Membership]:
+    for ids in chunks({person for person, _group in pairs}):
+        rows = Membership.objects.filter(person__in=ids)
+        yield from (row for row in rows if (row.person_id, row.group_id) in pairs)
