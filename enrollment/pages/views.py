@@ -36,7 +36,7 @@ def people_list(request: HttpRequest) -> HttpResponse:
 
 @needs(Can.SEE_PEOPLE)
 def person_page(request: AccountRequest, pk: int) -> HttpResponse:
-    person = get_object_or_404(visible_people(request), pk=pk)
+    person = get_object_or_404(visible_people(request).with_groups(), pk=pk)
     own = list(person.captures.all())
     best = {c.pose: c for c in sorted(own, key=lambda c: c.quality or 0) if c.live}
     states = {capture.state for capture in own}
