@@ -28,6 +28,7 @@ MAIN: Menu = [
 SETTINGS: Menu = [
     ("settings", _("Site"), Can.MANAGE_SETTINGS),
     ("method-settings", _("Method"), Can.MANAGE_SETTINGS),
+    ("model-files", _("Model files"), Can.MANAGE_SETTINGS),
     ("threshold-settings", _("Threshold"), Can.MANAGE_SETTINGS),
     ("attendance-settings", _("Attendance"), Can.MANAGE_SETTINGS),
     ("privacy-settings", _("Privacy"), Can.MANAGE_SETTINGS),
