@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from attendance import check_ins
 from attendance.models import How
 from core.accounts import audit
+from core.clock.deadlines import recent
 from core.once.turns import one_at_a_time
 from core.web.errors import Refusal
 from devices.kiosks.models import Kiosk, Pin
@@ -67,7 +68,7 @@ def _require_unlocked(kiosk: Kiosk, pin: Pin | None) -> None:
     if pin and pin.is_locked:
         raise Refusal("pin_locked", _("This PIN is locked after too many misses. Ask an operator."), 403)
     now, this = timezone.now(), Kiosk.objects.filter(pk=kiosk.pk)
-    this.filter(pin_misses_since__lt=now - KIOSK_WINDOW).update(pin_misses=0, pin_misses_since=now)
+    this.exclude(pin_misses_since__range=recent(KIOSK_WINDOW)).update(pin_misses=0, pin_misses_since=now)
     if not this.filter(pin_misses__lt=KIOSK_MISSES).exists():
         detail = _("Too many wrong PINs were typed here. Try again in two minutes.")
         raise Refusal("too_many_misses", detail, 429, retry_after=KIOSK_WINDOW.seconds)

@@ -4,11 +4,11 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.signing import BadSignature, Signer
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn, Mode
+from core.clock.deadlines import recent
 from core.web.errors import Refusal
 from devices.kiosks.models import Kiosk
 
@@ -49,7 +49,7 @@ def _signer(kiosk: Kiosk) -> Signer:
 
 def _check_in(kiosk: Kiosk, receipt: str) -> CheckIn:
     try:
-        return CheckIn.objects.get(pk=_signer(kiosk).unsign(receipt), at__gt=timezone.now() - LIFETIME)
+        return CheckIn.objects.get(pk=_signer(kiosk).unsign(receipt), at__range=recent(LIFETIME))
     except (BadSignature, CheckIn.DoesNotExist) as error:
         detail = _("It is too late to change this here. An operator can correct it.")
         raise Refusal("too_late", detail, 404) from error

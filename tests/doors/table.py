@@ -100,7 +100,7 @@ TABLE = {
     **each(
         Page(ADMINISTRATORS),
         "settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
-        "attendance-settings audit erase-person",
+        "attendance-settings clock audit erase-person",
     ),
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
     "replace-authority": Page(ADMINISTRATORS),
