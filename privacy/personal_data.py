@@ -29,6 +29,7 @@ class Data(PersonalData):
     def erase(self, person: Person) -> None:
         former = person.former_records.values_list("mark", flat=True)
         erased_person.record(mark(person.pk, person.created_at), *former)
+        forget_replies()
 
     def thin_out(self, person: Person, erasing: bool) -> None:
         change_in_steps(lambda rows: rows.update(crop=None), Recognition.objects.filter(UNKNOWN_FACES))
@@ -36,5 +37,4 @@ class Data(PersonalData):
     def remove_face(self, person: Person) -> None:
         FaceUse.objects.filter(pk=person.pk).delete()
         Recognition.objects.filter(UNKNOWN_FACES).update(crop=None)
-        forget_replies()
         request_scrub()
