@@ -72,3 +72,14 @@ def test_a_logo_of_16_bits_keeps_its_shade(administrator):
     administrator.post("/settings", FIELDS | {"logo": SimpleUploadedFile("logo.png", file.getvalue())})
 
     assert Image.open(io.BytesIO(Site.load().logo)).getpixel((0, 0))[0] == pytest.approx(128, abs=2)
+
+
+@pytest.mark.parametrize(("kind", "alpha"), [("PNG", 128), ("JPEG", 255)])
+def test_a_logo_keeps_its_colour_and_how_transparent_it_is(administrator, kind, alpha):
+    mode = "RGB" if kind == "JPEG" else "RGBA"
+    Image.new("RGBA", (2000, 500), (200, 100, 0, alpha)).convert(mode).save(file := io.BytesIO(), kind)
+
+    administrator.post("/settings", FIELDS | {"logo": SimpleUploadedFile("logo", file.getvalue())})
+
+    pixel = Image.open(io.BytesIO(Site.load().logo)).getpixel((9, 9))
+    assert pixel == pytest.approx((200, 100, 0, alpha), abs=3)

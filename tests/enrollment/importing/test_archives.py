@@ -1,9 +1,13 @@
 import io
 import zipfile
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from enrollment.importing import archives
+from enrollment.importing.layout import place_files
 from enrollment.importing.reasons import UnreadableError
 from tests.enrollment.importing.sources import zipped
 
@@ -42,3 +46,20 @@ def test_a_long_listing_is_refused_unread_but_a_longer_photo_is_read(monkeypatch
         archives.open_zip(io.BytesIO(zipped({str(n): b"" for n in range(3000)})))
     archive = archives.open_zip(io.BytesIO(zipped({"a": bytes(200_000)}, zipfile.ZIP_STORED)))
     assert archives.read_member(archive, archive.infolist()[0]) == bytes(200_000)
+
+
+@pytest.mark.parametrize("path", ["a/" * 31 + "b.jpg", "a" * 1000 + ".jpg"], ids=["deep", "long"])
+def test_an_endless_path_is_refused(path):
+    with pytest.raises(UnreadableError, match="path is too long"):
+        place_files([path])
+
+
+@given(st.lists(st.tuples(st.integers(0, 250), st.binary(min_size=1, max_size=4)), max_size=4))
+def test_a_mangled_zip_gives_its_true_files_or_a_named_cause(edits):
+    data = bytearray(zipped({"photos/Ada/1.jpg": b"a" * 99, "photos/Zoë.png": b"b"}))
+    for start, replacement in edits:
+        data[start : start + len(replacement)] = replacement
+    with suppress(UnreadableError):
+        archive = archives.open_zip(io.BytesIO(data))
+        assert {archives.read_member(archive, m) for m in archive.infolist()} <= {b"a" * 99, b"b", None}
+        place_files(archive.namelist())

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from contextlib import suppress
 from datetime import date
 
 import pytest
@@ -154,6 +155,14 @@ def test_a_workbook_that_would_fill_the_memory_is_refused(corner):
     far = b'<row><c r="%s"><v>1</v></c></row></sheetData>' % corner
     with pytest.raises(UnreadableError, match="too large"):
         read(edited(workbook([["Name"], ["Grace"]]), (b"</row></sheetData>", b"</row>" + far)))
+
+
+@given(st.text(",;\t\"\n\r\0=' aZ7é\u0301\u202e(", max_size=60))
+def test_any_text_under_a_header_gives_tidy_entries_or_a_named_cause(text):
+    with suppress(UnreadableError):
+        for entry in rosters.read_roster(f"Name,ID,Group\n{text}".encode()).entries:
+            assert entry.name or entry.reason
+            assert "".join([entry.name, entry.reference, *entry.groups]).isprintable()
 
 
 def test_a_person_joins_a_limited_number_of_groups():
