@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -13,7 +12,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-MAX_SECONDS = 30
+MAX_SECONDS = 30  # of processor time, so that a busy machine refuses nothing more
 WATCH_SECONDS = 0.005
 ROOT = Path(__file__).parents[1]
 
@@ -26,7 +25,6 @@ class StoppedError(Exception):
 
 def call(function: Callable[..., T], *arguments: Any, memory: int) -> T:
     """What the function returns or raises. It must not need Django. `memory` is in bytes."""
-    deadline = time.monotonic() + MAX_SECONDS
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with (
         subprocess.Popen([sys.executable, "-m", __name__], cwd=ROOT, **pipes) as child,
@@ -37,7 +35,7 @@ def call(function: Callable[..., T], *arguments: Any, memory: int) -> T:
         # Watched, since only Linux can be told to limit a process's memory.
         with suppress(psutil.NoSuchProcess):
             while not wait([answer], WATCH_SECONDS).done:
-                if reader.memory_info().rss > memory or time.monotonic() > deadline:
+                if reader.memory_info().rss > memory or sum(reader.cpu_times()[:2]) > MAX_SECONDS:
                     reader.kill()
         result = answer.result()
     if isinstance(result, Exception):

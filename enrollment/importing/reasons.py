@@ -50,6 +50,7 @@ class Reason(models.TextChoices):
     UNNAMED = "unnamed", _("This is a camera's name for a file. Rename it, or put it in a person's folder.")
     REPEATED_PHOTO = "repeated_photo", _("It is a copy of another of their photos.")
     TOO_MANY_PHOTOS = "too_many_photos", _("This person has enough photos already.")
+    LARGE_IN_ZIP = "large_in_zip", _("A photo in an uploaded zip can have 32 MB. Import the folder instead.")
     NOT_RECEIVED = "not_received", _("The file could not be read.")
 
 

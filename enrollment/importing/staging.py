@@ -84,14 +84,17 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def list_zip(name: str, file: IO[bytes]) -> tuple[Listed, Reader]:
+def list_zip(name: str, file: IO[bytes], most_bytes: int = MAX_BYTES) -> tuple[Listed, Reader]:
     archive = open_zip(file)
     members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
-    listed = list_files([(member.filename, member.file_size) for member in members], PurePath(name).stem)
+    files = [(member.filename, member.file_size) for member in members]
+    listed = list_files(files, PurePath(name).stem, most_bytes)
     return listed, lambda index: read_member(archive, members[index])
 
 
-def list_files(files: Sequence[tuple[str, int]], zip_name: str | None = None) -> Listed:
+def list_files(
+    files: Sequence[tuple[str, int]], zip_name: str | None = None, most_bytes: int = MAX_BYTES
+) -> Listed:
     """Start an import from each file's path and size."""
     if len(files) > MAX_FILES:
         raise UnreadableError(_("There are too many files: the limit is %d.") % MAX_FILES)
@@ -106,6 +109,8 @@ def list_files(files: Sequence[tuple[str, int]], zip_name: str | None = None) ->
         counts[key] += not reason
         if not reason and files[place.index][1] > MAX_BYTES:
             reason = Problem.TOO_MANY_BYTES
+        elif not reason and files[place.index][1] > most_bytes:
+            reason = Reason.LARGE_IN_ZIP
         elif not reason and counts[key] > MAX_PHOTOS_EACH:
             reason = Reason.TOO_MANY_PHOTOS
         photos[place.index] = Photo(entry=entries[key], path=place.path, reason=reason, checked=bool(reason))

@@ -21,6 +21,8 @@ Table = Iterator[tuple[int, list[str]]]  # the rows that are not empty, each wit
 DELIMITERS = ",;\t|"
 PROTECTED = re.compile(r"""^="(.*)"$|^'([\d=+@-].*)$""")
 MAX_CELL = 2000  # characters; composing accents takes the square of a text's length
+MAX_ROW = 500_000  # characters; a row of millions of cells would be split in one go
+MAX_LINES = 2**20  # as in a spreadsheet, with the empty ones
 WORKBOOK_MEMORY = 340 * 10**6
 
 _reading_workbook = threading.Lock()
@@ -55,20 +57,25 @@ def sheets_of_workbook(data: bytes) -> dict[str, Table]:
 
 
 def _split(text: bytes, delimiter: str) -> Table:
-    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8")
-    number = 0
+    number = size = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal size
+        for line in io.TextIOWrapper(io.BytesIO(text), "utf-8"):
+            if (size := size + len(line)) > MAX_ROW:
+                raise csv.Error
+            if number >= MAX_LINES:
+                raise UnreadableError(_("The roster has too many rows. Delete the empty ones."))
+            yield line
+
     try:
-        for number, cells in enumerate(
-            csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1
-        ):
-            if "".join(cells).strip() and any(
-                row := [_cell(cell) for cell in cells[: workbooks.MAX_COLUMNS]]
-            ):
+        for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            number, size = number + 1, 0
+            if "".join(cells).strip() and any(row := list(map(_cell, cells[: workbooks.MAX_COLUMNS]))):
                 yield number, row
     except csv.Error as error:
         raise UnreadableError(
-            _("Row %d has a quotation mark that is out of place, or a cell that is far too long.")
-            % (number + 1)
+            _("Row %d is far too long, or has a quotation mark that is out of place.") % (number + 1)
         ) from error
 
 

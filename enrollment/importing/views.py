@@ -21,6 +21,7 @@ from enrollment.importing.models import Import
 from enrollment.importing.reasons import UnreadableError
 
 MAX_UPLOAD_BYTES = 256 * 2**20
+MAX_ZIPPED_PHOTO_BYTES = 32 * 2**20  # storing one takes three copies, while the whole zip is in memory
 MAX_LISTING_BYTES = 16 * 2**20
 LINES_PER_PAGE = 200
 
@@ -48,7 +49,7 @@ def choose(request: HttpRequest) -> HttpResponse:
         try:
             if not staging.is_zip(file.name):
                 return redirect(staging.stage_roster(file.name, file))
-            listed, reader = staging.list_zip(file.name, file)
+            listed, reader = staging.list_zip(file.name, file, MAX_ZIPPED_PHOTO_BYTES)
         except UnreadableError as error:
             form.add_error("file", error.detail)
         else:

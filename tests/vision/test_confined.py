@@ -1,5 +1,4 @@
 import os
-import time
 
 import pytest
 
@@ -24,4 +23,4 @@ def test_a_reader_that_is_greedy_or_dies_is_stopped():
 def test_a_reader_that_hangs_is_stopped(monkeypatch):
     monkeypatch.setattr(confined, "MAX_SECONDS", 0.1)
     with pytest.raises(confined.StoppedError):
-        confined.call(time.sleep, 600, memory=MEMORY)
+        confined.call(sum, range(10**12), memory=MEMORY)

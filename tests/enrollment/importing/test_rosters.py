@@ -187,6 +187,7 @@ def test_a_group_that_became_a_date_is_skipped():
         (lambda: zipped({"a": b""}), "not an xlsx"),
         (lambda: "Name\n" + "a\n" * (rosters.MAX_ROWS + 1), "too many rows"),
         (lambda: "Name,Group\n" + f"a,{'b;' * 900}\n" * 300, "places in groups"),
+        (lambda: "Name\nGrace" + ',"\n"' * 200_000, "Row 2 is far too long"),
         (lambda: bytes(rosters.MAX_ROSTER_BYTES + 1), "too large"),
     ],
 )
