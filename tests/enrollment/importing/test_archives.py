@@ -3,12 +3,15 @@ import zipfile
 from contextlib import suppress
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.jobs.runner import run_pending
 from enrollment.importing import archives
 from enrollment.importing.layout import place_files
 from enrollment.importing.reasons import UnreadableError
+from enrollment.importing.views import MAX_ZIPPED_PHOTO_BYTES
 from tests.enrollment.importing.sources import zipped
 
 
@@ -63,3 +66,10 @@ def test_a_mangled_zip_gives_its_true_files_or_a_named_cause(edits):
         archive = archives.open_zip(io.BytesIO(data))
         assert {archives.read_member(archive, m) for m in archive.infolist()} <= {b"a" * 99, b"b", None}
         place_files(archive.namelist())
+
+
+def test_an_uploaded_zip_skips_a_photo_that_is_too_large_to_store_beside_it(operator):
+    file = SimpleUploadedFile("a.zip", zipped({"Ada.jpg": bytes(MAX_ZIPPED_PHOTO_BYTES + 1)}))
+    page = operator.post("/people/import", {"file": file}).url
+    run_pending()
+    assert "can have 32 MB" in operator.get(page).text
