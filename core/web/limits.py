@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from django.conf import settings
 from django.core.cache import cache
@@ -50,7 +50,7 @@ class Allowance:
                 self._taken -= Counter({holder: amount})
 
 
-_working = threading.Semaphore(CORES)
+_working = {lane: threading.Semaphore(CORES) for lane in ("kiosks", "others")}
 _admitted = Allowance(CORES + MAX_WAITING)
 _posts = Allowance(MAX_POSTS_AT_ONCE)
 _uploads = Allowance(MAX_UPLOADS_BYTES)
@@ -72,15 +72,18 @@ takes_image = body_limit(IMAGE_BODY_BYTES)
 
 
 @contextmanager
-def image_slot() -> Iterator[None]:
-    """Hold one core for decoding and detection. Overload gets a quick 503, not a growing queue."""
-    with _admitted.take("all", 1, busy):
-        if not _working.acquire(timeout=MAX_WAIT_SECONDS):
+def image_slot(lane: Literal["kiosks", "others"] = "others") -> Iterator[None]:
+    """Hold one core for decoding and detection. Overload gets a quick 503, not a growing queue.
+
+    Kiosks have a lane of their own, so that a frame never waits behind large photos.
+    """
+    with _admitted.take(lane, 1, busy):
+        if not _working[lane].acquire(timeout=MAX_WAIT_SECONDS):
             raise busy()
         try:
             yield
         finally:
-            _working.release()
+            _working[lane].release()
 
 
 def memory_for(body_bytes: int) -> AbstractContextManager[None]:

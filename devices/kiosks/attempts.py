@@ -86,7 +86,7 @@ def _take_frame(kiosk: Kiosk, row: OpenAttempt, file: bytes, arrived: datetime) 
     state = GalleryState.load()
     matcher = live_matcher(state, for_kiosk=True)
     before = Attempt.from_json(row.progress)
-    with image_slot():
+    with image_slot("kiosks"):
         photo = decode(file)
         step = advance(signs.setting_for(kiosk, matcher), before, photo, arrived.timestamp())
         if step.face is None and before.box is None:

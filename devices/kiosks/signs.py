@@ -52,7 +52,7 @@ def why_no_passive_check(method: str) -> str:
 def someone_is_near(kiosk: Kiosk, file: bytes) -> bool:
     """For a kiosk that is waiting. It identifies nobody, and learns the room from an empty frame."""
     detector = live_matcher().method.detector
-    with image_slot():
+    with image_slot("kiosks"):
         photo = decode(file)
         if any(is_near(photo, face) for face in detector.detect(photo, Search.NEAR)):
             return True

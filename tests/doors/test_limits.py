@@ -94,6 +94,15 @@ def test_callers_are_told_apart_by_credential_and_not_by_address(db, rf):
     assert busy.post("attempts").status_code == 201
 
 
+def test_a_frame_is_answered_while_photos_hold_every_core(db):
+    door = Device("Door")
+    with ExitStack() as stack:
+        for _ in range(limits.CORES):
+            stack.enter_context(limits.image_slot())
+
+        assert door.send(door.start(), HOPPER).status_code == 200
+
+
 def test_a_rate_limit_can_be_set_and_spares_kiosks(api, settings, monkeypatch):
     monkeypatch.setattr(limits.time, "time", lambda: 1_800_000_045)
     settings.RATE_LIMIT, kiosk = 2, Device("Door")
