@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from core.clock import trust
 from core.jobs.queue import every
 from core.storage.steps import change_in_steps
+from devices.kiosks.models import Review
 from enrollment import captures, strays
 from enrollment.models import REJECTED_STATES, Batch, Capture, Invitation, State
 from enrollment.people.models import Person
@@ -31,6 +32,8 @@ def enforce_retention() -> None:
     _drop_pictures(Q(at__lt=now - timedelta(periods.crop_days)))
 
     strays.forget(Capture.objects.filter(created_at__lt=now - strays.LIFETIME))
+    _expire_reviews(now - timedelta(periods.crop_days), now - timedelta(periods.history_days))
+
     _discard_abandoned(now - timedelta(periods.abandoned_days))
     Invitation.objects.filter(created_at__lt=now - Invitation.lifetime).delete()
 
@@ -39,6 +42,14 @@ def _drop_pictures(which: Q) -> None:
     change_in_steps(
         lambda rows: rows.update(crop=None), Recognition.objects.filter(which, crop__isnull=False)
     )
+
+
+def _expire_reviews(pictures_before: datetime, before: datetime) -> None:
+    """An undecided visit is someone's only record of it, so it waits for an operator however long."""
+    with_pictures = Review.objects.filter(at__lt=pictures_before, strip__isnull=False)
+    change_in_steps(lambda rows: rows.update(strip=None), with_pictures)
+    old = Review.objects.filter(at__lt=before).exclude(kind=Review.Kind.UNDECIDED, verdict="")
+    change_in_steps(lambda rows: rows.only("pk").delete(), old)
 
 
 def _discard_abandoned(before: datetime) -> None:

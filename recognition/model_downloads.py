@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.utils.translation import gettext_lazy as _
 
@@ -45,7 +46,8 @@ def fetch_in_background(waits: Iterable[float] = (0,)) -> None:
 
 def _fetch_missing() -> bool:
     try:
-        for file in model_store.MODEL_FILES:
+        # Whoever names a folder has chosen that the site does not contact the hub.
+        for file in model_store.REQUIRED if settings.MODELS_DIR else model_store.MODEL_FILES:
             model_store.obtain(file)
             move_if_ready()  # before the files that it can do without
     except ModelFilesError as error:

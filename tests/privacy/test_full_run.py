@@ -4,6 +4,7 @@ import re
 import shutil
 import sqlite3
 import threading
+from collections import Counter
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,6 +16,7 @@ from integrations.webhooks.models import Event
 from tests.faces import COLLINS, HOPPER, MODELS_DIR
 from tests.privacy.traces import NAME, REFERENCE, WORDS, pieces, search
 from tests.running import PASSWORD, wait_for
+from vision.model_files import MINIFASNET, SFACE, YUNET
 
 CALLS = "connect,sendto,sendmsg,sendmmsg,openat,creat"
 
@@ -25,7 +27,8 @@ def outside():
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.answer((MODELS_DIR / self.path.rpartition("/")[2]).read_bytes())
+            file = MODELS_DIR / self.path.rpartition("/")[2]
+            self.answer(file.read_bytes() if file.exists() else b"")
 
         def do_POST(self):
             self.rfile.read(int(self.headers["Content-Length"]))
@@ -141,7 +144,9 @@ def test_a_full_run_contacts_nobody_else_and_keeps_nothing_of_the_erased(new_sit
     calls = "".join(each.read_text() for each in tmp_path.glob("calls.*"))
     contacted = set(re.findall(r'sin6?_port=htons\((\d+)\).*?"(.+?)"', calls))
     assert contacted == {(str(outside.server_port), "127.0.0.1")}
-    assert len([path for path in outside.asked if path != "/hook"]) == 2
+    asked = Counter(path.rpartition("/")[2] for path in outside.asked if path != "/hook")
+    assert asked.pop(MINIFASNET.name)  # again and again, since this hub does not have it
+    assert asked == {YUNET.name: 1, SFACE.name: 1}
     made = {Path(path) for path in re.findall(r'"(.+?)", \S*O_(?:CREAT|TMPFILE)', calls)}
     assert any(path.name == "facesite.sqlite3" for path in made)
     semaphores = {path for path in made if path.match("/dev/shm/sem.*")}

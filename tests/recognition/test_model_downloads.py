@@ -96,6 +96,13 @@ def test_a_site_that_started_without_the_hub_moves_to_sface_by_itself(new_site, 
 
 
 @pytest.mark.long
+def test_a_named_folder_without_the_optional_file_is_no_reason_to_contact_the_hub(new_site, hub):
+    site = new_site(**hub.variables | {"FACESITE_MODELS_DIR": MODELS_DIR}).start()
+    site.enroll("Grace Hopper", HOPPER)
+    assert hub.requests == []
+
+
+@pytest.mark.long
 def test_serve_names_a_git_lfs_stub(new_site, tmp_path):
     models = shutil.copytree(MODELS_DIR, tmp_path / "models")
     (models / SFACE.name).write_bytes(LFS_STUB)

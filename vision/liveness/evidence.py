@@ -37,6 +37,11 @@ class Look:
     live_odds: float | None  # None if the passive check was not asked
     poor: bool = False  # the odds are low, but the picture may be why
 
+    @property
+    def shows_a_frame(self) -> bool:
+        """A phone that is too near to show all its edges hides the room instead."""
+        return self.outline is Outline.CLOSED or (self.outline is Outline.PARTIAL and self.room_hidden)
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -57,12 +62,11 @@ class Evidence:
     @property
     def is_fake(self) -> bool:
         """Only on several frames, and never on the passive check's word alone in a poor picture."""
-        outlines = [look.outline for look in self.looks if look.outline]
-        if outlines.count(Outline.CLOSED) >= FEW_LOOKS:
+        if sum(look.shows_a_frame for look in self.looks) >= FEW_LOOKS:
             return True
         if self.poor_light or len(self.looks) < FEW_LOOKS:
             return False
-        if len(outlines) >= FEW_LOOKS:
+        if sum(bool(look.outline) for look in self.looks) >= FEW_LOOKS:
             return self._live_odds < 0
         return self._live_odds < (LIKELY_FAKE if len(self.looks) >= MANY_LOOKS else SURELY_FAKE)
 

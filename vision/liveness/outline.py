@@ -22,7 +22,8 @@ MAX_SLANT, MAX_SKEW = np.radians(14), 0.15  # from upright, and a corner from sq
 BORDER = 2  # some cameras darken their outermost pixels
 MOST_LINES = 30  # on each side of the face
 ABOVE_HAIR = 0.5  # face heights over the face: long hair has straight sides, but they end lower
-NARROW = 2.6  # face widths between two sides: less than a pair of shoulders
+BELOW_CHIN = 1.4  # face heights from its top
+HEAD_WIDTH, SHOULDER_WIDTH = 1.35, 2.6  # in face widths
 ROOM_STEP, IN_ROOM = 0.07, 0.8  # an edge of the blurred room, and the share of a line that must lie on one
 
 Mask = NDArray[np.bool_]
@@ -67,22 +68,31 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
     left, right = _lines(upright, known_upright, rows, columns)
     top, bottom = _lines(level.T, known_level.T, columns, rows)
 
-    # From here on, each array has a row for each left line and a column for each right one.
+    # From here on, an array has a row for each left line and a column for each right one.
+    def joined_by(ends: _Lines) -> tuple[Mask, Mask]:
+        """By any line, and by a new one."""
+        first, second = _corners(left, ends), _corners(right, ends)
+        return first[:, 1:] @ second[:, 1:].T, first[:, ends.new] @ second[:, ends.new].T
+
+    def both_reach(row: float) -> Mask:
+        return np.outer(left.reach(np.array([[row]])), right.reach(np.array([[row]])))
+
+    (capped, newly_capped), (_, cut_below) = joined_by(top), joined_by(bottom)
+    tall = both_reach(y - ABOVE_HAIR * height)
     sides = np.add.outer(np.arange(len(left.start)) > 0, np.arange(len(right.start)) > 0, dtype=int)
-    capped = _corners(left, top)[:, 1:] @ _corners(right, top)[:, 1:].T
-    tall = np.outer(*(side.reach(np.full((1, 1), y - ABOVE_HAIR * height)) for side in (left, right)))
-    low_left, low_right = _corners(left, bottom), _corners(right, bottom)
-    cut_below = (capped | tall) & (low_left[:, bottom.new] @ low_right[:, bottom.new].T)
-    others = (sides + capped)[cut_below].max(initial=0)
-    cut_shoulders = (
-        (capped | tall)
-        & np.outer(left.new & low_left[:, 0], right.new & low_right[:, 0])
-        & (np.abs(np.subtract.outer(left.slope, right.slope)) < MAX_SKEW)
-        & (np.add.outer(-left.columns, right.columns) < NARROW * width)
-    ).any()
-    if others >= 2 or (cut_shoulders and room is not None):
+    others = (sides + capped)[cut_below & (capped | tall)].max(initial=0)
+    if others >= 2:
         return Outline.CLOSED
-    return Outline.PARTIAL if others or cut_shoulders else Outline.NONE
+
+    apart = np.add.outer(-left.columns, right.columns) / width
+    parallel = np.abs(np.subtract.outer(left.slope, right.slope)) < MAX_SKEW
+    pairs = np.outer(left.new, right.new) & parallel
+    cut_shoulders = pairs & (apart < SHOULDER_WIDTH) & (capped | tall) & both_reach(len(level))
+    arch = pairs & newly_capped & both_reach(y + BELOW_CHIN * height)
+    not_hair = (apart > HEAD_WIDTH) & (capped | (y > ABOVE_HAIR / 2 * height))
+    if room is not None and ((cut_shoulders | arch) & not_hair).any():  # with no room, it may be a door frame
+        return Outline.CLOSED
+    return Outline.PARTIAL if others or cut_shoulders.any() else Outline.NONE
 
 
 def _edges(pixels: Pixels, step: float) -> tuple[Mask, Mask]:
@@ -117,18 +127,20 @@ def _lines(edges: Mask, known: Mask, rows: slice, columns: slice) -> list[_Lines
         min((rows.start + rows.stop) // 2, height - 1),
     )
     edges[:, :-1] |= edges[:, 1:]  # a line passes between two columns
+    border = np.zeros_like(edges)
+    border[:, :BORDER] = border[:, -BORDER:] = True
 
     def along(mask: Mask, lines: NDArray[np.int_], part: slice = slice(None)) -> Mask:
         down = np.arange(height)[part]
         return mask[down, (start[lines, None] + slope[lines, None] * down).astype(int).clip(0, width - 1)]
 
-    def side(lines: NDArray[np.int_], border: int) -> _Lines:
+    def side(lines: NDArray[np.int_], column: int) -> _Lines:
         lines = lines[along(edges, lines, rows).sum(axis=1) >= votes][:MOST_LINES]
         on_edge = along(edges, lines)
         new = (along(known, lines) & on_edge).sum(axis=1) < IN_ROOM * on_edge.sum(axis=1)
-        covered = np.vstack([np.ones(height), on_edge]).cumsum(axis=1)
+        covered = np.vstack([np.ones(height), on_edge | along(border, lines)]).cumsum(axis=1)
         return _Lines(
-            np.append(border, start[lines]),
+            np.append(column, start[lines]),
             np.append(0, slope[lines]),
             np.append(False, new),
             covered,

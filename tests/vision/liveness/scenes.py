@@ -45,7 +45,7 @@ def standing_in(room, person, pan=0):
         int(n) * 5 // 3 for n in head_pose(person, 2, pan).with_suffix(".txt").read_text().split()[-4:]
     )
     mask = np.zeros(room.shape[:2], np.float32)
-    cv2.ellipse(mask, (x, y - height // 10), (width * 2 // 3, height * 3 // 4), 0, 0, 360, 1, -1)
+    cv2.ellipse(mask, (x, y - height // 8), (width * 9 // 10, height * 9 // 10), 0, 0, 360, 1, -1)
     cv2.ellipse(mask, (x, y + height * 3 // 2), (width * 3 // 2, height), 0, 0, 360, 1, -1)
     mask = cv2.blur(mask, (15, 15))
     return cv2.blendLinear(close_up(person, pan), room, mask, 1 - mask)
