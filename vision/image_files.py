@@ -39,6 +39,7 @@ MAX_EXIF_BYTES = 2**20  # more is ignored: Pillow makes an object of each number
 MAX_READS = 300_000  # a real file takes a few thousand at most
 
 MEMORY = 400 * 10**6  # for one image
+FIXED_MEMORY = 10 * 10**6  # a decoder's tables and rows, and our band
 SMALL_MEMORY = 64 * 10**6  # images that need more are decoded one at a time
 FILE_COPIES = 3  # the request's, ours and the decoder's
 # Bytes for each pixel that a decoder holds, beside our copy. The other formats take Pillow's 4.
@@ -110,7 +111,7 @@ class ImageFile:
                 passing += _coefficient_bytes(image, data)
             # Turning it upright takes a second copy, once the decoder has finished.
             self._memory = width * height * (kept + max(passing, kept)) + FILE_COPIES * len(data)
-        if self._memory > MEMORY:
+        if self._memory + FIXED_MEMORY > MEMORY:
             raise UnusableImageError(Problem.TOO_MANY_PIXELS)
 
     @property

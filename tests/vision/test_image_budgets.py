@@ -80,9 +80,9 @@ def test_an_avif_that_is_larger_than_its_header_says_is_stopped():
     [
         ("HEIF", (8064, 6048), {"tile_size": 512, "enc_params": {"preset": "ultrafast"}}),
         ("JPEG", (12_000, 9000), {}),
-        ("JPEG", (8900, 6300), {"progressive": True, "subsampling": 0}),
-        ("PNG", (10_000, 7900), {"compress_level": 1}),
-        ("WEBP", (5500, 4000), {"method": 0}),
+        ("JPEG", (8800, 6250), {"progressive": True, "subsampling": 0}),
+        ("PNG", (10_000, 7700), {"compress_level": 1}),
+        ("WEBP", (5400, 4000), {"method": 0}),
     ],
 )
 def test_the_largest_photos_are_read_within_400_mb(kind, size, options):

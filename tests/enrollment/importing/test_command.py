@@ -201,5 +201,7 @@ def test_groups_are_found_in_any_letter_case_and_not_one_by_one(roster, django_a
     Group.objects.bulk_create(Group(name=f"Équipe {n}") for n in range(40))
     with django_assert_max_num_queries(1000) as made:
         roster(*(f"Person {n},{n},ÉQUIPE {n}; New; new" for n in range(40)))
-    assert [group.people.count() for group in Group.objects.order_by("id")] == [1] * 40 + [40]
+    assert [Person.objects.in_group(group).count() for group in Group.objects.order_by("id")] == [1] * 40 + [
+        40
+    ]
     assert sum('FROM "enrollment_group"' in query["sql"] for query in made.captured_queries) < 5
