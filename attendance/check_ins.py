@@ -48,6 +48,7 @@ def record_at_kiosk(
     at: datetime | None = None,
     direction: str = "",
     key: str = "",
+    offline: bool = False,
 ) -> Recorded:
     """A visit that was queued offline brings its time, the direction that was chosen, and a key."""
     person, settings = Person.objects.require(person.pk), AttendanceSettings.load()
@@ -72,7 +73,7 @@ def record_at_kiosk(
         inside = last is not None and last.direction == Direction.IN and at - last.at <= settings.longest_stay
         direction = guess(at, last.at if last else None, inside, elsewhere, _timetable_around(person, at))
     origin = {"device": device, "place_id": device.place_id, "made_by": device.name, "key": key}
-    [check_in] = _store([person], direction, at, how=how, doubts=list(doubts), **origin)
+    [check_in] = _store([person], direction, at, how=how, doubts=list(doubts), offline=offline, **origin)
     return Recorded(check_in, repeated=False)
 
 

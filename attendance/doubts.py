@@ -9,6 +9,7 @@ class Doubt(models.TextChoices):
     ROOM_HIDDEN = "room_hidden", _("The room was hidden")
     EARLY_TURN = "early_turn", _("The head turned before it was asked")
     FAILED_ATTEMPTS = "failed_attempts", _("Followed failed attempts")
+    CLOCK_CHANGED = "clock_changed", _("The tablet's clock was changed while it was offline")
 
 
 def describe(doubts: list[str]) -> str:

@@ -122,6 +122,7 @@ class CheckIn(models.Model):
     key = models.CharField(
         max_length=100, blank=True
     )  # from its device, so that one sent twice is stored once
+    offline = models.BooleanField(default=False)  # its device queued it, and sent it later
     reason = models.CharField(max_length=500, blank=True)
     doubts = models.JSONField(default=list)  # values of `Doubt`; empty for a clean entry
     created_at = models.DateTimeField(default=timezone.now)  # when it arrived

@@ -56,6 +56,7 @@ class CheckInSerializer(serializers.ModelSerializer):
         model = CheckIn
         fields = [
             *("id", "person", "direction", "at", "how", "made_by", "reason", "doubts", "created_at"),
+            "offline",
             *("device", "place", "replaces", "voided_at", "voided_by", "void_reason"),
         ]
 

@@ -61,7 +61,11 @@ def accept(request: AccountRequest) -> HttpResponse:
 @needs(Can.CHANGE_ATTENDANCE)
 def add(request: AccountRequest) -> HttpResponse:
     choice = PeopleFilter(request.GET, request=request)
-    form = AddForm(visible_people(request), request.POST or None, initial={"date": timezone.localdate()})
+    form = AddForm(
+        visible_people(request),
+        request.POST or None,
+        initial={"date": timezone.localdate()} | request.GET.dict(),
+    )
     if form.is_valid():
         asked = form.cleaned_data
         entry = asked["direction"], form.at, asked["reason"], request.user, asked.get("place")

@@ -99,12 +99,12 @@ class NamedSerializer(serializers.Serializer):
 
 
 @extend_schema_field({"type": "string", "format": "binary"})
-class _FileField(serializers.FileField):
+class FileField(serializers.FileField):
     pass
 
 
 class ImageSerializer(serializers.Serializer):
-    image = _FileField(help_text="JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.")
+    image = FileField(help_text="JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.")
 
 
 class Filters(django_filters.FilterSet):

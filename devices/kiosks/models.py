@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from attendance.doubts import describe
-from attendance.models import CheckIn, Device, Direction, Mode
+from attendance.models import AttendanceSettings, CheckIn, Device, Direction, Mode
 from core.clock.deadlines import is_recent
 from core.models import OneUseLink, Secret
 from enrollment.people.models import Person
@@ -21,6 +21,7 @@ class Kiosk(Secret):
     mode = models.CharField(_("mode"), max_length=4, choices=Mode, default=Mode.BOTH)
     device = models.OneToOneField(Device, models.PROTECT, editable=False, related_name="+")
     paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
+    revocations = models.IntegerField(default=0, editable=False)  # each makes its queued visits unreadable
     last_seen_at = models.DateTimeField(null=True, editable=False)
     camera_down = models.BooleanField(default=False, editable=False)
     room = models.BinaryField(default=bytes)  # vision.liveness.room.Room; empty until it is learnt
@@ -42,6 +43,12 @@ class Kiosk(Secret):
     def names(cls, without: int | None = None) -> set[str]:
         """In lower case, in which no two are to be alike."""
         return {name.casefold() for name in cls.objects.exclude(pk=without).values_list("name", flat=True)}
+
+    def directions(self) -> list[str]:
+        """Those that it records."""
+        if self.mode != Mode.BOTH:
+            return [self.mode]
+        return Direction.values if AttendanceSettings.load().people_check_out else [Direction.IN]
 
     @property
     def is_alive(self) -> bool:
@@ -101,6 +108,15 @@ class Review(models.Model):
         CONFIRMED = "confirmed", _("It was them")
         VOIDED = "voided", _("It was not them")
 
+    class Cause(models.TextChoices):
+        """Why a visit that was queued offline stored no entry."""
+
+        NOT_RECOGNISED = "not_recognised", _("Made offline, and the face was not recognised.")
+        NO_TURN = "no_turn", _("Made offline, and no turn was seen.")
+        FAKE = "fake", _("Made offline.")
+        WRONG_PIN = "wrong_pin", _("Made offline, and the number or the PIN was wrong.")
+        PIN_LOCKED = "pin_locked", _("Made offline, and the PIN is locked after too many misses.")
+
     kind = models.CharField(max_length=12, choices=Kind)
     at = models.DateTimeField(db_index=True)
     kiosk_name = models.CharField(max_length=100)
@@ -108,6 +124,8 @@ class Review(models.Model):
     check_in = models.OneToOneField(CheckIn, models.CASCADE, null=True, related_name="+")
     direction = models.CharField(max_length=3, choices=Direction, blank=True)  # with no entry, if it is known
     doubts = models.JSONField(default=list)
+    cause = models.CharField(max_length=16, choices=Cause, blank=True)
+    key = models.CharField(max_length=64, blank=True, db_index=True)  # of a queued visit
     verdict = models.CharField(max_length=12, choices=Verdict, blank=True)
     decided_by = models.CharField(max_length=200, blank=True)
     decided_at = models.DateTimeField(null=True)

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.contrib.auth import logout
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -45,8 +46,10 @@ def pair(kiosk: Kiosk, actor: object) -> str:
     return _replace_secret(kiosk, actor, paired=True)
 
 
+@transaction.atomic
 def revoke(kiosk: Kiosk, actor: object) -> None:
     _replace_secret(kiosk, actor, paired=False)
+    Kiosk.objects.filter(pk=kiosk.pk).update(revocations=F("revocations") + 1)
 
 
 @transaction.atomic

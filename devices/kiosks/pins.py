@@ -43,10 +43,14 @@ def remove(person: Person, actor: object) -> None:
 
 
 def check_in(kiosk: Kiosk, number: int, digits: str) -> check_ins.Recorded:
+    person = identify(kiosk, number, digits)
+    return check_ins.record_at_kiosk(person, mode=kiosk.mode, how=How.PIN, device=kiosk.device)
+
+
+def identify(kiosk: Kiosk, number: int, digits: str) -> Person:
     # In turn, so that many tries at once get no more guesses than one by one.
     with one_at_a_time(f"PIN at kiosk {kiosk.pk}"), one_at_a_time(f"PIN number {number}"):
-        person = _identify(kiosk, number, digits)
-    return check_ins.record_at_kiosk(person, mode=kiosk.mode, how=How.PIN, device=kiosk.device)
+        return _identify(kiosk, number, digits)
 
 
 def _identify(kiosk: Kiosk, number: int, digits: str) -> Person:

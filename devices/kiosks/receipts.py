@@ -7,7 +7,7 @@ from django.core.signing import BadSignature, Signer
 from django.utils.translation import gettext as _
 
 from attendance import check_ins
-from attendance.models import AttendanceSettings, CheckIn, Mode
+from attendance.models import CheckIn
 from core.clock.deadlines import recent
 from core.web.errors import Refusal
 from devices.kiosks.models import Kiosk
@@ -24,7 +24,7 @@ def describe(kiosk: Kiosk, recorded: check_ins.Recorded) -> dict[str, Any]:
             "at": check_in.at,
             "repeated": recorded.repeated,
             "receipt": None if recorded.repeated else _signer(kiosk).sign(str(check_in.pk)),
-            "can_swap": not recorded.repeated and _records_both(kiosk),
+            "can_swap": not recorded.repeated and len(kiosk.directions()) > 1,
         },
     }
 
@@ -34,13 +34,9 @@ def undo(kiosk: Kiosk, receipt: str) -> None:
 
 
 def swap(kiosk: Kiosk, receipt: str) -> check_ins.Recorded:
-    if not _records_both(kiosk):
+    if len(kiosk.directions()) == 1:
         raise Refusal("one_way", _("This kiosk records only one direction."), 409)
     return check_ins.Recorded(check_ins.swap(_check_in(kiosk, receipt)), repeated=False)
-
-
-def _records_both(kiosk: Kiosk) -> bool:
-    return kiosk.mode == Mode.BOTH and AttendanceSettings.load().people_check_out
 
 
 def _signer(kiosk: Kiosk) -> Signer:

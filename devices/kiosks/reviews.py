@@ -16,14 +16,14 @@ from enrollment.people.models import Person
 
 
 def doubted(kiosk: Kiosk, check_in: CheckIn, strip: bytes = b"") -> Review:
-    return _open(
+    return open_review(
         Review.Kind.DOUBTED, kiosk, check_in.person_id, check_in.at, check_in.doubts, strip, check_in=check_in
     )
 
 
 def refused(kiosk: Kiosk, person: Person, at: datetime, doubts: Sequence[str], strip: bytes) -> Review:
     direction = "" if kiosk.mode == Mode.BOTH else kiosk.mode
-    return _open(Review.Kind.REFUSED, kiosk, person.pk, at, doubts, strip, direction=direction)
+    return open_review(Review.Kind.REFUSED, kiosk, person.pk, at, doubts, strip, direction=direction)
 
 
 def confirm(review: Review, actor: object, direction: str = "") -> None:
@@ -59,7 +59,7 @@ def follow_swap(new: CheckIn) -> None:
     Review.objects.filter(check_in=new.replaces_id).update(check_in=new)
 
 
-def _open(
+def open_review(
     kind: Review.Kind,
     kiosk: Kiosk,
     person_id: int | None,

@@ -47,7 +47,7 @@ def switched_off(request: AccountRequest, **kwargs: Any) -> Notice | None:
 
 
 def _details(check_in: CheckIn) -> dict[str, Any]:
-    fields = {name: getattr(check_in, name) for name in ("id", "direction", "at", "how", "doubts")}
+    fields = {name: getattr(check_in, name) for name in ("id", "direction", "at", "how", "doubts", "offline")}
     return fields | {"replaces": check_in.replaces_id}
 
 

@@ -53,7 +53,7 @@ TABLE = {
     **each(
         Page(KIOSKS, of="attempt"),
         "api-kiosk-attempts api-kiosk-frames api-kiosk-presence api-kiosk-pin api-kiosk-undo api-kiosk-swap "
-        "api-kiosk-heartbeat",
+        "api-kiosk-visits api-kiosk-heartbeat",
     ),
     # Keys
     "openapi": Page(VIEWERS | KEYS),

@@ -70,7 +70,7 @@ class Frame:
             return evidence
         self.examined = True
         evidence = replace(evidence, looks=(*evidence.looks, self._look(evidence.is_clearly_live)))
-        return evidence.with_picture(self._picture()) if evidence.doubts else evidence
+        return evidence.with_picture(self.picture()) if evidence.doubts else evidence
 
     def _look(self, known_live: bool) -> Look:
         room, check, box = self.setting.room, self.setting.passive_check, self.face.box
@@ -82,7 +82,7 @@ class Frame:
             poor=odds is not None and odds < 0 and is_poor(self.photo, box),
         )
 
-    def _picture(self) -> bytes:
+    def picture(self) -> bytes:
         everyone = [*self.faces, *self.setting.matcher.method.detector.detect(self.photo, Search.ALL)]
         return strips.picture_of(
             self.photo, (face.box for face in everyone if face.box.overlap(self.face.box) < 0.3)

@@ -33,6 +33,7 @@ def entries(found: QuerySet[CheckIn], zone: tzinfo) -> Table:
         "voided_by": _("Voided by"),
         "void_reason": _("Reason for voiding"),
         "doubts": _("Doubts"),
+        "offline": _("Offline"),
     }
     if Place.several():
         columns["place__name"] = _("Place")
@@ -40,6 +41,7 @@ def entries(found: QuerySet[CheckIn], zone: tzinfo) -> Table:
         "direction": labels(Direction).get,
         "how": labels(How).get,
         "doubts": doubts.describe,
+        "offline": {True: _("Yes")}.get,
         "created_at": partial(local, zone=zone),
         "voided_at": partial(local, zone=zone),
     }

@@ -9,5 +9,6 @@ urlpatterns = [
     path("kiosk/pin", views.PinCheckIn.as_view(), name="api-kiosk-pin"),
     path("kiosk/undo", views.Undo.as_view(), name="api-kiosk-undo"),
     path("kiosk/swap", views.Swap.as_view(), name="api-kiosk-swap"),
+    path("kiosk/visits", views.Visits.as_view(), name="api-kiosk-visits"),
     path("kiosk/heartbeat", views.Heartbeat.as_view(), name="api-kiosk-heartbeat"),
 ]

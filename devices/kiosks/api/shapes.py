@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from attendance.models import Direction, Mode
-from core.api.fields import NamedSerializer, StrictSerializer, WordsField
+from core.api.fields import FileField, MomentField, NamedSerializer, StrictSerializer, WordsField
 from vision.hints import Hint
 from vision.liveness import Reason, State, Turn
 
@@ -55,6 +55,11 @@ class ReceiptSerializer(StrictSerializer):
     receipt = WordsField(max_length=100)
 
 
+class QueuedVisitSerializer(serializers.Serializer):
+    visit = FileField(help_text="Sealed with the heartbeat's `queue_key`.")
+    now = MomentField(help_text="The time now, reckoned as the visit's time was.")
+
+
 class HeartbeatSerializer(StrictSerializer):
     camera_down = serializers.BooleanField(default=False)
 
@@ -62,6 +67,10 @@ class HeartbeatSerializer(StrictSerializer):
 class KioskStatusSerializer(serializers.Serializer):
     name = serializers.CharField()
     mode = serializers.ChoiceField(Mode.choices)
+    directions = serializers.ListField(
+        child=serializers.ChoiceField(Direction.choices), help_text="Those that it records."
+    )
+    queue_key = serializers.CharField(help_text="The public key with which to seal visits while offline.")
     site = serializers.CharField()
     logo = serializers.CharField(help_text="The path of an image.")
     time_zone = serializers.CharField()

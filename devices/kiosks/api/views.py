@@ -18,6 +18,7 @@ from core.web.uploads import uploaded_image
 from devices.kiosks import attempts, pairing, pins, receipts, signs
 from devices.kiosks.api import shapes
 from devices.kiosks.api.access import KioskView
+from devices.kiosks.offline import deciding, seals
 
 
 class Attempts(KioskView):
@@ -110,6 +111,23 @@ class Swap(KioskView):
         return Response(receipts.describe(self.kiosk, swapped))
 
 
+@takes_image
+class Visits(KioskView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        summary="Hand in a visit that was queued offline",
+        description="It becomes an entry or a review, once, however often it is sent.",
+        operation_id="send_queued_visit",
+        request=shapes.QueuedVisitSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request) -> Response:
+        sent = checked(shapes.QueuedVisitSerializer, request)
+        deciding.take(self.kiosk, sent["visit"].read(), sent["now"])
+        return Response(status=204)
+
+
 class Heartbeat(KioskView):
     @extend_schema(
         summary="Report that the kiosk is alive, and get its settings",
@@ -125,6 +143,8 @@ class Heartbeat(KioskView):
             {
                 "name": self.kiosk.name,
                 "mode": self.kiosk.mode,
+                "directions": self.kiosk.directions(),
+                "queue_key": seals.public_key(self.kiosk),
                 "site": site.name,
                 "logo": f"{reverse('logo')}?{crc32(site.logo)}" if site.logo else static("icon.svg"),
                 "time_zone": site.zone.key,

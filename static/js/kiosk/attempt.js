@@ -29,8 +29,13 @@ function guide({ turn, turns_left: left, hint }, tooQuick) {
     return show("searching", headline, hint === "more_light" ? advice : note);
   }
   if (!turn) return show("searching", advice ?? gettext("One moment"));
+  askForTurn(turn, advice ?? note);
+}
+
+/** @param {"left" | "right"} turn */
+export function askForTurn(turn, note = "") {
   const words = turn === "left" ? gettext("Turn your head left") : gettext("Turn your head right");
-  if (show(turn, words, advice ?? note)) play("prompt");
+  if (show(turn, words, note)) play("prompt");
 }
 
 /**

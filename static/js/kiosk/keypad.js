@@ -1,10 +1,10 @@
 /** Typing a personal number and a PIN, by touch or keyboard. */
 
 import { byId, write } from "../elements.js";
-import { explain, RequestError } from "../request.js";
+import { explain } from "../request.js";
 import { play } from "../sound.js";
 import { pending, takePressed } from "./screen.js";
-import { call } from "./server.js";
+import { isOutage, isRevoked } from "./server.js";
 
 const ABANDONED_MS = 20_000;
 const NUMBER_DIGITS = 9;
@@ -73,8 +73,13 @@ async function readDigits(prompt, length, secret) {
   }
 }
 
-/** @returns {Promise<import("./server.js").Recorded | null>} What was stored, or null if they gave up. */
-export async function checkInByPin() {
+/**
+ * Ask until `use` takes what was typed.
+ * @template T
+ * @param {(typed: {number: string, pin: string}) => Promise<T>} use
+ * @returns {Promise<T | null>} null if they gave up.
+ */
+export async function withPin(use) {
   write(byId("keypad-error"), "");
   cover(true);
   try {
@@ -83,9 +88,9 @@ export async function checkInByPin() {
       const pin = number && (await readDigits(gettext("Your PIN"), PIN_DIGITS, true));
       if (!number || !pin) return null;
       try {
-        return await call("pin", { number, pin });
+        return await use({ number, pin });
       } catch (error) {
-        if (!(error instanceof RequestError) || error.status === 401) throw error;
+        if (isOutage(error) || isRevoked(error)) throw error;
         write(byId("keypad-error"), explain(error));
         play("failure");
       }

@@ -5,20 +5,23 @@
 
 import { Camera } from "../camera.js";
 import { byId } from "../elements.js";
-import { explain } from "../request.js";
+import { keepForOffline } from "../offline.js";
+import { RequestError } from "../request.js";
 import { play } from "../sound.js";
 import { attempt } from "./attempt.js";
-import { checkInByPin } from "./keypad.js";
+import { noteCameraReady, reloadIfSafe } from "./display.js";
+import { withPin } from "./keypad.js";
 import { hasMoved } from "./lookout.js";
+import { offlineRound } from "./offline.js";
 import { offerChanges, showRejection } from "./results.js";
 import { pause, pending, show, takePressed } from "./screen.js";
 import { call, refusedWith } from "./server.js";
-import { beat, beatSoon, isRevoked, kiosk } from "./upkeep.js";
+import { keepInTouch, kiosk, line, lose } from "./upkeep.js";
 
 const LOOK_MS = 200;
 const STILL_ROOM_MS = 5000; // between frames while nothing moves
-const RETRY_MS = 2000;
-const LONG_OUTAGE_MS = 120_000;
+const FAILING_SERVER_MS = 20_000;
+const NO_PICTURE_MS = 4000;
 const CAMERA_RETRY_MS = 5000;
 const RESULT_MS = { least: 3000, most: 6000 };
 const REJECTION_MS = { least: 1500, most: 2500 };
@@ -30,7 +33,8 @@ let cameraRetry = 0;
 let askedAt = -Infinity;
 let present = false;
 let fruitless = 0; // visits in a row that stored nothing, with the view never empty
-let failures = 0; // rounds in a row
+let served = false; // someone has had their result, and the view has not been empty since
+let pictureAt = performance.now();
 
 const camera = new Camera(video, {
   width: 640,
@@ -38,6 +42,7 @@ const camera = new Camera(video, {
   onReady() {
     cameraTrouble = "";
     clearTimeout(cameraRetry);
+    void noteCameraReady();
   },
   onError({ message }) {
     cameraTrouble = message;
@@ -45,6 +50,13 @@ const camera = new Camera(video, {
     cameraRetry = window.setTimeout(() => camera.open(), CAMERA_RETRY_MS);
   },
 });
+
+/** Also a question about the camera that nobody answers, and a stream with no frames, which raise no error. */
+function cameraProblem() {
+  if (camera.live) pictureAt = performance.now();
+  if (cameraTrouble || performance.now() - pictureAt < NO_PICTURE_MS) return cameraTrouble;
+  return gettext("It shows no picture. If the browser asks, allow the camera.");
+}
 
 /** The server is asked only when the picture has changed, and now and then in case that was missed. */
 async function someoneIsThere() {
@@ -54,7 +66,7 @@ async function someoneIsThere() {
     present = frame !== null && (await call("presence", frame)).face;
     askedAt = performance.now();
   }
-  if (!present) fruitless = 0;
+  if (!present) [fruitless, served] = [0, false];
   return present;
 }
 
@@ -72,19 +84,21 @@ async function linger({ least, most }) {
 }
 
 function invite() {
-  if (cameraTrouble) return show("trouble", gettext("The camera is not working"), cameraTrouble);
+  if (cameraProblem()) return show("trouble", gettext("The camera is not working"), cameraProblem());
+  if (!camera.live) return show("starting", gettext("Starting…"));
   const purposes = /** @type {Record<string, string>} */ ({
-    both: gettext("to check in or out"),
+    "in,out": gettext("to check in or out"),
     in: gettext("to check in"),
     out: gettext("to check out"),
   });
-  if (fruitless < TRIES_BEFORE_REST) show("idle", gettext("Look here"), purposes[kiosk.mode]);
-  else show("idle", gettext("Tap to start"), purposes[kiosk.mode], ["again", "use-pin"]);
+  if (fruitless < TRIES_BEFORE_REST) show("idle", gettext("Look here"), purposes[kiosk.directions.join()]);
+  else show("idle", gettext("Tap to start"), purposes[kiosk.directions.join()], ["again", "use-pin"]);
 }
 
 /** @param {import("./server.js").Recorded} recorded */
 async function conclude(recorded) {
   fruitless = recorded.check_in.repeated ? fruitless + 1 : 0;
+  [served, askedAt] = [true, -Infinity];
   // Someone who has just undone an entry is still in view, and does not want another.
   if (!(await offerChanges(recorded, () => linger(RESULT_MS)))) fruitless = TRIES_BEFORE_REST;
 }
@@ -94,6 +108,8 @@ async function visitByFace() {
   askedAt = -Infinity;
   if (step?.state === "accepted") {
     await conclude(step);
+  } else if (step && served) {
+    fruitless = TRIES_BEFORE_REST; // most likely they are still standing there, and have not failed at anything
   } else if (step) {
     fruitless += 1;
     showRejection(step.reason);
@@ -102,13 +118,12 @@ async function visitByFace() {
   }
 }
 
-async function round() {
-  await beat(cameraTrouble !== "");
-  if (kiosk.outdated) location.reload();
+async function onlineRound() {
+  reloadIfSafe();
   const action = takePressed();
   invite();
   if (action === "use-pin") {
-    const recorded = await checkInByPin();
+    const recorded = await withPin((typed) => call("pin", typed));
     if (recorded) await conclude(recorded);
   } else if ((await someoneIsThere()) && fruitless < TRIES_BEFORE_REST) {
     // The rest is for a poster, or someone chatting by the door, who would fill the history otherwise.
@@ -118,31 +133,29 @@ async function round() {
   }
 }
 
+async function round() {
+  if (line.state === "online") return onlineRound();
+  if (line.state === "offline" && kiosk.queue_key && isSecureContext) return offlineRound(camera);
+  if (line.trouble) show("trouble", gettext("Check-in is paused"), `${line.trouble} ${gettext("Trying again…")}`, []);
+  takePressed();
+  await pause(LOOK_MS);
+}
+
 async function run() {
   for (;;) {
     try {
       await round();
-      failures = 0;
     } catch (error) {
-      if (isRevoked(error)) return location.replace(byId("stage").dataset.pairing ?? "");
       askedAt = -Infinity;
-      if (refusedWith(error, "busy")) {
-        await pause(LOOK_MS);
-        continue;
-      }
-      failures += 1;
-      const advice =
-        failures * RETRY_MS < LONG_OUTAGE_MS
-          ? gettext("Trying again…")
-          : gettext("Tell an operator: it may be off, or its address or certificate may have changed.");
-      show("trouble", gettext("Check-in is paused"), `${explain(error)} ${advice}`, []);
-      beatSoon();
-      takePressed();
-      await pause(RETRY_MS);
+      // A server that answers but cannot check people in may still answer a heartbeat.
+      if (!refusedWith(error, "busy")) lose(error, error instanceof RequestError ? FAILING_SERVER_MS : 0);
+      await pause(LOOK_MS);
     }
   }
 }
 
-byId("stage").addEventListener("click", () => (fruitless = 0)); // "Tap to start", anywhere
+byId("stage").addEventListener("click", () => ([fruitless, served] = [0, false])); // "Tap to start", anywhere
 void camera.open();
+void keepInTouch(() => cameraProblem() !== "");
+void keepForOffline();
 void run();

@@ -4,12 +4,12 @@ import { byId, write } from "../elements.js";
 
 /**
  * @typedef {"starting" | "idle" | "searching" | "left" | "right" | "in" | "out" | "repeated" | "undone" |
- *   "refused" | "trouble"} State
- * @typedef {"undo" | "swap" | "again" | "use-pin"} Action
+ *   "refused" | "trouble" | "offline" | "saved"} State
+ * @typedef {"undo" | "swap" | "again" | "use-pin" | "arriving" | "leaving"} Action
  */
 
 /** @type {Action[]} */
-const ACTIONS = ["undo", "swap", "again", "use-pin"];
+const ACTIONS = ["undo", "swap", "again", "use-pin", "arriving", "leaving"];
 
 const SETTLE_MS = 400;
 

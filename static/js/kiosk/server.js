@@ -13,7 +13,7 @@ const TIMEOUT_MS = 10_000;
 
 /**
  * @param {string} path
- * @param {Blob | Record<string, string | boolean>} [content] A frame, or fields.
+ * @param {Blob | Record<string, string | Blob>} [content] A frame, or fields.
  * @returns {Promise<any>}
  */
 export async function call(path, content = {}) {
@@ -32,3 +32,9 @@ export async function call(path, content = {}) {
 
 /** @param {unknown} error @param {...string} codes */
 export const refusedWith = (error, ...codes) => error instanceof RequestError && codes.includes(error.code);
+
+/** @param {unknown} error */
+export const isRevoked = (error) => refusedWith(error, "not_authenticated");
+
+/** No answer, or one that says that the server cannot work. @param {unknown} error */
+export const isOutage = (error) => !(error instanceof RequestError) || (error.status > 500 && error.code !== "busy");

@@ -1,73 +1,92 @@
-/** What keeps an unattended kiosk going: its heartbeat, the clock, full screen and a lit display. */
+/** The kiosk's line to the server: its heartbeat, what the server last said, and sending what was queued. */
 
 import { byId, write } from "../elements.js";
-import { call, refusedWith } from "./server.js";
+import { explain } from "../request.js";
+import { serverTime, setServerTime } from "./clock.js";
+import { takeUpgrade } from "./display.js";
+import { recall, remember } from "./memory.js";
+import { countWaiting, sendWaiting } from "./queue.js";
+import { call, isRevoked } from "./server.js";
 
 const BEAT_MS = 30_000;
+const RETRY_MS = 2000;
+const CHECK_MS = 200;
 
-/** What the server last said about this kiosk. */
-export const kiosk = { mode: "both", version: "", outdated: false };
+/**
+ * The last heartbeat's reply, which a reload keeps.
+ * @type {{name: string, site: string, logo: string, now: string, directions: string[], queue_key: string}}
+ */
+export const kiosk = recall("kiosk") ?? { now: "", directions: [], queue_key: "" };
 
-let clockError = 0; // the kiosk shows the time that the server will record, whatever this device believes
-let siteOffset = 0; // from the server, since an old tablet does not know every time zone
-let lastBeat = 0;
-let reportedDown = false;
+/** It is "offline" until the queue is sent too, since the server guesses in or out from what it has. */
+export const line = { state: /** @type {"starting" | "online" | "offline"} */ ("starting"), trouble: "" };
 
-/** @type {WakeLockSentinel | undefined} */
-let wakeLock;
+let version = "";
+let nextBeat = 0;
 
 /** @param {string | number} moment */
 export function timeOfDay(moment) {
+  // The offset is the server's, since an old tablet does not know every time zone.
+  const offset = Date.parse(kiosk.now.replace(/[+-]\d\d:\d\d$/, "Z")) - Date.parse(kiosk.now);
   const style = /** @type {const} */ ({ timeStyle: "short", timeZone: "UTC" });
-  return new Date(new Date(moment).getTime() + siteOffset).toLocaleTimeString(navigator.language, style);
+  return new Date(new Date(moment).getTime() + offset).toLocaleTimeString(navigator.language, style);
 }
 
-/** Make the next `beat` a real one, as after a lost connection. */
-export function beatSoon() {
-  lastBeat = 0;
+/** A call has failed. @param {unknown} error @param {number} wait Until the server is tried again. */
+export function lose(error, wait = RETRY_MS) {
+  if (isRevoked(error)) location.replace(byId("stage").dataset.pairing ?? "");
+  Object.assign(line, { state: "offline", trouble: explain(error) });
+  nextBeat = Date.now() + wait;
 }
 
-/** Report to the server, if it is time to. @param {boolean} cameraDown */
-export async function beat(cameraDown) {
-  if (Math.abs(Date.now() - lastBeat) < BEAT_MS && cameraDown === reportedDown) return;
-  const status = await call("heartbeat", { camera_down: cameraDown });
-  [lastBeat, reportedDown] = [Date.now(), cameraDown];
-  clockError = Date.parse(status.now) - Date.now();
-  kiosk.mode = status.mode;
-  siteOffset = Date.parse(status.now.replace(/[+-]\d\d:\d\d$/, "Z")) - Date.parse(status.now);
-  kiosk.version ||= status.version;
-  kiosk.outdated = kiosk.version !== status.version;
-  write(byId("place"), status.name);
+/** @param {boolean} cameraDown */
+async function beat(cameraDown) {
+  const status = await call("heartbeat", { camera_down: String(cameraDown) });
+  remember("kiosk", Object.assign(kiosk, status));
+  showSite();
+  if (await countWaiting()) {
+    await sendWaiting();
+    if (!(await countWaiting())) beatSoon();
+  } else {
+    setServerTime(status.now);
+  }
+  Object.assign(line, { state: "online", trouble: "" });
+  version ||= status.version;
+  if (version !== status.version) takeUpgrade();
+}
+
+function showSite() {
+  write(byId("place"), kiosk.name);
   const [logo, name] = /** @type {Element} */ (document.querySelector(".brand")).children;
-  if (logo.getAttribute("src") !== status.logo) logo.setAttribute("src", status.logo);
-  name.textContent = status.site;
+  if (logo.getAttribute("src") !== kiosk.logo) logo.setAttribute("src", kiosk.logo);
+  name.textContent = kiosk.site;
   showTime();
-  void stayAwake();
 }
-
-/** @param {unknown} error */
-export const isRevoked = (error) => refusedWith(error, "not_authenticated");
 
 function showTime() {
-  if (kiosk.version) write(byId("clock"), timeOfDay(Date.now() + clockError));
+  if (kiosk.now) write(byId("clock"), timeOfDay(serverTime()));
 }
 
-/** Browsers drop the lock whenever the page is hidden, and refuse it while the battery is low. */
-async function stayAwake() {
-  if (wakeLock && !wakeLock.released) return;
-  wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+/** Make the next heartbeat due now. */
+export function beatSoon() {
+  nextBeat = 0;
 }
 
-function offerFullScreen() {
-  byId("full-screen").hidden = Boolean(document.fullscreenElement);
+/**
+ * Runs beside the screen's loop, so that nobody waits for a server that does not answer.
+ * @param {() => boolean} isCameraDown
+ */
+export async function keepInTouch(isCameraDown) {
+  let reportedDown = false;
+  for (;;) {
+    const wait = nextBeat - Date.now();
+    if (wait <= 0 || wait > BEAT_MS || isCameraDown() !== reportedDown) {
+      [nextBeat, reportedDown] = [Date.now() + BEAT_MS, isCameraDown()];
+      await beat(reportedDown).catch(lose);
+    }
+    await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
+  }
 }
 
-/** Browsers allow sound and full screen only after a touch, so every touch asks for them. */
-addEventListener("click", () => {
-  void stayAwake();
-  byId("full-screen").hidden = true;
-  if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(() => {});
-});
-document.addEventListener("fullscreenchange", offerFullScreen);
 document.addEventListener("visibilitychange", beatSoon);
 setInterval(showTime, 1000);

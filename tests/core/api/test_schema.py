@@ -14,6 +14,7 @@ CONFIGURATION = """
 [[operations]]
 include-operation-id = [
     "add_capture", "identify", "verify", "send_frame", "check_presence", "check_in_by_pin",
+    "send_queued_visit",
 ]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "401", "403", "404", "409", "429"]
 """

@@ -6,10 +6,10 @@
   let state = "";
   let sent = 0; // frames in this state: a head that moved by the clock would jump on a busy machine
 
-  const realFetch = window.fetch;
-  window.fetch = (...call) => {
+  const { toBlob } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.toBlob = function (...call) {
     sent += 1;
-    return realFetch(...call);
+    return toBlob.apply(this, call);
   };
 
   puppet.enter = async (acts) => {

@@ -120,7 +120,7 @@ def test_it_carries_on_after_losing_the_server_the_network_and_the_camera(site, 
 
     site.stop(signal.SIGKILL)
     camera.turning_head(1)
-    expect_state(tablet, "trouble", "The server cannot be reached")
+    expect_state(tablet, "offline", "The server is away")
     assert_accessible(tablet)
     hold(tablet, "in", "out")
     site.start()

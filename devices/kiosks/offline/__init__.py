@@ -1,0 +1,1 @@
+"""Visits that a kiosk queued while it could not reach the server."""
