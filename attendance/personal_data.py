@@ -1,5 +1,9 @@
 """What becomes of a person's check-ins, shifts and marks."""
 
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
 from attendance import gap_index
 from attendance.models import CheckIn, SafeTick
 from attendance.schedules.models import Cancellation, Excuse, InactiveStretch, SetMark, Shift
@@ -30,3 +34,8 @@ class Data(PersonalData):
         if source.deactivated_at and source.deactivated_at < target.created_at:
             target.inactive_stretches.create(since=source.deactivated_at, until=target.created_at)
         gap_index.refresh_all(target.pk)
+
+    def lost_in_merge(self, source: Person, target: Person) -> Iterator[str]:
+        own = set(target.set_marks.values_list("shift", "date"))
+        if own.intersection(source.set_marks.values_list("shift", "date")):
+            yield _("Marks that were set for them at shifts where the other has one too")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attendance.models import NEVER, Direction
 
 Entry = tuple[datetime, str]  # time and direction, in the order of `CheckIn.objects.in_order`
+OUT = Direction.OUT.value  # looked up once, and not for each of a million entries
 
 # Check-ins this close are one arrival. Further apart, the person left between them and nobody knows when.
 SAME_ARRIVAL = timedelta(hours=1)
@@ -33,7 +34,7 @@ def stays(entries: Sequence[Entry], longest: timedelta) -> Iterator[Stay]:
     """
     began = None
     for (at, direction), gap in zip(entries, gaps(entries), strict=True):
-        if direction == Direction.OUT:
+        if direction == OUT:
             yield Stay(began, at)
             began = None
         elif gap <= longest:
@@ -50,7 +51,7 @@ def gaps(entries: Iterable[Entry]) -> list[timedelta]:
     arrivals: deque[tuple[int, datetime]] = deque()
     for index, (at, direction) in enumerate(entries):
         found.append(NEVER)
-        if direction == Direction.OUT:
+        if direction == OUT:
             while arrivals:
                 arrival, began = arrivals.popleft()
                 found[arrival] = found[index] = min(at - began, NEVER)

@@ -12,11 +12,12 @@ from attendance.pages import (
     today,
     week,
 )
+from core.once.submissions import repeatable
 
 urlpatterns = [
     path("today", today.today, name="today"),
     path("today/roll-call", roll_call.page, name="roll-call"),
-    path("today/roll-call/ticks", roll_call.ticks, name="roll-call-ticks"),
+    path("today/roll-call/ticks", repeatable(roll_call.ticks), name="roll-call-ticks"),
     path("timesheets", reports.timesheet, name="timesheet"),
     path("timesheets/export", exports.timesheet, name="export-timesheet"),
     path("timesheets/totals/export", exports.totals, name="export-totals"),

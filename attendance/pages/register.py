@@ -28,7 +28,7 @@ from core.local_time import PLAUSIBLE_DATES, dates
 from enrollment.people.filters import visible_people
 
 MOST_DAYS = 184
-PERSON_DAYS_PER_PAGE = 1550
+PERSON_DAYS_PER_PAGE = 1240
 SYMBOLS = {
     Status.PRESENT: "✓",
     Status.LATE: pgettext_lazy("one letter for late", "L"),

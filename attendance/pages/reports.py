@@ -21,7 +21,7 @@ from core.web.paging import PAGE_SIZE, paginate
 from enrollment.people.models import Membership, Person
 
 MOST_DAYS = 366
-PERSON_DAYS_PER_PAGE = 4600
+PERSON_DAYS_PER_PAGE = 3700
 
 
 @needs(Can.SEE_ATTENDANCE)

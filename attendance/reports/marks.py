@@ -12,6 +12,7 @@ from attendance.stays import Stay
 from core.local_time import MINUTE
 
 ATTENDED = frozenset({Status.PRESENT, Status.LATE, Status.LEFT_EARLY})
+FIRST_MINUTE = MINUTE - MINUTE.resolution
 
 # When they came, and when they last left. That is None if they are still there, or did not check out.
 Seen = tuple[datetime, datetime | None]
@@ -70,20 +71,21 @@ def sightings(
 ) -> dict[Occurrence, Seen]:
     """The shifts at which they were, from their stays with each one's workday."""
     seen: dict[Occurrence, Seen] = {}
-    came_unseen = []
+    came_unseen, some_have_no_end = [], bool(timetable.without_end)
     for stay, workday in stays:
         began, ended, _forgotten = stay
         if began and ended:
             # Who leaves in a shift's first minute has left as it began.
-            shifts = timetable.with_end.during(began, ended - MINUTE + MINUTE.resolution)
+            shifts = timetable.with_end.during(began, ended - FIRST_MINUTE)
         elif began:
             shifts = timetable.checked_in_for(began)
             shifts += timetable.with_end.during(began, now) if is_open(stay) else []
         else:
             shifts = timetable.checked_out_of(stay.first)
+        whole = began and (began, ended)
         for shift in shifts:
-            seen[shift] = (seen[shift][0] if shift in seen else began or shift.start), ended
-        if timetable.without_end:
+            seen[shift] = (seen[shift][0], ended) if shift in seen else whole or (shift.start, ended)
+        if some_have_no_end:
             for shift in _without_end(stay, workday, timetable, now if is_open(stay) else ended):
                 if began:
                     seen.setdefault(shift, (began, None))

@@ -7,12 +7,12 @@ from django.db import transaction
 
 from attendance.models import AcceptedStay, CheckIn, CheckInQuerySet, Direction
 from attendance.reports.workdays import fits_no_shift
-from attendance.schedules.rota import Rota
+from attendance.schedules.rota import Rota, about
 from core.accounts import audit
 from core.local_time import DAY, midnight
 from enrollment.people.models import Person
 
-ARRIVALS_AT_ONCE = 4000
+ARRIVALS_AT_ONCE = 2000
 MOST_LISTED = 200
 
 
@@ -37,9 +37,8 @@ def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[
     }
     if not stays:
         return [], unsearched
-    people = (
-        Person.objects.only("name", "deactivated_at").order_by().in_bulk({person for person, _end in stays})
-    )
+    known = Person.objects.filter(about({person for person, _ended in stays}, "pk"))
+    people = known.only("name", "deactivated_at").order_by().in_bulk()
     first, last = min(at for _pk, at in stays.values()), max(ended for _person, ended in stays)
     rota = Rota(first.astimezone(zone).date() - 2 * DAY, last.astimezone(zone).date() + DAY, zone)
     timetables = rota.timetables(list(people.values()))

@@ -8,14 +8,15 @@ from decimal import Decimal
 from functools import cache, cached_property
 from itertools import pairwise, takewhile
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from attendance.models import AcceptedStay, AttendanceSettings, CheckIn, Direction
 from attendance.reports.marks import ATTENDED, PRESENT, Mark, Tally, mark, overruled, sightings
 from attendance.reports.workdays import ASSUMED_LENGTH, LONGEST_BREAK, fits_no_shift, is_pause, workdays
 from attendance.schedules.models import Excuse, SetMark, Status
-from attendance.schedules.rota import Rota, by_person
+from attendance.schedules.rota import MANY_PEOPLE, Rota, about, by_person
 from attendance.schedules.timetables import NEAR, Occurrence, Timetable
 from attendance.stays import Entry, Stay, stays
 from core.local_time import DAY, midnight
@@ -119,9 +120,9 @@ class Period:
     def sheets(self, people: Sequence[Person]) -> list[Sheet]:
         ids = [person.pk for person in people]
         records = self._records(people, self.longest + LONGEST_BREAK)
-        excuses = Excuse.objects.filter(person__in=ids, first__lte=self.last, last__gte=self.first)
+        excuses = Excuse.objects.filter(about(ids), first__lte=self.last, last__gte=self.first)
         excused = by_person(excuses.values_list("person", "first", "last"))
-        set_marks = SetMark.objects.filter(person__in=ids, date__range=(self.first, self.last))
+        set_marks = SetMark.objects.filter(about(ids), date__range=(self.first, self.last))
         by_hand = by_person((one.person_id, (one.shift_id, one.date), one) for one in set_marks)
         accepted = by_person(AcceptedStay.objects.values_list("check_in__person", "check_in__at"))
         sheets = []
@@ -153,8 +154,7 @@ class Period:
         """A workday can go on from stay to stay, so someone with no pause in the margin gets a wider one."""
         (earliest, latest), ids = self._reach, [person.pk for person in people]
         since, until = earliest - margin, latest + margin
-        near = CheckIn.objects.valid().filter(person__in=ids, at__range=(since, until))
-        entries = by_person(near.in_order("person_id").values_list("person", "at", "direction"))
+        entries = _entries(ids, since, until)
         timetables = self._rota(since, until).timetables(people)
         records, unsettled = {}, []
         for person in people:
@@ -202,14 +202,25 @@ class Period:
         by_hand: dict[tuple[int, date], SetMark],
     ) -> None:
         now, last = self.now, min(self.last, self.today)
-        seen = sightings(dated, timetable, self.is_open, now)
+        seen = sightings(dated, timetable, self.is_open, now).get
         for when, shifts in timetable.by_date.items():
             if self.group:
                 shifts = [one for one in shifts if one.shift.group_id in (self.group.pk, None)]
             if not (shifts and self.first <= when <= last):
                 continue
             excused = bool(excuses) and any(since <= when <= until for since, until in excuses)
-            marks = days[when].marks = {one: mark(one, seen.get(one), excused, now) for one in shifts}
+            marks = days[when].marks = {one: mark(one, seen(one), excused, now) for one in shifts}
             for one in shifts if by_hand else ():
                 if set_mark := by_hand.get((one.shift.pk, when)):
                     marks[one] = overruled(marks[one], set_mark)
+
+
+def _entries(person_ids: list[int], since: datetime, until: datetime) -> dict[int, list[Entry]]:
+    near = CheckIn.objects.valid().filter(about(person_ids), at__range=(since, until))
+    # The order decides the index: a few people's own, or else that of time.
+    near = near.in_order("person_id") if len(person_ids) < MANY_PEOPLE else near.in_order()
+    entries, parse = defaultdict(list), datetime.fromisoformat
+    # As text in UTC, since Django's conversion would take longer than all the rules. PostgreSQL adds "+00".
+    for person, at, direction in near.values_list("person", Cast("at", TextField()), "direction"):
+        entries[person].append((parse(at.removesuffix("+00") + "Z"), direction))
+    return entries

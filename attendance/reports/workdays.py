@@ -50,8 +50,10 @@ def is_pause(before: Entry, after: Entry, longest: timedelta) -> bool:
 def fits_no_shift(began: datetime, ended: datetime, timetable: Timetable, zone: tzinfo) -> bool:
     """On a day with shifts, a stay that is neither in one nor close by, such as 17:00 to 08:50."""
     for shift in timetable.with_end.during(began - NEAR, ended + NEAR):
+        if began <= shift.start and shift.end <= ended:
+            return False
         close_by = shift.start - NEAR <= began and ended <= shift.end + NEAR
-        if close_by or shift.overlap(began, ended) >= min(REAL_OVERLAP, shift.end - shift.start):
+        if close_by or shift.overlap(began, ended) >= REAL_OVERLAP:
             return False
     first, last = began.astimezone(zone).date(), ended.astimezone(zone).date()
     that_day = [*timetable.by_date.get(first, ()), *timetable.by_date.get(last, ())]

@@ -70,11 +70,15 @@ def edit(shift: Shift, fields: dict[str, Any], since: date | None, actor: object
     _settle(new)
     if all(getattr(new, name) == getattr(old, name) for name in (*DESCRIPTION, *PATTERN)):
         return old
-    new.first = max(since or old.first, old.first, first_open_day(old, new))
-    if any(last and last < new.first for last in (old.last, new.last)):
-        raise Refusal("shift_over", _("This shift is over by then, and its past does not change."), 409)
+    since = max(since or timezone.localdate(timezone=Site.load().zone), old.first)
     if any(getattr(new, name) != getattr(old, name) for name in PATTERN):
-        new.cycle_start = max(since or new.first, old.first)
+        new.cycle_start = since
+    new.first = max(since, first_open_day(old, new))
+    if old.last and old.last < new.first:
+        raise Refusal("shift_over", _("This shift is over by then, and its past does not change."), 409)
+    if new.last and new.last < new.first:
+        end(old, new.last + DAY, actor)
+        return _locked(old)
     if new.first > old.first:
         new.pk = None
         Shift.objects.filter(pk=old.pk).update(last=new.first - DAY)
@@ -119,12 +123,7 @@ def cancel(shift: Shift, day: date, actor: object) -> None:
 
 @transaction.atomic
 def move(shift: Shift, day: date, to: date, start: time | None, end: time | None, actor: object) -> None:
-    cancellation = _cancel(shift, day, None)
-    moved = _single(shift, to, cancellation, start=start, end=end)
-    # Those who had swapped it away stay free of it, and whoever took it from them moves with it.
-    for swapped in shift.cancellations.filter(date=day).exclude(person=None):
-        Cancellation.objects.create(shift=moved, date=to, person=swapped.person)
-        swapped.replacements.update(first=to, last=to, start=start, end=end)
+    _single(shift, to, _cancel(shift, day, None), start=start, end=end)
     _audit(actor, f"moved from {day} to {to}", shift)
 
 
@@ -174,10 +173,10 @@ def _settle(shift: Shift) -> None:
 
 def _cancel(shift: Shift, day: date, person: Person | None) -> Cancellation:
     _require_ahead(_locked(shift), day)
-    cancellation, made = Cancellation.objects.get_or_create(shift=shift, date=day, person=person)
-    if not made:
-        raise Refusal("already_changed", _("This shift has already been cancelled, moved or swapped."), 409)
-    return cancellation
+    earlier = shift.cancellations.filter(date=day)
+    if (earlier.filter(person=person) if person else earlier).exists():
+        raise Refusal("already_changed", _("This date is cancelled, moved or swapped. Undo that first."), 409)
+    return Cancellation.objects.create(shift=shift, date=day, person=person)
 
 
 def _single(shift: Shift, day: date, instead_of: Cancellation, **fields: Any) -> Shift:

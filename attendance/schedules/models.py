@@ -79,14 +79,17 @@ class Shift(models.Model):
     def __str__(self) -> str:
         return f"shift {self.pk}"
 
-    def falls_on(self, day: date) -> bool:
-        if day < self.first or (self.last and day > self.last):
-            return False
+    def dates(self, first: date, last: date) -> list[date]:
+        """Those on which it takes place, between two that are both included."""
+        days = range(max(first, self.first).toordinal(), min(last, self.last or last).toordinal() + 1)
         if self.days_on:
-            return (day - self.cycle_start).days % (self.days_on + (self.days_off or 0)) < self.days_on
-        if day.isoweekday() not in self.weekdays:
-            return False
-        return (day - monday_of(self.cycle_start)).days // 7 % self.every_weeks == 0
+            start, length = self.cycle_start.toordinal(), self.days_on + (self.days_off or 0)
+            return [date.fromordinal(day) for day in days if (day - start) % length < self.days_on]
+        monday, length = monday_of(self.cycle_start).toordinal(), 7 * self.every_weeks
+        return [date.fromordinal(day) for day in days if (day - monday) % length + 1 in self.weekdays]
+
+    def falls_on(self, day: date) -> bool:
+        return bool(self.dates(day, day))
 
 
 class Cancellation(models.Model):

@@ -1,7 +1,7 @@
 """Who is expected when: their groups' shifts and their own, less closed dates and cancellations."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime, tzinfo
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from core.local_time import DAY, LAST_MOMENT, dates, midnight
 from enrollment.people.models import Membership, Person
 
 NO_SHIFTS = Timetable([])
+MANY_PEOPLE = 500
 
 Span = tuple[int, datetime, datetime]  # a group, and from when until when someone was in it
 
@@ -24,6 +25,11 @@ def by_person(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[Any]]:
     for row in rows:
         grouped[row[0]].append(row[1:])
     return grouped
+
+
+def about(person_ids: Collection[int], field: str = "person") -> Q:
+    """Finds at least these people's rows. For many, reading everyone's is quicker than naming them."""
+    return Q(**{f"{field}__in": person_ids} if len(person_ids) < MANY_PEOPLE else {f"{field}__isnull": False})
 
 
 class Rota:
@@ -37,8 +43,8 @@ class Rota:
 
     def planned(self, shift: Shift) -> list[Occurrence]:
         """Also those that are cancelled or on a closed date."""
-        days = dates(max(self.first, shift.first), min(self.last, shift.last or self.last))
-        return [Occurrence.of(shift, day, self.zone) for day in days if shift.falls_on(day)]
+        days = shift.dates(self.first, self.last)
+        return [Occurrence.of(shift, day, self.zone) for day in days]
 
     def is_closed(self, occurrence: Occurrence) -> bool:
         closed = self._closed_for.get(occurrence.date, ())
@@ -54,13 +60,13 @@ class Rota:
         new_groups = {span[0] for own in spans.values() for span in own} - self._of_group.keys()
         self._of_group |= {group: [] for group in new_groups}
         personal = defaultdict(list)
-        shifts = Shift.objects.between(self.first, self.last)
-        for shift in shifts.filter(Q(group__in=new_groups) | Q(person__in=ids)):
+        shifts = Shift.objects.between(self.first, self.last).defer("created_at")
+        for shift in shifts.filter(Q(group__in=new_groups) | about(ids)):
             held = (one for one in self.planned(shift) if not (self.is_closed(one) or self.is_cancelled(one)))
             (self._of_group[shift.group_id] if shift.group_id else personal[shift.person_id]).extend(held)
         if not (personal or any(self._of_group.values())):
             return dict.fromkeys(ids, NO_SHIFTS)
-        stretches = InactiveStretch.objects.filter(person__in=ids, until__gt=self._begins)
+        stretches = InactiveStretch.objects.filter(about(ids), until__gt=self._begins)
         inactive = by_person(stretches.values_list("person", "since", "until"))
         for person in people:
             if person.deactivated_at:
@@ -100,7 +106,7 @@ class Rota:
 
     def _spans(self, person_ids: list[int]) -> dict[int, list[Span]]:
         """Cut to the range, so that the people of one class have equal ones."""
-        rows = Membership.objects.during(self._begins, self._ends).filter(person__in=person_ids)
+        rows = Membership.objects.during(self._begins, self._ends).filter(about(person_ids))
         return by_person(
             (person, group, max(since, self._begins), min(until or self._ends, self._ends))
             for person, group, since, until in rows.values_list("person", "group", "since", "until")

@@ -56,7 +56,9 @@ class Occurrences:
     def __init__(self, in_order: list[Occurrence]) -> None:
         self._all = in_order
         self._starts = [occurrence.start for occurrence in in_order]
-        self._latest_ends = list(accumulate((occurrence.end for occurrence in in_order), max))
+        ends = [occurrence.end for occurrence in in_order]
+        self._latest_ends = list(accumulate(ends, max))
+        self._nested = ends != self._latest_ends
 
     def __bool__(self) -> bool:
         return bool(self._all)
@@ -64,7 +66,7 @@ class Occurrences:
     def during(self, began: datetime, ended: datetime) -> list[Occurrence]:
         """Those that end after `began` and start before `ended`."""
         near = self._all[bisect_right(self._latest_ends, began) : bisect_left(self._starts, ended)]
-        return [occurrence for occurrence in near if occurrence.end > began]
+        return [occurrence for occurrence in near if occurrence.end > began] if self._nested else near
 
 
 class Timetable:
