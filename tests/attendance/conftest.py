@@ -1,7 +1,8 @@
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from attendance import check_ins
@@ -58,7 +59,12 @@ def sheet_of(person, first, last=None, group=None):
 def clock(db, monkeypatch):
     """`clock("2025-03-03 09:00")` stops the time there, on a site in Berlin."""
     Site.change(time_zone=BERLIN.key)
-    return lambda text: monkeypatch.setattr(timezone, "now", lambda: local(text))
+
+    def stop_at(text):
+        monkeypatch.setattr(timezone, "now", lambda: local(text))
+        Session.objects.update(expire_date=local(text) + timedelta(days=7))  # or the jump would end logins
+
+    return stop_at
 
 
 @pytest.fixture

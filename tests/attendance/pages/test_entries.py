@@ -29,8 +29,8 @@ def both(person):
 
 
 def test_adding_for_many_twice_adds_once(operator, both):
-    for _ in range(2):
-        assert operator.post(ADD, typed(both, "2025-03-03", "09:00")).status_code == 302
+    for words in ("Saved 2 entries", "Nothing was added"):
+        assert words in operator.post(ADD, typed(both, "2025-03-03", "09:00"), follow=True).text
     stored = CheckIn.objects.values_list("at", "how", "made_by", "reason")
     assert list(stored) == [(local("2025-03-03 09:00"), "manual", "operator", "outage")] * 2
     assert AuditEntry.objects.filter(action="changed_check_in").count() == 2
@@ -120,3 +120,14 @@ def test_adding_for_many_completes_each_stay(operator, both, monkeypatch):
     operator.post(ADD, typed(everyone, "2025-03-03", "17:00", direction="out"))
     assert [sheet_of(who, "2025-03-03").minutes for who in everyone] == [480, 60, 0]
     assert [row.person for row in operator.get("/timesheets/to-correct").context["page"].rows] == everyone[2:]
+
+
+def test_a_correction_cannot_put_a_check_out_before_its_check_in(operator, person):
+    stay = enter(person, "in 2025-03-03 09:00", "out 2025-03-03 17:00")
+    for entry, time in zip(stay, ("17:30", "08:00"), strict=True):
+        change = typed([], "2025-03-03", time, direction=entry.direction)
+        assert (
+            "before checking in" in operator.post(f"/timesheets/entries/change?entry={entry.pk}", change).text
+        )
+    operator.post(f"/timesheets/entries/change?{ticked(stay)}", {"date": "2025-03-02", "reason": "wrong day"})
+    assert sheet_of(person, "2025-03-02").minutes == 480

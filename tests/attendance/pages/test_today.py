@@ -3,7 +3,7 @@ import re
 from attendance.models import AttendanceSettings
 from enrollment.people import changes
 from enrollment.people.models import Person
-from tests.attendance.conftest import enter
+from tests.attendance.conftest import add_shift, enter
 from tests.groups import group_of
 
 
@@ -45,3 +45,19 @@ def test_who_is_in_who_has_left_and_who_has_not_come(clock, operator):
 def test_a_name_stays_text(operator):
     Person.objects.create(name='<img src="x">')
     assert "<bdi>&lt;img src=&#34;x&#34;&gt;</bdi>" in operator.get("/today").text
+
+
+def test_who_is_missing_now_is_apart_from_who_is_due_later(clock, operator):
+    shifts = {"Nights": "22:00 11:00", "Early": "06:00 08:00", "Days": "09:00 17:00", "Late": "14:00 22:00"}
+    for name, times in (shifts | {"Sick": "09:00 17:00", "Slow": "09:00 17:00"}).items():
+        add_shift(Person.objects.create(name=name), name, *times.split())
+    Person.objects.get(name="Sick").excuses.create(first="2025-03-04", last="2025-03-04")
+    enter(Person.objects.get(name="Slow"), "in 2025-03-04 09:30")
+    clock("2025-03-04 10:00")
+    assert roll_call(operator) == {
+        "In": ["Slow Late 09:30"],
+        "Missing now": ["Days 09:00", "Nights 22:00 yesterday"],
+        "Due later": ["Late 14:00"],
+        "Left": [],
+        "Not come": ["Early Absent", "Sick Excused"],
+    }
