@@ -32,7 +32,7 @@ def today(request: HttpRequest) -> HttpResponse:
         timezone.localdate(),
         timezone.get_current_timezone(),
     )
-    people, only_at = list(filters.qs.only("name", "deactivated_at")), filters.asked.get("place")
+    people, only_at = list(filters.qs), filters.asked.get("place")
     places = {place.pk: place.name for place in Place.several()}
     lists: dict[Where, dict[int | None, list[Any]]] = {where: defaultdict(list) for where in Where}
     for person, (where, at, place, note) in positions(people, zone, filters.asked.get("group")):

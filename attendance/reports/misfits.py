@@ -38,7 +38,7 @@ def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[
     if not stays:
         return [], unsearched
     known = Person.objects.filter(about({person for person, _ended in stays}, "pk"))
-    people = known.only("name", "deactivated_at").order_by().in_bulk()
+    people = known.order_by().in_bulk()
     first, last = min(at for _pk, at in stays.values()), max(ended for _person, ended in stays)
     rota = Rota(first.astimezone(zone).date() - 2 * DAY, last.astimezone(zone).date() + DAY, zone)
     timetables = rota.timetables(list(people.values()))

@@ -124,7 +124,9 @@ class Period:
         excused = by_person(excuses.values_list("person", "first", "last"))
         set_marks = SetMark.objects.filter(about(ids), date__range=(self.first, self.last))
         by_hand = by_person((one.person_id, (one.shift_id, one.date), one) for one in set_marks)
-        accepted = by_person(AcceptedStay.objects.values_list("check_in__person", "check_in__at"))
+        # With a join, SQLite would walk through every check-in.
+        accepted_stays = CheckIn.objects.filter(pk__in=AcceptedStay.objects.values("check_in"))
+        accepted = by_person(accepted_stays.values_list("person", "at"))
         sheets = []
         for person in people:
             entries, timetable = records[person.pk]
@@ -205,7 +207,7 @@ class Period:
         seen = sightings(dated, timetable, self.is_open, now).get
         for when, shifts in timetable.by_date.items():
             if self.group:
-                shifts = [one for one in shifts if one.shift.group_id in (self.group.pk, None)]
+                shifts = [one for one in shifts if one.shift.group_id in (self.group.id, None)]
             if not (shifts and self.first <= when <= last):
                 continue
             excused = bool(excuses) and any(since <= when <= until for since, until in excuses)

@@ -60,7 +60,7 @@ class Rota:
         new_groups = {span[0] for own in spans.values() for span in own} - self._of_group.keys()
         self._of_group |= {group: [] for group in new_groups}
         personal = defaultdict(list)
-        shifts = Shift.objects.between(self.first, self.last).defer("created_at")
+        shifts = Shift.objects.between(self.first, self.last)
         for shift in shifts.filter(Q(group__in=new_groups) | about(ids)):
             held = (one for one in self.planned(shift) if not (self.is_closed(one) or self.is_cancelled(one)))
             (self._of_group[shift.group_id] if shift.group_id else personal[shift.person_id]).extend(held)
