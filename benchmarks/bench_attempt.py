@@ -11,11 +11,14 @@ from benchmarks.harness import Row, interleave, one_core, ratio_row, timer
 from benchmarks.peers import Peer, peer
 from benchmarks.sites import LeanClient
 from benchmarks.visits import EVERYDAY_PANS, HEADS, head_frame, kiosk_site
-from tests.faces import HEADPOSE, head_pose
+from tests.faces import ALL_MODELS_DIR, HEADPOSE, head_pose
 from vision.decisions import Matcher
 from vision.faces import POSES
-from vision.images import decode
+from vision.images import Photo, decode
 from vision.liveness import Attempt, Plan, Setting, Turn, advance
+from vision.liveness.passive import PassiveCheck
+from vision.liveness.room import learn
+from vision.model_files import MINIFASNET
 from vision.pipeline import enroll_photo
 
 TURNS = {"at an everyday pace": EVERYDAY_PANS, "as quick as can be": [0, 15, 30, 45]}
@@ -27,7 +30,8 @@ def run() -> Iterator[Row]:
     if not HEADPOSE.is_dir():
         yield Row("A whole attempt", "not run: it needs a turning head from the Head Pose set")
         return
-    setting = Setting(_with_heads(synthetic_matcher(PEOPLE)))
+    wall = learn(None, Photo(np.full((480, 640, 3), 160, np.uint8)))  # as behind those heads
+    setting = Setting(_with_heads(synthetic_matcher(PEOPLE)), wall, PassiveCheck(MINIFASNET.read(ALL_MODELS_DIR)))
     with one_core(), peer("opencv5") as other:
         for pace, pans in TURNS.items():
             yield _compare(setting, other, pace, pans)

@@ -10,7 +10,7 @@ from vision.hints import REMEDIES, Hint, is_near
 from vision.images import Photo
 from vision.liveness import strips
 from vision.liveness.evidence import Evidence, Look, Standing
-from vision.liveness.outline import outline
+from vision.liveness.outline import Outline, outline
 from vision.liveness.passive import PassiveCheck, is_poor
 from vision.liveness.room import Room
 from vision.pipeline import sample_face
@@ -74,13 +74,12 @@ class Frame:
 
     def _look(self, known_live: bool) -> Look:
         room, check, box = self.setting.room, self.setting.passive_check, self.face.box
-        odds = check.live_odds(self.photo, box) if check and not known_live else None
-        return Look(
-            outline(self.photo, box, room.picture if room else None),
-            room is not None and room.is_hidden(self.photo, [face.box for face in self.faces]),
-            odds,
-            poor=odds is not None and odds < 0 and is_poor(self.photo, box),
-        )
+        hidden = room is not None and room.is_hidden(self.photo, [face.box for face in self.faces])
+        if known_live and not hidden:  # the other two signs would double what a clean attempt pays for them
+            return Look(Outline.NONE, hidden, None)
+        odds = check.live_odds(self.photo, box) if check else None
+        poor = odds is not None and odds < 0 and is_poor(self.photo, box)
+        return Look(outline(self.photo, box, room.picture if room else None), hidden, odds, poor)
 
     def picture(self) -> bytes:
         everyone = [*self.faces, *self.setting.matcher.method.detector.detect(self.photo, Search.ALL)]
