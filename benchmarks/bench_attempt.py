@@ -31,7 +31,9 @@ def run() -> Iterator[Row]:
         yield Row("A whole attempt", "not run: it needs a turning head from the Head Pose set")
         return
     wall = learn(None, Photo(np.full((480, 640, 3), 160, np.uint8)))  # as behind those heads
-    setting = Setting(_with_heads(synthetic_matcher(PEOPLE)), wall, PassiveCheck(MINIFASNET.read(ALL_MODELS_DIR)))
+    setting = Setting(
+        _with_heads(synthetic_matcher(PEOPLE)), wall, PassiveCheck(MINIFASNET.read(ALL_MODELS_DIR))
+    )
     with one_core(), peer("opencv5") as other:
         for pace, pans in TURNS.items():
             yield _compare(setting, other, pace, pans)

@@ -32,7 +32,7 @@ Floats = NDArray[np.floating]
 
 class Outline(IntEnum):
     NONE = 0
-    PARTIAL = 1  # two sides, as of a phone that nearly fills the frame
+    PARTIAL = 1  # some of its sides, as of a phone that nearly fills the frame
     CLOSED = 2
 
 
@@ -77,7 +77,7 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
     def both_reach(row: float) -> Mask:
         return np.outer(left.reach(np.array([[row]])), right.reach(np.array([[row]])))
 
-    (capped, newly_capped), (_, cut_below) = joined_by(top), joined_by(bottom)
+    (capped, newly_capped), (floored, cut_below) = joined_by(top), joined_by(bottom)
     tall = both_reach(y - ABOVE_HAIR * height)
     sides = np.add.outer(np.arange(len(left.start)) > 0, np.arange(len(right.start)) > 0, dtype=int)
     others = (sides + capped)[cut_below & (capped | tall)].max(initial=0)
@@ -88,11 +88,11 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
     parallel = np.abs(np.subtract.outer(left.slope, right.slope)) < MAX_SKEW
     pairs = np.outer(left.new, right.new) & parallel
     cut_shoulders = pairs & (apart < SHOULDER_WIDTH) & (capped | tall) & both_reach(len(level))
-    arch = pairs & newly_capped & both_reach(y + BELOW_CHIN * height)
+    arch = pairs & newly_capped & (floored | both_reach(y + BELOW_CHIN * height))
     not_hair = (apart > HEAD_WIDTH) & (capped | (y > ABOVE_HAIR / 2 * height))
     if room is not None and ((cut_shoulders | arch) & not_hair).any():  # with no room, it may be a door frame
         return Outline.CLOSED
-    return Outline.PARTIAL if others or cut_shoulders.any() else Outline.NONE
+    return Outline.PARTIAL if others or (cut_shoulders | arch).any() else Outline.NONE
 
 
 def _edges(pixels: Pixels, step: float) -> tuple[Mask, Mask]:
