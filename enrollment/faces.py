@@ -2,9 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import timedelta
 
+from core.clock.deadlines import recent
 from enrollment.features import chunks
 from enrollment.models import ACCEPTED_STATES, Batch, Capture, State
+
+SITTING = timedelta(minutes=10)  # the API brings a first enrollment one photo at a time
 
 
 @dataclass
@@ -27,6 +31,13 @@ class EnrolledFace:
     @property
     def new(self) -> list[Capture]:
         return [capture for capture in self.proposed if not capture.live]
+
+    def is_tentative(self) -> bool:
+        """Whether what is live is too little to rule out a duplicate: only profiles, or half a sitting."""
+        if not any(capture.frontal for capture in self.live):
+            return True
+        batches = Batch.objects.filter(pk__in={capture.batch_id for capture in self.captures})
+        return not batches.exclude(source=Batch.Source.API, created_at__range=recent(SITTING)).exists()
 
     def take_back(self) -> None:
         """If they are now held, none of their captures stays live."""

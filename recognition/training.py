@@ -12,6 +12,7 @@ from enrollment.faces import EnrolledFace, enrolled_faces
 from enrollment.features import chunks, samples_of
 from enrollment.models import Capture
 from enrollment.people.models import Person
+from enrollment.review import showing
 from enrollment.settling import settle
 from recognition.models import GalleryChange, GalleryState, StoredGallery, new_stamp
 from vision.consistency import duplicate_of
@@ -89,11 +90,17 @@ class Retraining:
                     held[match.person] = person
                 else:
                     held[person] = match.person
-                    # A profile that came first may have gone live, since alone it matched nobody.
-                    only_profiles = not any(capture.frontal for capture in face.live)
-                    if only_profiles and duplicate_of(matcher, person, self._samples(face.captures)):
+                    if self._went_live_too_soon(face, matcher):
                         face.take_back()
         return held
+
+    def _went_live_too_soon(self, face: EnrolledFace, matcher: Matcher) -> bool:
+        """A photo that came first may have matched nobody. A different face of their own stays live."""
+        return bool(
+            face.is_tentative()
+            and duplicate_of(matcher, face.person_id, self._samples(face.captures))
+            and showing(face.new, face.live)
+        )
 
     def _publish(self, gallery: Gallery, untrainable: str = "") -> None:
         packed, version = pack_gallery(self.method, gallery), new_stamp()

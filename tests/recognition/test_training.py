@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 
 from core.jobs import runner
 from core.jobs.queue import NotYet, Priority
@@ -68,18 +71,30 @@ def test_enrolling_again_with_anothers_face_keeps_the_old_one(enroll):
     assert names_in(HOPPER) + names_in(COLLINS) == ["Grace Hopper", "Eileen Collins"]
 
 
-@pytest.mark.parametrize(("first_yaw", "stays_live"), [(75, 0), (0, 1)])
-def test_a_profile_that_matched_nobody_is_held_with_the_photos_that_follow_it(enroll, first_yaw, stays_live):
+@pytest.mark.parametrize(("first_yaw", "minutes", "stays_live"), [(75, 11, 0), (0, 9, 0), (0, 11, 1)])
+def test_a_photo_that_matched_nobody_is_held_with_those_that_follow(enroll, first_yaw, minutes, stays_live):
     first, second = enroll("First", HOPPER), enroll("Second")
     second.distinct_from.add(first)  # so that their first photo matches nobody, as a full profile may
     assert enroll(second, HOPPER).status == "enrolled"
     second.distinct_from.clear()
     second.captures.update(yaw=first_yaw)
+    second.batches.update(created_at=F("created_at") - timedelta(minutes=minutes))
 
     enroll(second, HOPPER)
 
     assert (second.status, second.captures.filter(state="live").count()) == ("held", stays_live)
     assert names_in(HOPPER) == [None if stays_live else "First"]
+
+
+@pytest.mark.parametrize("own_yaw", [0, 75])
+def test_a_different_face_of_their_own_is_not_held_with_someone_else_s(enroll, own_yaw):
+    enroll("First", HOPPER)
+    second = enroll("Second", COLLINS)
+    second.captures.update(yaw=own_yaw)
+
+    assert accept_strays(enroll(second, HOPPER)).status == "held"
+
+    assert names_in(HOPPER) + names_in(COLLINS) == ["First", "Second"]
 
 
 @pytest.mark.parametrize("method", sorted(set(METHOD_NAMES) - {"sface", "fisherfaces"}))
