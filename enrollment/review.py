@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.clock.deadlines import SKEW
 from core.jobs.queue import NotYet
 from core.methods import chosen_method, get_method, has_model_files
 from enrollment import signals
@@ -104,7 +105,8 @@ def _conclude(batch: Batch) -> None:
     usable = [capture for capture in captures if capture.state not in REJECTED_STATES]
     went_well = bool(usable) and 2 * len(usable) >= len(captures)
     if went_well and batch.source in (Batch.Source.CAMERA, Batch.Source.UPLOAD):
-        Invitation.objects.filter(person=batch.person_id, created_at__lte=batch.created_at).delete()
+        made_since = (batch.created_at, timezone.now() + SKEW)  # a later date came from a wrong clock
+        Invitation.objects.filter(person=batch.person_id).exclude(created_at__range=made_since).delete()
     one_face = all(capture.state != State.STRAY for capture in captures)
     if batch.replaces and not (went_well and one_face and any(capture.frontal for capture in usable)):
         Batch.objects.filter(pk=batch.pk).update(replaces=False)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.clock.deadlines import recent
 from core.web import spreadsheets
 from core.web.errors import Refusal
 from core.web.links import absolute_url, qr_code
@@ -39,7 +40,7 @@ def group_invitations(request: AccountRequest) -> HttpResponseBase:
     members = visible_people(request).active()
     if group := form.cleaned_data["group"]:
         members = members.in_group(group)
-    still_valid = Q(invitations__created_at__gt=timezone.now() - Invitation.lifetime)
+    still_valid = Q(invitations__created_at__range=recent(Invitation.lifetime))
     waiting = (
         members.to_enroll()
         .annotate(invited_at=Max("invitations__created_at", filter=still_valid))

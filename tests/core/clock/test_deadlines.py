@@ -10,16 +10,22 @@ from django.utils import timezone
 
 from core.accounts.models import Account, SetupLink
 from core.accounts.permissions import Role
+from core.clock import trust
 from core.clock.tasks import clear_sessions
 from core.jobs.queue import enqueue, job
 from core.jobs.runner import run_pending
 from core.models import Job
+from core.once.models import Submission
+from core.once.tasks import remove_old_submissions
 from devices.kiosks import pins
 from devices.kiosks.models import Kiosk, Pin
+from enrollment.models import Invitation
+from enrollment.people import changes
 from enrollment.people.models import Person
 from integrations.webhooks import tasks as webhooks
 from integrations.webhooks.models import Delivery, Webhook
 from tests.devices.kiosks.device import Device
+from tests.enrollment.guided.test_views import Visitor
 from tests.faces import HOPPER
 from tests.integrations.webhooks.receiver import receiver  # noqa: F401
 
@@ -94,6 +100,32 @@ def test_links_and_logins_from_next_year_never_work(logged_in, time_machine):
         viewer.cookies["facesite_session"] = cookie
         assert SetupLink.find(token) is None and viewer.get("/people").status_code == 302
         clear_sessions()
+
+
+def test_an_enrollment_link_from_tomorrow_still_works_only_once(db):
+    visitor = Visitor(Client(), changes.invite(Person.objects.create(name="Grace Hopper"), "a test"))
+    Invitation.objects.update(created_at=timezone.now() + timedelta(1))
+
+    visitor.enroll(HOPPER)
+
+    assert visitor.client.get(visitor.url).status_code == 404
+
+
+def test_someone_whose_link_is_from_next_year_is_offered_another(operator):
+    changes.invite(Person.objects.create(name="Grace Hopper"), "a test")
+    Invitation.objects.update(created_at=timezone.now() + timedelta(365))
+
+    assert operator.get("/people/links").context["without_link"] == 1
+
+
+def test_a_year_ahead_does_not_forget_what_was_sent(db, time_machine):
+    trust.confirm()
+    Submission.objects.create(pk="sent", finished=True)
+    time_machine.move_to(timezone.now() + timedelta(365))
+
+    remove_old_submissions()
+
+    assert Submission.objects.exists()
 
 
 def test_webhook_retries(ahead, receiver):  # noqa: F811
