@@ -23,6 +23,7 @@ BORDER = 2  # some cameras darken their outermost pixels
 MOST_LINES = 30  # on each side of the face
 ABOVE_HAIR = 0.5  # face heights over the face: long hair has straight sides, but they end lower
 BELOW_CHIN = 1.4  # face heights from its top
+HEAD_HEIGHT = 1.5  # face heights
 HEAD_WIDTH, SHOULDER_WIDTH = 1.35, 2.6  # in face widths
 ROOM_STEP, IN_ROOM = 0.07, 0.8  # an edge of the blurred room, and the share of a line that must lie on one
 
@@ -92,7 +93,15 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
     not_hair = (apart > HEAD_WIDTH) & (capped | (y > ABOVE_HAIR / 2 * height))
     if room is not None and ((cut_shoulders | arch) & not_hair).any():  # with no room, it may be a door frame
         return Outline.CLOSED
-    return Outline.PARTIAL if others or (cut_shoulders | arch).any() else Outline.NONE
+    bracket = any(_is_bracket(side, top, bottom, height) for side in (left, right))
+    return Outline.PARTIAL if others or bracket or (cut_shoulders | arch).any() else Outline.NONE
+
+
+def _is_bracket(side: _Lines, top: _Lines, bottom: _Lines, face_height: float) -> bool:
+    """Three edges that hold more than a head. The fourth may be lost against a wall of its own colour."""
+    joined = _corners(side, top)[side.new].T @ _corners(side, bottom)[side.new]
+    taller = np.add.outer(-top.columns, bottom.columns) > HEAD_HEIGHT * face_height
+    return bool((joined & taller & np.outer(top.new, bottom.new)).any())
 
 
 def _edges(pixels: Pixels, step: float) -> tuple[Mask, Mask]:
