@@ -95,11 +95,17 @@ def swap(check_in: CheckIn) -> CheckIn:
 
 @transaction.atomic
 def add(
-    person: Person, direction: str, at: datetime, reason: str, actor: object, place: Place | None = None
+    person: Person,
+    direction: str,
+    at: datetime,
+    reason: str,
+    actor: object,
+    place: Place | None = None,
+    **origin: Any,
 ) -> CheckIn:
     """A manual entry. Sending the same one again returns the first."""
     Person.objects.require(person.pk)
-    return _add([person], direction, at, reason, actor, place)[0].check_in
+    return _add([person], direction, at, reason, actor, place=place, **origin)[0].check_in
 
 
 def add_for_many(
@@ -116,7 +122,7 @@ def add_for_many(
         some = Person.objects.filter(pk__in=ids[start : start + PEOPLE_PER_TRANSACTION])
         with transaction.atomic():
             locked = list(some.order_by("pk").select_for_update())
-            added += sum(not one.repeated for one in _add(locked, direction, at, reason, actor, place))
+            added += sum(not one.repeated for one in _add(locked, direction, at, reason, actor, place=place))
     return added
 
 
@@ -141,12 +147,12 @@ def _timetable_around(person: Person, at: datetime) -> Timetable:
 
 
 def _add(
-    people: list[Person], direction: str, at: datetime, reason: str, actor: object, place: Place | None
+    people: list[Person], direction: str, at: datetime, reason: str, actor: object, **origin: Any
 ) -> list[Recorded]:
     there = list(CheckIn.objects.valid().filter(person__in=people, at=at, direction=direction))
     done = {check_in.person_id for check_in in there}
     rest = [person for person in people if person.pk not in done]
-    fields = {"how": How.MANUAL, "made_by": str(actor)[:200], "reason": reason, "place": place}
+    fields = {"how": How.MANUAL, "made_by": str(actor)[:200], "reason": reason, **origin}
     new = _store(rest, direction, at, **fields) if rest else []
     for check_in in new:
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"added entry {check_in.pk}")

@@ -119,7 +119,7 @@ class Review(models.Model):
 
     kind = models.CharField(max_length=12, choices=Kind)
     at = models.DateTimeField(db_index=True)
-    kiosk_name = models.CharField(max_length=100)
+    device = models.ForeignKey(Device, models.PROTECT, null=True, related_name="+")
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="reviews")
     check_in = models.OneToOneField(CheckIn, models.CASCADE, null=True, related_name="+")
     direction = models.CharField(max_length=3, choices=Direction, blank=True)  # with no entry, if it is known

@@ -6,9 +6,8 @@ from datetime import timedelta
 
 from django.contrib.auth import logout
 from django.db import transaction
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 
 from core.accounts import audit
 from core.backup import removals
@@ -42,24 +41,39 @@ def redeem(typed: str) -> str | None:
     return pair(code.kiosk, "pairing code") if code and code.spend() else None
 
 
+@transaction.atomic
 def pair(kiosk: Kiosk, actor: object) -> str:
+    removals.KINDS["kiosk"].record(_locked(kiosk).token_hash)
     return _replace_secret(kiosk, actor, paired=True)
 
 
 @transaction.atomic
 def revoke(kiosk: Kiosk, actor: object) -> None:
+    """Its queued visits are refused too."""
+    count = _locked(kiosk).revocations + 1
+    removals.KINDS["revocation"].record(f"{count} {lasting_name(kiosk)}")
+    unpair(kiosk, actor, count)
+
+
+def unpair(kiosk: Kiosk, actor: object, revocations: int) -> None:
     _replace_secret(kiosk, actor, paired=False)
-    Kiosk.objects.filter(pk=kiosk.pk).update(revocations=F("revocations") + 1)
+    Kiosk.objects.filter(pk=kiosk.pk).update(revocations=revocations)
 
 
-@transaction.atomic
+def lasting_name(kiosk: Kiosk) -> str:
+    """After a restore, another kiosk may get the same id."""
+    return f"{kiosk.pk} {kiosk.created_at.timestamp()}"
+
+
+def _locked(kiosk: Kiosk) -> Kiosk:
+    return get_object_or_404(Kiosk.objects.select_for_update(), pk=kiosk.pk)
+
+
 def _replace_secret(kiosk: Kiosk, actor: object, *, paired: bool) -> str:
     token = new_token()
     attempts.close(kiosk.attempts.all())
     kiosk.pairing_codes.all().delete()
-    row = Kiosk.objects.filter(pk=kiosk.pk)
-    removals.KINDS["kiosk"].record(*row.select_for_update().values_list("token_hash", flat=True))
-    row.update(token_hash=digest(token), paired=paired, camera_down=False)
+    Kiosk.objects.filter(pk=kiosk.pk).update(token_hash=digest(token), paired=paired, camera_down=False)
     audit.record(actor, audit.Action.CHANGED_KIOSK, detail=f"{'paired' if paired else 'revoked'} {kiosk}")
     return token
 

@@ -1,4 +1,4 @@
-"""Replaced kiosk secrets in the record of removals. `pairing` records them."""
+"""Replaced kiosk secrets and revocations in the record of removals. `pairing` records them."""
 
 from core.backup import removals
 from devices.kiosks import pairing
@@ -7,7 +7,17 @@ from devices.kiosks.models import Kiosk
 
 @removals.kind("kiosk", "Kiosks to pair again")
 def replaced_secret(token_hash: str) -> bool:
-    """A kiosk that was paired again is revoked too, since the backup does not know its new secret."""
+    """The backup does not know its new secret. It was not revoked, so its queued visits stay readable."""
     if kiosk := Kiosk.objects.filter(token_hash=token_hash).first():
-        pairing.revoke(kiosk, removals.ACTOR)
+        pairing.unpair(kiosk, removals.ACTOR, kiosk.revocations)
     return bool(kiosk)
+
+
+@removals.kind("revocation", "Kiosks revoked again")
+def revocation(subject: str) -> bool:
+    count, _space, name = subject.partition(" ")
+    for kiosk in Kiosk.objects.all():
+        if pairing.lasting_name(kiosk) == name and count.isdecimal() and kiosk.revocations < int(count):
+            pairing.unpair(kiosk, removals.ACTOR, int(count))
+            return True
+    return False

@@ -23,9 +23,8 @@ PAGE_SIZE = 20
 def to_review(request: HttpRequest) -> HttpResponse:
     decided = "decided" in request.GET
     found = _visible(request).exclude(verdict="") if decided else _visible(request).waiting()
-    rows = (
-        found.defer("strip").annotate(has_strip=Q(strip__isnull=False)).prefetch_related("person", "check_in")
-    )
+    rows = found.defer("strip").annotate(has_strip=Q(strip__isnull=False))
+    rows = rows.prefetch_related("person", "check_in", "device")
     page = paginate(request, rows.order_by("-at", "-id"), PAGE_SIZE)
     return render(request, "kiosks/reviews.html", {"page": page, "decided": decided})
 

@@ -39,7 +39,10 @@ def confirm(review: Review, actor: object, direction: str = "") -> None:
                 f"confirmed entry {review.check_in_id}",
             )
         elif review.person and (direction := review.direction or direction):
-            check_ins.add(review.person, direction, review.at, _("Confirmed on review"), actor)
+            device, reason = review.device, _("Confirmed on review")
+            origin = {"device": device, "offline": bool(review.key)}
+            place = device.place if device else None
+            check_ins.add(review.person, direction, review.at, reason, actor, place, **origin)
         else:
             raise Refusal("incomplete", _("Say who it was, and whether they were arriving or leaving."))
 
@@ -71,7 +74,7 @@ def open_review(
     """Pictures are kept only of someone who is enrolled and was recognised."""
     return Review.objects.create(
         kind=kind,
-        kiosk_name=kiosk.name,
+        device_id=kiosk.device_id,
         person_id=person_id,
         at=at,
         doubts=list(doubts),

@@ -14,12 +14,14 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from attendance.models import AttendanceSettings, CheckIn
+from attendance.models import AttendanceSettings, CheckIn, Place
+from core.backup.models import Removal
 from devices.kiosks import pairing, pins
-from devices.kiosks.models import Pin, Review
+from devices.kiosks.models import Kiosk, Pin, Review
 from enrollment import erasure
 from enrollment.people.models import Person
 from recognition.models import Recognition
+from tests.core.backup.test_removals import repeat
 from tests.devices.kiosks.device import Device, turning_head
 from tests.faces import head_pose, needs_shared
 
@@ -142,6 +144,42 @@ def test_pairing_again_keeps_the_queue_and_revoking_refuses_it(door, card):
     door.secret = pairing.pair(door.kiosk, "test")
     assert send(door, second).json()["code"] == "unreadable_visit"
     assert CheckIn.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "answer"),
+    [
+        ([pairing.pair], [], 204),
+        ([pairing.revoke, pairing.pair, pairing.revoke, pairing.pair], [], 204),
+        ([pairing.pair], [pairing.revoke], 400),
+    ],
+)
+def test_a_restore_refuses_only_visits_from_before_a_revocation(door, card, before, after, answer):
+    backup = Kiosk.objects.values().get()
+    for act in before:
+        door.secret = act(door.kiosk, "test")
+    visit = sealed(door, **card)
+    for act in after:
+        act(door.kiosk, "test")
+    lines = list(Removal.objects.values_list("line", flat=True))
+    Removal.objects.all().delete()
+    Kiosk.objects.update(**backup)
+
+    assert repeat(lines)
+    assert Kiosk.objects.get().token_hash != backup["token_hash"]
+    door.secret = pairing.pair(door.kiosk, "test")
+    assert send(door, visit).status_code == answer
+
+
+def test_a_confirmed_visit_keeps_its_kiosk_and_place(door, card, operator):
+    device = door.kiosk.device
+    device.place = Place.objects.create(name="North")
+    device.save()
+    hand_in(door, sealed(door, number=card["number"], pin="1"))
+    assert "Front door" in operator.get("/review").text
+    operator.post(f"/review/{Review.objects.get().pk}", {"verdict": "confirm"})
+    entry = CheckIn.objects.get()
+    assert (entry.device, entry.place, entry.offline) == (device, device.place, True)
 
 
 def test_a_damaged_visit_or_another_kiosks_is_refused(door, card):
