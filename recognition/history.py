@@ -73,8 +73,9 @@ def entry(
 @without_waiting_for_disk()  # a power cut may cost the last entries, and never a check-in
 def record(
     origin: Origin, matcher: Matcher, photo: Photo, sightings: Sequence[Sighting], keep_unknown: bool
-) -> None:
-    now = timezone.now()
+) -> dict[int, str]:
+    """Returns the candidates' names, since the one query that locks them can also read them."""
+    now, entries = timezone.now(), []
     in_view: list[Recognition] = []
     if origin.stream and sightings:
         seen = Recognition.objects.filter(stream=origin.stream_key, last_seen_at__range=recent(OUT_OF_VIEW))
@@ -98,17 +99,25 @@ def record(
         )
         if earlier:
             new.pk, new.at = earlier.pk, earlier.at
-        save(new)
+        entries.append(new)
+    candidates = {candidate.person for sighting in sightings for candidate in sighting.decision.candidates}
+    return _save_all(entries, candidates) if entries else Person.objects.names(candidates)
+
+
+def save(new: Recognition) -> bool:
+    """False if the person withdrew or was erased while their face was being matched."""
+    subjects = set(filter(None, [new.person_id or new.nearest_id]))
+    return _save_all([new], subjects).keys() == subjects
 
 
 @transaction.atomic
-def save(new: Recognition) -> bool:
-    """False if the person withdrew or was erased while their face was being matched."""
-    person_id = new.person_id or new.nearest_id
-    if person_id and not getattr(Person.objects.locked(person_id), "enrolled_at", None):
-        return False
-    new.save()
-    return True
+def _save_all(entries: list[Recognition], person_ids: set[int]) -> dict[int, str]:
+    """Locks those of these people who are still enrolled, and gives their names. The others get no entry."""
+    names = Person.objects.filter(enrolled_at__isnull=False).select_for_update().names(person_ids)
+    for new in entries:
+        if (new.person_id or new.nearest_id) in (None, *names):
+            new.save()
+    return names
 
 
 def _take_same_face(in_view: list[Recognition], sighting: Sighting, matcher: Matcher) -> Recognition | None:

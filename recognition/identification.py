@@ -4,7 +4,6 @@ from typing import Any
 
 from core.web.limits import image_slot
 from core.web.problems import explain
-from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
@@ -23,9 +22,7 @@ def identify(file: bytes, origin: history.Origin, *, preview: bool = False) -> d
         photo = decode(file)
         sightings = pipeline.identify(matcher, photo)
         shown = {"preview": data_url(photo, PREVIEW_SIDE)} if preview else {}
-    history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
-    ids = {candidate.person for sighting in sightings for candidate in sighting.decision.candidates}
-    names = Person.objects.names(ids)
+    names = history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
     return {
         "method": matcher.method.name,
         "threshold": round(matcher.threshold, 4),

@@ -109,7 +109,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
         return next(iter(self.select_for_update(of=["self"]).filter(pk=person_id).order_by()), None)
 
     def names(self, person_ids: Collection[int]) -> dict[int, str]:
-        return dict(self.filter(pk__in=person_ids).order_by().values_list("pk", "name"))
+        return dict(self.filter(pk__in=person_ids).order_by("pk").values_list("pk", "name"))
 
     def require(self, person_id: int) -> "Person":
         """As `locked`, for a request that cannot go on without them."""

@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from core.clock.deadlines import SKEW
 from core.jobs.runner import run_pending
 from recognition.models import GalleryState, Recognition
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
@@ -16,7 +17,7 @@ def show(client, photo, **fields):
 
 def keep_in_view(**fields):
     """However long the test takes."""
-    Recognition.objects.update(last_seen_at=timezone.now() + timedelta(hours=1), **fields)
+    Recognition.objects.update(last_seen_at=timezone.now() + SKEW, **fields)
 
 
 def listed(client, **query):
