@@ -42,7 +42,7 @@ def run() -> Iterator[Row]:
 
 def _load(site: RunningSite, secrets: list[str]) -> Iterator[Row]:
     server, tally, room = psutil.Process(site.server.pid), Tally(), frames(VGA, 0)
-    used, start = sum(server.cpu_times()[:2]), time.perf_counter()
+    used, start = _processor_seconds(server), time.perf_counter()
     with ThreadPoolExecutor(len(secrets)) as pool:
         kiosks = [_Kiosk(LeanClient(site, secret), tally) for secret in secrets]
         delays = np.random.default_rng(0).uniform(0, FRAMES_PER_VISIT * FRAME_SECONDS, len(kiosks))
@@ -51,7 +51,7 @@ def _load(site: RunningSite, secrets: list[str]) -> Iterator[Row]:
             for index, kiosk in enumerate(kiosks)
         ]
         rate = float(np.mean([each.result() for each in runs]))
-    per_frame = (sum(server.cpu_times()[:2]) - used) / len(tally.seconds)
+    per_frame = (_processor_seconds(server) - used) / len(tally.seconds)
     share = float(np.mean(np.less_equal(tally.seconds, WITHIN_SECONDS)))
     median, slow = np.percentile(tally.seconds, [50, 95], method="higher") * 1000
     result = f"{share:.1%} within 200 ms (median {median:.0f}, 95% {slow:.0f} ms), {rate:.1f} frames a second"
@@ -59,6 +59,10 @@ def _load(site: RunningSite, secrets: list[str]) -> Iterator[Row]:
     yield Row(f"{len(secrets)} kiosks", result, "95%" if len(secrets) == KIOSKS[0] else "95% (aim)", met)
     visits = f"{sum(tally.accepted)} of {len(tally.accepted)} visits accepted"
     yield Row("  the server's processor time", f"{per_frame * 1000:.1f} ms a frame; {visits}")
+
+
+def _processor_seconds(server: psutil.Process) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children()))
 
 
 class _Kiosk:

@@ -51,7 +51,7 @@ def cores() -> Iterator[Row]:
             site.enroll("Eileen Collins", COLLINS)
         _rate(sites[1], 1, seconds=5)  # it starts its second process
         for work, faces in {"one face": 1, "no face": 0}.items():
-            one, two = interleave(*(partial(_rate, site, faces) for site in sites), rounds=5)
+            one, two = interleave(*(partial(_rate, site, faces) for site in sites), rounds=4)
             ratio = float(np.median(np.divide(two, one)))
             result = f"{ratio:.2f}x, {np.median(two):.0f} against {np.median(one):.0f} requests a second"
             yield Row(f"Two cores against one, identifying {work}", result, "1.6x", ratio >= 1.6)

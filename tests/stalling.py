@@ -78,6 +78,7 @@ def connect(site, sent=b"", tls=None):
     connection = socket.socket()
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1400)  # or loopback swallows a download
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     connection.settimeout(60)
     connection.connect(("127.0.0.1", site.port))
     if tls:

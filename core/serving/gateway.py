@@ -74,7 +74,6 @@ class _Exchange:
     async def run(self, environ: Message) -> None:
         try:
             await self._serve(environ)
-            self.body.drop()
             self.client.wait()
             while self.more_body:  # to close on a client that is still sending would lose it the answer
                 await self._next_piece()
@@ -91,7 +90,7 @@ class _Exchange:
                 await self._gather(limits.DEFAULT_BODY_BYTES)
             if self.more_body:
                 # A large body is taken only if Django, having checked the caller, begins to read it.
-                trial = environ | {limits.TRIAL: True, "wsgi.input": _UnsentBody()}
+                trial: Message = environ | {limits.TRIAL: True, "wsgi.input": _UnsentBody()}
                 trial["CONTENT_LENGTH"] = str(declared or self.body.size)
                 with suppress(_BodyWanted):
                     await self._answer(trial)
@@ -128,6 +127,7 @@ class _Exchange:
         try:
             await answer.news.wait()
             if answer.head:
+                self.body.drop()
                 self.client.wait()
                 await self.send(answer.head)
             with answer.spool:

@@ -10,10 +10,10 @@ import multiprocessing
 import signal
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from typing import Any
 
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.http import HttpRequest, HttpResponse
@@ -25,10 +25,36 @@ from vision.cores import CORES
 logger = logging.getLogger(__name__)
 
 MAX_PROCESSES = min(CORES - 1, 3)  # each takes about 150 MB
+MAX_QUEUED = 4  # for each; the rest wait in the main process, where an overload is refused
 IDLE_SECONDS = 300
 
+
+class _Process:
+    def __init__(self, pipe: Connection) -> None:
+        self.pipe, self.used_at = pipe, time.monotonic()
+        self.requests: set[HttpRequest] = set()
+        self._sending, self._receiving = threading.Lock(), threading.Lock()
+
+    def ask(self, question: Any) -> Any:
+        """The next question is sent while this one is worked on. Answers come in the same order."""
+        self.used_at = time.monotonic()
+        with self._sending:
+            self.pipe.send(question)
+            self._receiving.acquire()
+        try:
+            return self.pipe.recv()
+        finally:
+            self._receiving.release()
+
+    def stop(self) -> None:
+        """Its pipe closes, and so it ends, when the last request lets go of it."""
+        with suppress(ValueError):  # another request was first
+            _processes.remove(self)
+            _unstarted.release()
+
+
 _unstarted = threading.Semaphore(0)
-_idle: deque[tuple[Connection, float]] = deque()  # with since when; the longest idle is first
+_processes: list[_Process] = []
 _in_this_process: set[HttpRequest] = set()
 
 
@@ -39,24 +65,26 @@ def allow() -> None:
 
 
 def stop_idle() -> None:
-    with suppress(IndexError):
-        while time.monotonic() - _idle[0][1] > IDLE_SECONDS:
-            _stop(_idle.popleft()[0])
+    for process in _processes.copy():
+        if time.monotonic() - process.used_at > IDLE_SECONDS:
+            process.stop()
 
 
 def middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def respond(request: HttpRequest) -> HttpResponse:
         if not _is_small_upload(request):
             return get_response(request)
-        if _in_this_process and (pipe := _take_idle()):
-            return _ask(pipe, request)
-        if len(_in_this_process) >= CORES and _unstarted.acquire(blocking=False):
+        process = min(_processes, key=lambda process: len(process.requests), default=None)
+        if process and len(process.requests) >= min(len(_in_this_process), MAX_QUEUED):
+            process = None
+        if not process and len(_in_this_process) >= CORES and _unstarted.acquire(blocking=False):
             threading.Thread(target=_start, daemon=True).start()
-        _in_this_process.add(request)
+        under_way = process.requests if process else _in_this_process
+        under_way.add(request)
         try:
-            return get_response(request)
+            return _hand_over(process, request) if process else get_response(request)
         finally:
-            _in_this_process.remove(request)
+            under_way.remove(request)
 
     return respond
 
@@ -67,23 +95,15 @@ def _is_small_upload(request: HttpRequest) -> bool:
     return is_form and length.isdecimal() and int(length) <= DEFAULT_BODY_BYTES
 
 
-def _take_idle() -> Connection | None:
-    with suppress(IndexError):
-        return _idle.pop()[0]
-    return None
-
-
-def _ask(pipe: Connection, request: HttpRequest) -> HttpResponse:
+def _hand_over(process: _Process, request: HttpRequest) -> HttpResponse:
     environ = {name: value for name, value in request.META.items() if isinstance(value, str)}
-    body = request.body
+    question = environ, request.body, reach.current
     try:
-        pipe.send((environ, body, reach.current))
-        status, headers, cookies, content = pipe.recv()
+        status, headers, cookies, content = process.ask(question)
     except (EOFError, OSError):  # it may have done the work, so the request is not run again
         logger.error("An overflow process has ended. Another starts when it is needed.")
-        _stop(pipe)
-        raise busy() from None
-    _idle.append((pipe, time.monotonic()))
+        process.stop()
+        return busy().response(request)
     response = HttpResponse(content, status=status, headers=headers)
     response.cookies = cookies
     return response
@@ -97,18 +117,13 @@ def _start() -> None:
         context.Process(target=_serve, args=[theirs], daemon=True).start()
     with suppress(EOFError):
         ours.recv()
-        _idle.append((ours, time.monotonic()))
-
-
-def _stop(pipe: Connection) -> None:
-    pipe.close()
-    _unstarted.release()
+        _processes.append(_Process(ours))
 
 
 def _serve(pipe: Connection) -> None:
     """In the new process, until the main one closes the pipe or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    application = get_internal_wsgi_application()
+    application: Any = get_internal_wsgi_application()
     from core.jobs.queue import without_nudges  # these need the apps loaded
     from core.methods import chosen_method
 

@@ -14,9 +14,9 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 
 from core.serving import clients, spools
 from core.serving.gateway import PIECE_BYTES, Gateway
+from core.serving.protocol import BoundedProtocol
 
 TLS_FIRST_BYTE = b"\x16"
-MAX_HEAD_BYTES = 64 * 1024
 
 if sys.platform == "win32":
     new_event_loop = asyncio.SelectorEventLoop
@@ -47,8 +47,7 @@ class Server:
         )  # each may be reading a file, and the database needs some
         config = uvicorn.Config(
             Gateway(get_internal_wsgi_application()),
-            http="h11",  # httptools would keep headers of any size
-            h11_max_incomplete_event_size=MAX_HEAD_BYTES,
+            http=BoundedProtocol,
             ws="none",
             lifespan="off",
             proxy_headers=False,
@@ -104,11 +103,12 @@ class Server:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             tls = self._tls() if self._tls and await _first_byte(connection) == TLS_FIRST_BYTE else None
             transport, _ = await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: config.http_protocol_class(config, state, {"client": client}),  # type: ignore[call-arg]
+                lambda: BoundedProtocol(config, state, {"client": client}),
                 connection,
                 ssl=tls,
             )
-            transport.set_write_buffer_limits(PIECE_BYTES)
+            if not transport.is_closing():
+                transport.set_write_buffer_limits(PIECE_BYTES)
         except OSError:  # usually a browser that does not trust the certificate yet
             connection.close()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -27,8 +28,8 @@ def middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[
     """Checks the host, and keeps a site on --lan to HTTPS."""
 
     def respond(request: HttpRequest) -> HttpResponse:
-        host = request.get_host()
-        if not validate_host(split_domain_port(host)[0], [*settings.SITE_HOSTS, *current.hosts]):
+        host, known = request.get_host(), [*cast(list[str], settings.SITE_HOSTS), *current.hosts]
+        if not validate_host(split_domain_port(host)[0], known):
             raise DisallowedHost(host)
         if not current.lan_url:
             return get_response(request)

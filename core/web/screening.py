@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.files.uploadhandler import FileUploadHandler
-from django.http.multipartparser import MAX_TOTAL_HEADER_SIZE, MultiPartParser, MultiPartParserError
+from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.utils.http import parse_header_parameters
 from django.utils.translation import gettext as _
 
@@ -21,6 +21,7 @@ REFUSAL = "facesite.refusal"  # decided before there was a request, and answered
 MAX_HEADER_BYTES = 16 * 1024
 MAX_HEADER_WORK = 2**20  # about a millisecond
 MAX_PART_SEPARATORS = 5000  # in the headers of all of a form's parts; a plain field has three
+PART_HEAD_BYTES = 1024  # Django refuses more
 
 
 def screened(application: Callable[..., Any]) -> Callable[..., Any]:
@@ -75,9 +76,9 @@ class PartScreen(FileUploadHandler):
     def read(self, size: int) -> bytes:
         text = self.tail + (piece := self.source.read(size))
         for part in text.split(self.separator)[1:]:
-            head = part[:MAX_TOTAL_HEADER_SIZE].partition(b"\r\n\r\n")[0]
+            head = part[:PART_HEAD_BYTES].partition(b"\r\n\r\n")[0]
             self.count += 1 + head.count(b";") + head.count(b"\n")
         if self.count > MAX_PART_SEPARATORS:
             raise MultiPartParserError("The form has too many parts, or their headers too many parameters.")
-        self.tail = text[-MAX_TOTAL_HEADER_SIZE - len(self.separator) :] if len(piece) == size else b""
+        self.tail = text[-PART_HEAD_BYTES - len(self.separator) :] if len(piece) == size else b""
         return piece

@@ -1,5 +1,3 @@
-import time
-from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import Pipe
 from threading import Semaphore
@@ -50,7 +48,7 @@ def test_a_second_process_gives_the_same_answers_and_dies_with_the_first(new_sit
     [process] = wait_for(second_process)
     process.kill()
     wait_for(lambda: is_gone(process))
-    assert wait_for(lambda: [answer for answer in burst(site) if answer != "Grace Hopper"]) == [503]
+    assert wait_for(lambda: set(burst(site)) - {"Grace Hopper"}) == {503}
     [process] = wait_for(second_process)
 
     site.api("DELETE", f"people/{person}").raise_for_status()
@@ -62,10 +60,11 @@ def test_a_second_process_gives_the_same_answers_and_dies_with_the_first(new_sit
 
 def test_an_idle_process_is_stopped_and_its_place_is_freed(monkeypatch):
     ours, theirs = Pipe()
-    monkeypatch.setattr(overflow, "_idle", deque([(ours, time.monotonic())]))
+    monkeypatch.setattr(overflow, "_processes", [overflow._Process(ours)])
+    del ours
     monkeypatch.setattr(overflow, "_unstarted", places := Semaphore(0))
     overflow.stop_idle()
-    assert not ours.closed
+    assert not theirs.poll()
 
     monkeypatch.setattr(overflow, "IDLE_SECONDS", -1)
     overflow.stop_idle()

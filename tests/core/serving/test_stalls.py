@@ -116,3 +116,17 @@ def test_a_slow_reader_gets_the_whole_download_and_holds_no_thread(site):
         refused.sendall(bytes(20 * MB))
         assert refused.recv(12).endswith(b"401")
     assert "Traceback" not in site.console
+
+
+def test_what_comes_before_a_body_is_bounded(site):
+    start = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n"
+    for sent in (start + b"a: " + b"a" * 66_000, start + b"a: b\r\n" * 200, (start + b"\r\n") * 100):
+        with connect(site, sent) as connection:
+            assert connection.recv(12).endswith(b"400")
+    with connect(site, head("GET", "/login", Content_Type=f'a/b; c="{";" * 60_000}"')) as connection:
+        assert connection.recv(12).endswith(b"431")
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    assert site.api("POST", "people", json={"name": "A", "consent": "yes"}, headers=offer).status_code == 201
+    with requests.Session() as session:
+        assert all(session.get(f"{site.url}/healthz", headers={"A": "a" * 9000}).ok for _ in range(50))
+    assert "Traceback" not in site.console

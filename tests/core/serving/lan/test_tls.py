@@ -1,6 +1,7 @@
 """A real `facesite serve --lan`, listening and reached on loopback alone."""
 
 import socket
+import struct
 from contextlib import ExitStack
 
 import requests
@@ -20,6 +21,10 @@ def test_https_is_served_whatever_other_clients_do(new_site):
     session = requests.Session()
     session.trust_env, session.verify = False, str(trusted)
 
+    for sent in [b"", client_hello(), b"GET /login HTTP/1.1\r\nHost: localhost\r\n\r\n", b"\x16junk"] * 10:
+        with socket.create_connection(("127.0.0.1", site.port)) as rude:
+            rude.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))  # ends with a reset
+            rude.sendall(sent)
     with ExitStack() as stack:
         # More clients than threads at each point where a weak signal can leave a handshake.
         for sent in (b"", client_hello()[:20], client_hello()):
