@@ -31,6 +31,7 @@ def pack(scratch: Path, label: str) -> Path:
     with zipfile.ZipFile(packed, "w") as archive:
         archive.write(database, MEMBER)
         archive.comment = label.encode()
+    database.unlink()  # written over, ext4 would flush all of it, and check-ins would wait for the disk
     unpack(packed, database)
     return packed
 

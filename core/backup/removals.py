@@ -21,6 +21,7 @@ from core.jobs.queue import enqueue, job
 from core.models import Site
 
 ACTOR = "restore"
+GAP = "gap "  # begins the line that a restore leaves when it had no record to go by
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,13 @@ def kind(word: str, title: str) -> Callable[[Callable[[str], bool]], Kind]:
     return lambda repeat: KINDS.setdefault(word, Kind(word, title, repeat))
 
 
-def file_name(site: Site) -> str:
-    return f"facesite-removals-{site_tag(site)}.txt"
+def prefix(site: Site) -> str:
+    return f"facesite-removals-{site_tag(site)}"
+
+
+def file_name() -> str:
+    """Each restored copy has its own, so that trying one out does not add to the original's."""
+    return f"{prefix(Site.load())}{BackupSettings.load().copy_tag}.txt"
 
 
 def read(file: Path) -> set[str]:
@@ -56,7 +62,7 @@ def read(file: Path) -> set[str]:
 
 def save_in(folder: Path) -> None:
     """Lines are only ever added, so a database that has gone back in time takes none away."""
-    (file := folder / file_name(Site.load())).touch()
+    (file := folder / file_name()).touch()
     if missing := set(Removal.objects.values_list("line", flat=True)) - read(file):
         with file.open("a") as output:
             output.write("".join(f"\n{line}" for line in sorted(missing)))  # the last may have been cut off

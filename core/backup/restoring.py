@@ -22,9 +22,12 @@ from core.storage.scratch import scratch_folder
 
 
 @dataclass(frozen=True)
-class Restored:
-    records: list[Path]  # the records of removals that were at hand
-    repeated: Counter[str]
+class Records:
+    """The records of removals that a restore found."""
+
+    read: list[Path]
+    of_other_copies: list[Path]  # only the administrator knows whether such a copy was the real site
+    complete: bool
 
 
 def in_use_elsewhere() -> bool:
@@ -39,7 +42,7 @@ def in_use_elsewhere() -> bool:
         return bool(cursor.fetchone())
 
 
-def restore_backup(file: Path, records: Sequence[Path] = ()) -> Restored:
+def restore_backup(file: Path, named: Sequence[Path] = ()) -> tuple[Records, Counter[str]]:
     """The site is touched only once the whole backup has been read, checked and brought up to date."""
     with upgrades.replacement_lock(), scratch_folder() as scratch:
         database = scratch / archive.MEMBER
@@ -52,7 +55,7 @@ def restore_backup(file: Path, records: Sequence[Path] = ()) -> Restored:
         with sqlite_file(database) as source:
             if upgrades.is_behind(source):
                 upgrades.migrate(source)
-            found = _adapt(source.alias, file.parent, records)
+            records = _adapt(source.alias, file.parent, named)
             if connection.vendor != "sqlite":
                 upgrades.upgrade()
                 copy_rows(source, connection)
@@ -61,16 +64,15 @@ def restore_backup(file: Path, records: Sequence[Path] = ()) -> Restored:
     data_folder.prepare()
     with without_nudges():
         repeated = removals.repeat_owed()
-    if Removal.objects.exists():
-        removals.save_in(settings.DATA_DIR)
-    return Restored(found, repeated)
+    removals.save_in(settings.DATA_DIR)
+    return records, repeated
 
 
-def _adapt(alias: str, beside: Path, named: Sequence[Path]) -> list[Path]:
-    """Tell the backup's database what has happened since. Returns the records that were read."""
+def _adapt(alias: str, beside: Path, named: Sequence[Path]) -> Records:
+    """Tell the backup's database what has happened since."""
     site = Site.objects.using(alias).get()
     config = BackupSettings.objects.using(alias).get_or_create(pk=1)[0]
-    folders = [settings.DATA_DIR, beside, config.folder]
+    folders, made_by = [str(beside), config.folder], config.copy_tag
     # The original may still be running, and using the same folder for its nightly backups.
     config.copy_tag, config.last_nightly_at = secrets.token_hex(3), timezone.now()
     with suppress(DatabaseError):  # the site that is replaced may be damaged, or from an older version
@@ -80,19 +82,32 @@ def _adapt(alias: str, beside: Path, named: Sequence[Path]) -> list[Path]:
             folders.append(BackupSettings.load().folder)
     config.save()
 
-    name = removals.file_name(site)
-    if wrong := [path for path in named if path.name != name]:
-        raise CommandError(f"{wrong[0]} is not this site's record, which is {name}. Nothing was changed.")
-    usual = (Path(folder, name).absolute() for folder in folders if folder)
-    found = list(dict.fromkeys([*named, *filter(_is_at_hand, usual)]))
-    removals.owe(set().union(*map(removals.read, found)), alias)
-    return found
+    prefix = removals.prefix(site)
+    if wrong := [path for path in named if not path.name.startswith(prefix)]:
+        raise CommandError(f"{wrong[0]} is not a record of this site, {prefix}*.txt. Nothing was changed.")
+    nearby = {path for folder in filter(None, folders) for path in _records_in(Path(folder), prefix)}
+    own = {path for path in nearby if path.stem in (prefix + made_by, prefix + config.copy_tag)}
+    read = own | _records_in(settings.DATA_DIR, prefix) | {path.resolve() for path in named}
+    complete = _take_in([removals.read(path) for path in read], alias)
+    others = [path for path in sorted(nearby) if path.name not in {each.name for each in read}]
+    return Records(sorted(read), others, complete)
 
 
-def _is_at_hand(record: Path) -> bool:
+def _records_in(folder: Path, prefix: str) -> set[Path]:
     with suppress(OSError):  # on this machine, the backup's nightly folder may be someone else's
-        return record.is_file()
-    return False
+        return set(folder.resolve().glob(f"{prefix}*.txt"))
+    return set()
+
+
+def _take_in(records: list[set[str]], alias: str) -> bool:
+    """Whether any of them covers all the time since the backup. If none does, the new record says so."""
+    rows = Removal.objects.using(alias)
+    known = set(rows.values_list("line", flat=True))
+    removals.owe(set().union(*records), alias)
+    complete = any(not any(line.startswith(removals.GAP) for line in lines - known) for lines in records)
+    if not complete:
+        rows.create(line=removals.GAP + secrets.token_hex(8))
+    return complete
 
 
 def _swap_in(database: Path) -> None:

@@ -16,7 +16,6 @@ from core.backup.models import BackupSettings
 from core.backup.tasks import back_up_nightly
 from core.backup.writing import nightly_backups
 from core.jobs.queue import Priority, enqueue
-from core.models import Site
 from core.storage.data_folder import try_writing
 
 
@@ -57,6 +56,6 @@ def backups(request: AccountRequest) -> HttpResponse:
         "own": own,
         "others": others,
         "command": shlex.join(["facesite", "restore", config.last_file or "FILE", "--replace"]),
-        "record": removals.file_name(Site.load()),
+        "record": removals.file_name(),
     }
     return render(request, "settings/backups.html", context)

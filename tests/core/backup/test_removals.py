@@ -13,7 +13,6 @@ from core.api.models import ApiKey
 from core.backup import removals
 from core.backup.models import BackupSettings, Removal
 from core.jobs.runner import run_pending
-from core.models import Site
 from core.signals import starting
 from devices.kiosks import pairing
 from devices.kiosks.models import Kiosk
@@ -109,7 +108,7 @@ def test_an_interrupted_restore_is_finished_before_the_site_answers(db):
 
 def test_the_record_reaches_the_nightly_folder_and_survives_a_cut_off_line(db, tmp_path):
     BackupSettings.change(folder=str(tmp_path))
-    (file := tmp_path / removals.file_name(Site.load())).write_text("person 7 2026-")
+    (file := tmp_path / removals.file_name()).write_text("person 7 2026-")
 
     erasure.erase(Person.objects.create(name=NAME), "a test")
     run_pending()
@@ -167,10 +166,19 @@ def test_a_site_is_lost_and_moves_to_the_other_database_without_what_was_removed
     new.wait_until_idle()
     assert search(new.data_dir, WORDS - {b"quillfeather"}) == []  # the audit names the account
 
-    shutil.move(record, elsewhere := tmp_path / record.name)
+    before = record.read_bytes()
+    new.api("DELETE", f"people/{withdrawn}")
+    new.wait_until_idle()
+    assert record.read_bytes() == before, "a copy keeps a record of its own"
     new.stop()
-    record.unlink(missing_ok=True)
+    if lost == "postgresql":
+        return  # the rest does not depend on the database
+
+    shutil.move(record, elsewhere := tmp_path / record.name)
     third = site_on(False)
-    assert "may have come back" in third.command("restore", backup).stdout
-    assert "again: 1" in third.command("restore", backup, "--replace", "--record", elsewhere).stdout
-    assert "again: 1" in third.command("restore", backup, "--replace").stdout, "it is in the data folder now"
+    for _ in range(2):  # the record that the first restore began is no comfort
+        report = third.command("restore", backup, "--replace").stdout
+        assert "may have come back" in report and "from another copy" in report
+    report = third.command("restore", backup, "--replace", "--record", elsewhere).stdout
+    assert "People erased again: 1" in report and "may have come back" not in report
+    assert "erased again: 1" in third.command("restore", backup, "--replace").stdout, "the data folder has it"

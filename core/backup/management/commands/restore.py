@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from django.core.management import CommandError
 from core.accounts.models import Account
 from core.accounts.permissions import Role
 from core.backup import archive, removals
-from core.backup.restoring import Restored, in_use_elsewhere, restore_backup
+from core.backup.restoring import Records, in_use_elsewhere, restore_backup
 from core.commands import SiteCommand
 from core.models import Site
 from core.storage.data_folder import make_folder, site_exists
@@ -44,26 +45,32 @@ class Command(SiteCommand):
                         "Other programs are connected to the database. "
                         "Stop every web process and worker first, and any connection pooler."
                     )
-                restored = restore_backup(file, record)
+                records, repeated = restore_backup(file, record)
         except OSError as error:
             raise CommandError(f"Cannot restore {error.filename or file}: {error.strerror}.") from error
-        self.stdout.write("\n".join(_report(restored, file)))
+        self.stdout.write("\n".join(_report(records, repeated, file)))
 
 
-def _report(restored: Restored, file: Path) -> Iterator[str]:
+def _report(records: Records, repeated: Counter[str], file: Path) -> Iterator[str]:
     yield "Restored."
-    for record in restored.records:
+    for record in records.read:
         yield f"Applied the record of removals in {record}."
-    for title, count in restored.repeated.items():
+    for title, count in repeated.items():
         yield f"  {title}: {count}"
-    if not restored.records:
+    for record in records.of_other_copies:
         yield (
-            "No record of removals was found. People who were erased, faces that were withdrawn, and keys, "
+            f"Not applied: {record}, from another copy of this site. "
+            "If that copy was in real use, restore again with --replace and --record."
+        )
+    if not records.complete:
+        yield (
+            "No whole record of removals was found. People who were erased, withdrawn faces, and keys, "
             "kiosks and accounts that were revoked after this backup was made may have come back. "
-            f"Remove them again, or find {removals.file_name(Site.load())} in the old data folder or beside "
-            "the nightly backups, and restore again with --replace and --record."
+            f"Remove them again, or find {removals.prefix(Site.load())}*.txt in the old data folder or "
+            "beside the nightly backups, and restore again with --replace and --record."
         )
     elif not archive.label_of(file):
         yield "Version 0.1.0 kept no record: what was erased or revoked under it may have come back."
+    yield "Passwords, roles, PINs, links and who is deactivated are as they were when the backup was made."
     if Account.objects.exists() and not Account.objects.filter(role=Role.ADMINISTRATOR).exists():
         yield "No administrator is left. Run `facesite recover_access NAME --administrator`."
