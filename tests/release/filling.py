@@ -17,12 +17,16 @@ PANS = (0, -30, 30)
 
 # Nobody is expected before they were added, and no page can add someone last month.
 BACKDATE = """
-from datetime import timedelta
+from datetime import datetime, timedelta
 from django.db.models import F
 from attendance.models import Joining
 from enrollment.models import Person
 Person.objects.update(created_at=F("created_at") - timedelta(30))
 Joining.objects.update(at=F("at") - timedelta(30))
+monday = datetime.fromisoformat("{monday}T12:00+09:00")
+Joining.objects.filter(person__name="Held").update(at=monday + timedelta(1))
+away = Person.objects.get(name="Withdrawn").inactive_stretches
+away.create(since=monday + timedelta(2), until=monday + timedelta(2.2))
 """
 
 
@@ -132,7 +136,12 @@ class FilledSite:
         self.call("POST", "groups", name="Nobody Yet")
         for name in ("Zoë Núñez", "By Link", "Withdrawn"):
             self.call("PATCH", f"people/{self.ids[name]}", groups=[group], reference=f"R-{self.ids[name]}")
-        self.site.command("shell", "-c", BACKDATE)
+        club = self.call("POST", "groups", name="Any Time")["id"]
+        self.call("PATCH", f"people/{self.ids['Held']}", groups=[club])
+        self.site.command("shell", "-c", BACKDATE.format(monday=WEEK[0]))
+        no_start = {"weekdays": range(7), "grace_minutes": 5, "since": WEEK[0]}
+        self.admin.submit(f"/people/groups/{club}/expected-days", no_start)
+        self.add_entry("Held", "in", 3, "23:00")
         for since, start in ((WEEK[0], "09:00"), (WEEK[3], "10:00")):
             schedule = {"weekdays": range(5), "start": start, "grace_minutes": 5, "since": since}
             self.admin.submit(f"/people/groups/{group}/expected-days", schedule)
