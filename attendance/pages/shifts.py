@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -89,7 +90,9 @@ def one_date(request: AccountRequest, pk: int) -> HttpResponse:
     initial = {"date": day, "start": shift.start, "end": shift.end, "person": shift.person_id}
     move = MoveForm(sent if "move" in sent else None, initial=initial, prefix="move")
     swap = SwapForm(expected, people, sent if "swap" in sent else None, initial=initial, prefix="swap")
-    cancellations = shift.cancellations.filter(date=day).select_related("person")
+    cancellations = shift.cancellations.filter(
+        Q(person=None) | Q(person__in=people), date=day
+    ).select_related("person")
     if "cancel" in sent:
         changes.cancel(shift, day, request.user)
     elif (undone := sent.get("restore", "")[:18]).isdecimal():

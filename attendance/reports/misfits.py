@@ -28,7 +28,8 @@ def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[
     arrivals, unsearched = entries.valid().filter(direction=Direction.IN).order_by("-at"), None
     if oldest := arrivals.values_list("at", flat=True)[ARRIVALS_AT_ONCE : ARRIVALS_AT_ONCE + 1]:
         unsearched = oldest[0].astimezone(zone).date() - DAY
-        arrivals = arrivals.filter(at__gte=midnight(unsearched + DAY, zone))
+        # This bound comes first, since of two lower bounds SQLite seeks only to the first.
+        arrivals = CheckIn.objects.filter(at__gte=midnight(unsearched + DAY, zone)) & arrivals
     # Of several check-ins before one check-out, the earliest begins the stay.
     stays = {
         (person, at + gap): (pk, at)
@@ -43,11 +44,14 @@ def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[
     rota = Rota(first.astimezone(zone).date() - 2 * DAY, last.astimezone(zone).date() + DAY, zone)
     timetables = rota.timetables(list(people.values()))
     accepted = set(AcceptedStay.objects.values_list("check_in", flat=True))
-    return [
+    found = [
         Misfit(pk, people[person], began, ended)
         for (person, ended), (pk, began) in stays.items()
         if pk not in accepted and fits_no_shift(began, ended, timetables[person], zone)
-    ][:MOST_LISTED], unsearched
+    ]
+    if len(found) > MOST_LISTED:
+        unsearched = found[MOST_LISTED].began.astimezone(zone).date()
+    return found[:MOST_LISTED], unsearched
 
 
 @transaction.atomic

@@ -1,17 +1,19 @@
 """Where everyone is now."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from enum import IntEnum
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.utils import timezone
 
 from attendance.check_ins import CLOCK_TOLERANCE
 from attendance.models import AttendanceSettings, CheckIn, Direction
 from attendance.reports.timesheets import Period, Sheet
 from attendance.schedules.models import Shift, Status
+from attendance.schedules.rota import Rota, about
+from attendance.schedules.timetables import NEAR
 from core.local_time import DAY, midnight
 from enrollment.people.models import Group, Person
 
@@ -34,12 +36,15 @@ def by_last_entry(zone: tzinfo) -> dict[int, Position]:
     """Who is in, and who has left today, by their ids."""
     now, settings = timezone.now(), AttendanceSettings.load()
     today = midnight(now.astimezone(zone).date(), zone)
+    nights = not settings.people_check_out and _ran_overnight(now.astimezone(zone).date())
     open_since = now - settings.longest_stay if settings.people_check_out else today
-    recent = CheckIn.objects.valid().filter(at__range=(min(today, open_since), now + CLOCK_TOLERANCE))
+    earliest = today - DAY - NEAR if nights else min(today, open_since)
+    recent = CheckIn.objects.valid().filter(at__range=(earliest, now + CLOCK_TOLERANCE))
     last = {row[0]: row for row in recent.in_order().values_list("person", "at", "direction", "place")}
+    working = _still_on_shift({pk: row[1] for pk, row in last.items()}, now, zone) if nights else ()
     found = {}
     for person, at, direction, place in last.values():
-        if direction == Direction.IN and at >= open_since:
+        if direction == Direction.IN and (at >= open_since or person in working):
             found[person] = Position(Where.IN, at, place)
         elif at >= today and direction == Direction.OUT:
             found[person] = Position(Where.LEFT, at, place)
@@ -52,12 +57,27 @@ def positions(
     people: Sequence[Person], zone: tzinfo, group: Group | None
 ) -> Iterator[tuple[Person, Position]]:
     today, entered = timezone.localdate(timezone=zone), by_last_entry(zone)
-    overnight = Shift.objects.between(today - DAY, today - DAY).filter(Q(end__lte=F("start"))).exists()
-    period = Period(today - DAY if overnight else today, today, zone, group)
+    period = Period(today - DAY if _ran_overnight(today) else today, today, zone, group)
     for sheet in period.sheets(people):
         position = _position(sheet, entered.get(sheet.person.pk), period)
         if position.where != Where.NOT_COME or sheet.person.is_active:
             yield sheet.person, position
+
+
+def _ran_overnight(today: date) -> bool:
+    """Whether any shift may have run from yesterday into today."""
+    return Shift.objects.between(today - DAY, today - DAY).filter(end__lte=F("start")).exists()
+
+
+def _still_on_shift(checked_in: dict[int, datetime], now: datetime, zone: tzinfo) -> set[int]:
+    """Where people do not check out, midnight does not send home those whose shift goes on."""
+    yesterday = now.astimezone(zone).date() - DAY
+    own = Rota(yesterday, yesterday, zone).timetables(list(Person.objects.filter(about(checked_in, "pk"))))
+    return {
+        pk
+        for pk, at in checked_in.items()
+        if pk in own and any(shift.end > now for shift in own[pk].checked_in_for(at))
+    }
 
 
 def _position(sheet: Sheet, entered: Position | None, period: Period) -> Position:

@@ -13,8 +13,8 @@ LONGEST_BREAK = timedelta(hours=2)
 REACH = timedelta(hours=6)
 # It also takes those who come back within this time of first arriving for it.
 ASSUMED_LENGTH = timedelta(hours=12)
-# A stay with less than this inside a shift only brushes it.
-REAL_OVERLAP = timedelta(minutes=30)
+# A stay that covers under half of a shift needs this much inside it, and at most this much outside.
+LEAST_INSIDE, MOST_OUTSIDE = timedelta(minutes=30), timedelta(hours=8)
 
 
 def workdays(stays: Iterable[Stay], timetable: Timetable, zone: tzinfo) -> Iterator[date]:
@@ -50,10 +50,11 @@ def is_pause(before: Entry, after: Entry, longest: timedelta) -> bool:
 def fits_no_shift(began: datetime, ended: datetime, timetable: Timetable, zone: tzinfo) -> bool:
     """On a day with shifts, a stay that is neither in one nor close by, such as 17:00 to 08:50."""
     for shift in timetable.with_end.during(began - NEAR, ended + NEAR):
-        if began <= shift.start and shift.end <= ended:
+        inside = shift.overlap(began, ended)
+        if 2 * inside >= shift.end - shift.start:
             return False
         close_by = shift.start - NEAR <= began and ended <= shift.end + NEAR
-        if close_by or shift.overlap(began, ended) >= REAL_OVERLAP:
+        if close_by or (inside >= LEAST_INSIDE and ended - began - inside <= MOST_OUTSIDE):
             return False
     first, last = began.astimezone(zone).date(), ended.astimezone(zone).date()
     that_day = [*timetable.by_date.get(first, ()), *timetable.by_date.get(last, ())]

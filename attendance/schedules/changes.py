@@ -5,6 +5,7 @@ from datetime import date, time, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -85,6 +86,8 @@ def edit(shift: Shift, fields: dict[str, Any], since: date | None, actor: object
     new.save()
     for model in (Cancellation, SetMark):
         model.objects.filter(shift=old, date__gte=new.first).update(shift=new)
+    needless = [one.pk for one in new.cancellations.all() if not new.falls_on(one.date)]
+    _drop_changes(new.cancellations.filter(pk__in=needless))
     _audit(actor, f"changed from {new.first}", old)
     return new
 
@@ -95,7 +98,7 @@ def end(shift: Shift, since: date | None, actor: object) -> None:
     shift = _locked(shift)
     since = max(since or shift.first, first_open_day(shift))
     _audit(actor, f"ended from {since}", shift)
-    _drop_changes(shift, since)
+    _drop_changes(shift.cancellations.filter(date__gte=since))
     if since <= shift.first:
         shift.delete()
     elif not shift.last or shift.last >= since:
@@ -111,7 +114,7 @@ def delete(shift: Shift, actor: object) -> None:
     if not can_be_deleted(shift := _locked(shift)):
         raise Refusal("too_late", _("This shift has a past. It can be ended, but not deleted."), 409)
     _audit(actor, "deleted", shift)
-    _drop_changes(shift, shift.first)
+    _drop_changes(shift.cancellations.all())
     shift.delete()
 
 
@@ -149,7 +152,7 @@ def restore(cancellation: Cancellation, actor: object) -> None:
     _require_ahead(cancellation.shift, cancellation.date)
     for single in cancellation.replacements.all():
         _require_ahead(single, single.first)
-        _drop_changes(single, single.first)
+        _drop_changes(single.cancellations.all())
         single.delete()
     cancellation.delete()
     _audit(actor, f"restored on {cancellation.date}", cancellation.shift)
@@ -189,12 +192,11 @@ def _single(shift: Shift, day: date, instead_of: Cancellation, **fields: Any) ->
     return single
 
 
-def _drop_changes(shift: Shift, since: date) -> None:
-    """What its dates were moved to, or swapped for, goes with them, unless that has begun."""
-    cancellations = shift.cancellations.filter(date__gte=since)
+def _drop_changes(cancellations: QuerySet[Cancellation]) -> None:
+    """What these dates were moved to, or swapped for, goes with them, unless that has begun."""
     for single in Shift.objects.filter(instead_of__in=cancellations):
         if single.first >= first_open_day(single):
-            _drop_changes(single, single.first)
+            _drop_changes(single.cancellations.all())
             single.delete()
     cancellations.delete()
 

@@ -47,8 +47,11 @@ class Rota:
         return [Occurrence.of(shift, day, self.zone) for day in days]
 
     def is_closed(self, occurrence: Occurrence) -> bool:
+        """A shift that someone took over in a swap follows the group that it came from."""
+        shift = occurrence.shift
+        group, archived_at = self._origins.get(shift.id) or (shift.group_id, None)
         closed = self._closed_for.get(occurrence.date, ())
-        return None in closed or occurrence.shift.group_id in closed
+        return None in closed or group in closed or bool(archived_at and archived_at <= occurrence.start)
 
     def is_cancelled(self, occurrence: Occurrence, person_id: int | None = None) -> bool:
         return (occurrence.shift.pk, occurrence.date) in self._cancelled.get(person_id, ())
@@ -87,12 +90,12 @@ class Rota:
             if spans not in self._shared:
                 self._shared[spans] = Timetable(self._of_member(spans))
             return self._shared[spans]
-        # The day of a deactivation never counts against them.
+        # A shift during which they were deactivated never counts against them.
         return Timetable(
             one
             for one in (*self._of_member(spans), *personal)
             if not self.is_cancelled(one, person_id)
-            and not any(since < one.day_ends and until > one.start for since, until in inactive)
+            and not any(since < one.end and until > one.start for since, until in inactive)
         )
 
     def _of_member(self, spans: tuple[Span, ...]) -> set[Occurrence]:
@@ -121,6 +124,13 @@ class Rota:
             for day in dates(max(first, self.first), min(last, self.last)):
                 closed[day].add(group)
         return closed
+
+    @cached_property
+    def _origins(self) -> dict[int, tuple[int | None, datetime | None]]:
+        """By the id of each moved or swapped shift: the group of the original, and when that was archived."""
+        singles = Shift.objects.between(self.first, self.last).exclude(instead_of=None)
+        rows = singles.values_list("pk", "instead_of__shift__group", "instead_of__shift__group__archived_at")
+        return {pk: (group, archived_at) for pk, group, archived_at in rows if group}
 
     @cached_property
     def _cancelled(self) -> dict[int | None, set[tuple[int, date]]]:

@@ -17,8 +17,18 @@ const where = /** @type {HTMLSelectElement} */ (byId("where"));
 const find = /** @type {HTMLInputElement} */ (byId("find"));
 const onlyMissing = /** @type {HTMLInputElement} */ (byId("only-missing"));
 
+/** The list must show even where the browser's storage is blocked or full. @param {(store: Storage) => unknown} use */
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const saved = JSON.parse(String(stored((store) => store.getItem(STORE))));
 /** @type {State} */
-const state = { people: [], asOf: 0, unsent: {}, where: "", ...JSON.parse(localStorage.getItem(STORE) ?? "{}") };
+const state = { people: [], asOf: 0, unsent: {}, where: "", ...saved };
 if (Date.now() - state.asOf > USELESS_AFTER_MS) Object.assign(state, { people: [], asOf: 0, unsent: {} });
 
 /** @type {Map<number, HTMLElement>} */
@@ -64,7 +74,7 @@ function show() {
   const counts = interpolate(gettext("%s to find, %s of %s safe"), [lines.length - safe, safe, lines.length]);
   write(byId("counts"), state.asOf ? counts : gettext("No list yet"));
   byId("counts").className = `notice ${state.asOf && safe === lines.length ? "success" : "error"}`;
-  localStorage.setItem(STORE, JSON.stringify({ ...state, where: where.value }));
+  stored((store) => store.setItem(STORE, JSON.stringify({ ...state, where: where.value })));
 }
 
 /** @param {number[]} ids @param {boolean} safe */

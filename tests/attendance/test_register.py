@@ -6,6 +6,7 @@ import pytest
 
 from attendance.models import AttendanceSettings
 from attendance.schedules.models import Shift
+from enrollment.people import changes
 from enrollment.people.models import Group
 from tests.attendance.conftest import add_shift, enter, marks_of, sheet_of
 from tests.core.api.calls import error_of
@@ -196,3 +197,11 @@ def test_an_odd_shift_is_refused(api, team, change, error):
 def test_hidden_seconds_cost_no_minute(person):
     enter(person, "in 2025-03-03 09:00:55", "out 2025-03-03 17:00:02")
     assert str(sheet_of(person, "2025-03-03").hours) == "8.00"
+
+
+def test_deactivating_someone_keeps_that_mornings_marks(person, lessons, clock):
+    enter(person, "in 2025-03-03 09:10", "out 2025-03-03 10:00")
+    clock("2025-03-03 11:30")
+    changes.set_active(person, False, "tests")
+    clock("2025-03-04 18:00")
+    assert marks_of(person, "2025-03-03", "2025-03-04") == "L"

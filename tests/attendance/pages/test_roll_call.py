@@ -1,6 +1,6 @@
 import pytest
 
-from attendance.models import Device, Place
+from attendance.models import AttendanceSettings, Device, Place
 from core.accounts.permissions import Role
 from tests.attendance.conftest import add_shift, visit
 
@@ -52,3 +52,13 @@ def test_people_are_listed_where_they_checked_in(operator, person, team):
 @pytest.mark.parametrize("tick", ["x", "1:2:3", "1:" + "9" * 30])
 def test_an_odd_tick_is_refused(operator, tick):
     assert operator.post(TICKS, {"safe": tick}).status_code == 400
+
+
+def test_without_check_outs_a_night_worker_is_in_until_the_shift_ends(operator, person, team, clock):
+    AttendanceSettings.change(people_check_out=False)
+    add_shift(team, "Nights", "22:00", "06:00")
+    clock("2025-03-03 21:55")
+    visit(person)
+    for now, listed in (("05:59", 1), ("06:00", 0)):
+        clock(f"2025-03-04 {now}")
+        assert len(operator.post(TICKS).json()["people"]) == listed

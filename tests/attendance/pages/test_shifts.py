@@ -84,6 +84,11 @@ def test_two_people_swap_and_an_edit_keeps_that(operator, person, morning):
     assert (expected(person)[2:], expected(other)) == (["5:14", "6:6"], ["5:6", "6:14"])
     operator.post(f"/shifts/{morning.pk}", FORM | {"weekdays": [3, 4], "last": "2025-03-06"})
     assert expected(person)[2:] == ["5:14", "6:9"]
+    closure = Closure.objects.create(first="2025-03-05", last="2025-03-05", group=morning.group)
+    assert expected(other) == ["6:14"]
+    closure.delete()
+    operator.post(f"/shifts/{Shift.objects.latest('pk').pk}", FORM | {"weekdays": [4], "last": "2025-03-06"})
+    assert expected(other) == ["6:14"]
 
 
 def test_a_shift_is_ended_and_only_a_new_one_deleted(operator, person, morning):
@@ -135,7 +140,7 @@ def test_a_groups_percentage_covers_all_its_pages(operator, person, morning):
 
 def test_a_stay_that_fits_no_shift_is_listed_until_it_is_accepted(operator, api, person, team):
     add_shift(team, "Days", "09:00", "17:00")
-    wrong, _ = enter(person, "in 2025-03-03 16:58", "out 2025-03-04 08:50")
+    wrong, _ = enter(person, "in 2025-03-03 16:25", "out 2025-03-04 08:20")
     enter(
         person, "in 2025-03-05 07:30", "out 2025-03-05 21:00", "in 2025-03-08 08:00", "out 2025-03-08 12:00"
     )
