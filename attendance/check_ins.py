@@ -60,9 +60,9 @@ def record_at_kiosk(
     if person.deactivated_at and person.deactivated_at <= at:
         raise Refusal("deactivated", _("This person has been deactivated."), 409)
     last = person.check_ins.valid().filter(at__lte=until).in_order().last()
-    if mode != Mode.BOTH:
+    if not direction and mode != Mode.BOTH:
         direction = mode
-    elif not settings.people_check_out:
+    elif not direction and not settings.people_check_out:
         direction = Direction.IN
     elsewhere = bool(last and last.place_id and device.place_id and last.place_id != device.place_id)
     # A change of direction or place always counts, or the roll call would be wrong.

@@ -1,11 +1,11 @@
 """Personal numbers and PINs, for people who decline face recognition or are not recognised."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.contrib.auth.hashers import check_password, make_password
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -47,15 +47,16 @@ def check_in(kiosk: Kiosk, number: int, digits: str) -> check_ins.Recorded:
     return check_ins.record_at_kiosk(person, mode=kiosk.mode, how=How.PIN, device=kiosk.device)
 
 
-def identify(kiosk: Kiosk, number: int, digits: str) -> Person:
+def identify(kiosk: Kiosk, number: int, digits: str, typed_at: datetime | None = None) -> Person:
+    """Someone who has been deactivated since `typed_at` was still allowed in."""
+    active = Q(person__deactivated_at=None) | (Q(person__deactivated_at__gt=typed_at) if typed_at else Q())
     # In turn, so that many tries at once get no more guesses than one by one.
     with one_at_a_time(f"PIN at kiosk {kiosk.pk}"), one_at_a_time(f"PIN number {number}"):
-        return _identify(kiosk, number, digits)
+        return _check(kiosk, Pin.objects.filter(active, number=number).first(), digits)
 
 
-def _identify(kiosk: Kiosk, number: int, digits: str) -> Person:
+def _check(kiosk: Kiosk, pin: Pin | None, digits: str) -> Person:
     """Only a PIN that proved wrong is a miss, so a fault of ours locks nobody out."""
-    pin = Pin.objects.filter(number=number, person__deactivated_at=None).first()
     _require_unlocked(kiosk, pin)
     if pin:
         unless_reset = Pin.objects.filter(pk=pin.pk, pin_hash=pin.pin_hash)

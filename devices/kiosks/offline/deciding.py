@@ -10,6 +10,7 @@ from django.db import transaction
 from attendance import check_ins
 from attendance.doubts import Doubt
 from attendance.models import CheckIn, How
+from core.accounts import audit
 from core.once.turns import one_at_a_time
 from core.web.errors import Refusal
 from devices.kiosks import pins, reviews
@@ -34,7 +35,13 @@ class _Arrived:
 
 def take(kiosk: Kiosk, sealed: bytes, tablet_now: datetime) -> None:
     """When this returns, the tablet may forget the visit."""
-    visit, files = open_visit(kiosk, sealed)
+    try:
+        visit, files = open_visit(kiosk, sealed)
+    except Refusal:
+        audit.record(
+            kiosk, audit.Action.CHANGED_KIOSK, detail="refused an offline visit that cannot be opened"
+        )
+        raise
     at, clock_changed = time_of(visit, kiosk, tablet_now)
     key = hashlib.sha256(sealed).hexdigest()
     arrived = _Arrived(kiosk, visit, key, at, (Doubt.CLOCK_CHANGED,) if clock_changed else ())
@@ -51,7 +58,7 @@ def take(kiosk: Kiosk, sealed: bytes, tablet_now: datetime) -> None:
 def _take_pin(arrived: _Arrived) -> None:
     number = int(arrived.visit.number)
     try:
-        person, cause = pins.identify(arrived.kiosk, number, arrived.visit.pin), None
+        person, cause = pins.identify(arrived.kiosk, number, arrived.visit.pin, arrived.at), None
     except Refusal as refusal:
         if refusal.code not in Cause.values:  # the kiosk has had too many misses: the tablet sends it later
             raise

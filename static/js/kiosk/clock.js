@@ -8,6 +8,7 @@
 import { recall, remember } from "./memory.js";
 
 const JITTER_MS = 2000;
+const CORRECTION_MS = 120_000; // a tablet puts its own clock right by less than this
 
 /** @type {{offset: number, unmeasured: number, setBack: boolean, wall: number}} */
 let known = recall("clock") ?? { offset: 0, unmeasured: 0, setBack: false, wall: Date.now() };
@@ -17,7 +18,8 @@ function tick() {
   const [wall, now] = [Date.now(), performance.now()];
   const gap = wall - known.wall - (now - steady);
   if (gap > JITTER_MS) known.unmeasured += gap;
-  if (gap < -JITTER_MS) [known.offset, known.setBack] = [known.offset - gap, true];
+  if (gap < -JITTER_MS) known.offset -= gap;
+  known.setBack ||= gap < -CORRECTION_MS;
   [known.wall, steady] = [wall, now];
   remember("clock", known);
 }

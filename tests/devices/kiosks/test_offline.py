@@ -15,6 +15,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from attendance.models import AttendanceSettings, CheckIn, Place
+from core.accounts.models import AuditEntry
 from core.backup.models import Removal
 from devices.kiosks import pairing, pins
 from devices.kiosks.models import Kiosk, Pin, Review
@@ -186,6 +187,17 @@ def test_a_damaged_visit_or_another_kiosks_is_refused(door, card):
     good = sealed(door, **card)
     bad = [good[:-1], good[:70], b"x", sealed(Device("Other"), **card), sealed(door, number="x")]
     assert {send(door, visit).json()["code"] for visit in bad} == {"unreadable_visit"}
+    assert AuditEntry.objects.filter(detail__contains="offline visit").count() == len(bad)
+
+
+def test_what_changed_during_the_outage_does_not_change_a_visit(door, card):
+    visit = sealed(door, direction="out", **card)
+    AttendanceSettings.change(people_check_out=False)
+    Person.objects.update(deactivated_at=EARLIER + HOUR)
+    hand_in(door, visit)
+    hand_in(door, sealed(door, EARLIER + 2 * HOUR, **card))
+    assert list(CheckIn.objects.values_list("direction", "at")) == [("out", EARLIER)]
+    assert Review.objects.get().at == EARLIER + 2 * HOUR
 
 
 @pytest.mark.parametrize(
