@@ -11,8 +11,10 @@ from django.db import DatabaseError, connection
 from core.backup.transfer import copy_rows, sqlite_file
 from core.models import Site
 from core.storage import upgrades
+from core.storage.durability import without_waiting_for_disk
 
 MEMBER = "facesite.sqlite3"
+PIECE_BYTES = 16 * 2**20  # flushed one by one, since a check-in's own flush waits behind what is under way
 
 
 class Damaged(Exception):
@@ -23,14 +25,19 @@ def pack(scratch: Path, label: str) -> Path:
     """A new backup, which has passed a restore's checks."""
     database, packed = scratch / MEMBER, scratch / "backup.zip"
     if connection.vendor == "sqlite":
-        upgrades.copy_sqlite(database)
+        with without_waiting_for_disk("OFF"):
+            upgrades.copy_sqlite(database)
     else:
         with sqlite_file(database) as target:
             upgrades.migrate(target)
             copy_rows(connection, target)
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.write(database, MEMBER)
+    with packed.open("wb") as output, zipfile.ZipFile(output, "w") as archive:
         archive.comment = label.encode()
+        entry = zipfile.ZipInfo.from_file(database, MEMBER)
+        with database.open("rb") as source, archive.open(entry, "w") as member:
+            while piece := source.read(PIECE_BYTES):
+                member.write(piece)
+                os.fsync(output.fileno())
     database.unlink()  # written over, ext4 would flush all of it, and check-ins would wait for the disk
     unpack(packed, database)
     return packed
