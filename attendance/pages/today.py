@@ -44,10 +44,10 @@ def today(request: HttpRequest) -> HttpResponse:
     titles = (_("In"), _("Missing now"), _("Due later"), _("Left"), _("Not come"))
     notes = {one.value: str(one.label) for one in Status if one not in (Status.PRESENT, Status.EXPECTED)}
     shared = {"notes": notes | {NO_CHECK_OUT: _("No check-out")}, "path": reverse("person", args=[0])[:-1]}
-    headings = {**places, None: _("No known place") if places else ""}
     columns = []
     for (where, own), title in zip(lists.items(), titles, strict=True):
         if own or where not in (Where.MISSING, Where.DUE):
+            headings = {**places, None: _("No known place") if len(own) > 1 else ""}
             parts = [(heading, own[place]) for place, heading in headings.items() if place in own]
             columns.append(
                 (title, sum(map(len, own.values())), many_cells("today.html", parts=parts, **shared))
