@@ -72,7 +72,7 @@ class Place(models.Model):
     @classmethod
     def several(cls) -> list["Place"]:
         """Empty on a site with one place or none, whose pages never mention them."""
-        places = list(cls.objects.all())
+        places = list(Place.objects.all())
         return places if len(places) > 1 else []
 
     @classmethod

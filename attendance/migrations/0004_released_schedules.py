@@ -1,5 +1,5 @@
 from datetime import UTC, datetime, timedelta
-from itertools import groupby, pairwise
+from itertools import groupby, zip_longest
 
 from django.db import migrations, models
 
@@ -12,7 +12,8 @@ def schedules_to_shifts(apps, schema_editor):
     schedules, shifts = (apps.get_model("attendance", name).objects.using(alias) for name in ("Schedule", "Shift"))
     in_order = list(schedules.select_related("group").order_by("group_id", "since", "id"))
     for _group, own in groupby(in_order, lambda schedule: schedule.group_id):
-        for schedule, following in pairwise([*own, None]):
+        versions = list(own)
+        for schedule, following in zip_longest(versions, versions[1:]):
             if schedule.weekdays and not (following and following.since == schedule.since):
                 shifts.create(
                     name=schedule.group.name,

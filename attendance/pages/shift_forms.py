@@ -66,7 +66,7 @@ class ShiftForm(PlaceChoice, forms.ModelForm):
         repeat = asked.pop("repeat")
         if repeat == ONCE:
             return asked | {"weekdays": EVERY_DAY, "every_weeks": 1, "days_on": None, "last": asked["first"]}
-        return asked | ({"weekdays": []} if repeat == CYCLE else {"days_on": None})
+        return asked | {"weekdays": []} if repeat == CYCLE else asked | {"days_on": None}
 
 
 class NewShiftForm(ShiftForm):

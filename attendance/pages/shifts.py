@@ -24,7 +24,7 @@ from attendance.pages.shift_forms import (
 )
 from attendance.schedules import changes
 from attendance.schedules.models import Shift
-from attendance.schedules.timetables import Occurrence
+from attendance.schedules.timetables import on_date
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.local_time import MINUTE, midnight
@@ -84,7 +84,7 @@ def one_date(request: AccountRequest, pk: int) -> HttpResponse:
         return redirect("edit-shift", pk)
     if not shift.falls_on(day := which.cleaned_data["date"]):
         raise Http404
-    start = Occurrence.of(shift, day, timezone.get_current_timezone()).start
+    start = on_date(shift, day, timezone.get_current_timezone()).start
     members = Membership.objects.during(start, start + MINUTE).filter(group=shift.group_id).values("person")
     expected = people.filter(pk=shift.person_id) if shift.person_id else people.filter(pk__in=members)
     initial = {"date": day, "start": shift.start, "end": shift.end, "person": shift.person_id}

@@ -33,7 +33,7 @@ def today(request: HttpRequest) -> HttpResponse:
         timezone.get_current_timezone(),
     )
     people, only_at = list(filters.qs), filters.asked.get("place")
-    places = {place.pk: place.name for place in Place.several()}
+    places: dict[int | None, str] = {place.pk: place.name for place in Place.several()}
     lists: dict[Where, dict[int | None, list[Any]]] = {where: defaultdict(list) for where in Where}
     for person, (where, at, place, note) in positions(people, zone, filters.asked.get("group")):
         # Someone at no known place may be at this one.

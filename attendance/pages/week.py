@@ -32,7 +32,7 @@ class WeekForm(PlaceChoice):
 
 
 class WeekFilter(PeopleFilter):
-    q = None
+    q = None  # type: ignore[assignment]
 
     class Meta:
         form = WeekForm
@@ -92,6 +92,7 @@ def _weeks(shifts: list[Shift], rota: Rota) -> dict[Any, tuple[Any, list[tuple[d
     swapped = set(changes.exclude(person=None).values_list("shift", "date"))
     moved = set(changes.filter(person=None).exclude(replacements=None).values_list("shift", "date"))
     planned = defaultdict(list)
+    note: object
     for one in sorted((one for shift in shifts for one in rota.planned(shift)), key=lambda one: one.start):
         key, off = (one.shift.pk, one.date), rota.is_closed(one) or rota.is_cancelled(one)
         if off:

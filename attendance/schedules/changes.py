@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from attendance.schedules.models import EVERY_DAY, Cancellation, SetMark, Shift
 from attendance.schedules.rota import Rota
-from attendance.schedules.timetables import Occurrence
+from attendance.schedules.timetables import on_date
 from core.accounts import audit
 from core.local_time import DAY
 from core.models import Site
@@ -53,9 +53,7 @@ def first_open_day(*versions: Shift) -> date:
     """The first date on which none of these has begun yet."""
     zone, now = Site.load().zone, timezone.now()
     today = now.astimezone(zone).date()
-    begun = any(
-        shift.falls_on(today) and Occurrence.of(shift, today, zone).start <= now for shift in versions
-    )
+    begun = any(shift.falls_on(today) and on_date(shift, today, zone).start <= now for shift in versions)
     return today + DAY if begun else today
 
 

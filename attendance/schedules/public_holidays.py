@@ -26,7 +26,7 @@ def regions(country: str) -> list[tuple[str, str]]:
 @transaction.atomic
 def close(country: str, region: str, year: int) -> int:
     """Closes the site on each of them, and says on how many it was not closed yet."""
-    language = {"en": "en_US"}.get(get_language(), get_language())
+    language = "en_US" if get_language() == "en" else get_language()  # the package's name for English
     added = 0
     for day, name in sorted(
         holidays.country_holidays(country, region or None, year, language=language).items()

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Q
 
 from attendance.schedules.models import Cancellation, Closure, InactiveStretch, Shift
-from attendance.schedules.timetables import Occurrence, Timetable
+from attendance.schedules.timetables import Occurrence, Timetable, on_date
 from core.local_time import DAY, LAST_MOMENT, dates, midnight
 from enrollment.people.models import Membership, Person
 
@@ -44,7 +44,7 @@ class Rota:
     def planned(self, shift: Shift) -> list[Occurrence]:
         """Also those that are cancelled or on a closed date."""
         days = shift.dates(self.first, self.last)
-        return [Occurrence.of(shift, day, self.zone) for day in days]
+        return [on_date(shift, day, self.zone) for day in days]
 
     def is_closed(self, occurrence: Occurrence) -> bool:
         """A shift that someone took over in a swap follows the group that it came from."""
@@ -54,7 +54,7 @@ class Rota:
         return None in closed or group in closed or bool(archived_at and archived_at <= occurrence.start)
 
     def is_cancelled(self, occurrence: Occurrence, person_id: int | None = None) -> bool:
-        return (occurrence.shift.pk, occurrence.date) in self._cancelled.get(person_id, ())
+        return (occurrence.shift.id, occurrence.date) in self._cancelled.get(person_id, ())
 
     def timetables(self, people: Sequence[Person]) -> dict[int, Timetable]:
         """By person's id, from a fixed number of queries."""
@@ -62,7 +62,7 @@ class Rota:
         spans = self._spans(ids)
         new_groups = {span[0] for own in spans.values() for span in own} - self._of_group.keys()
         self._of_group |= {group: [] for group in new_groups}
-        personal = defaultdict(list)
+        personal: dict[int | None, list[Occurrence]] = defaultdict(list)
         shifts = Shift.objects.between(self.first, self.last)
         for shift in shifts.filter(Q(group__in=new_groups) | about(ids)):
             held = (one for one in self.planned(shift) if not (self.is_closed(one) or self.is_cancelled(one)))
@@ -118,7 +118,7 @@ class Rota:
     @cached_property
     def _closed_for(self) -> dict[date, set[int | None]]:
         """Groups' ids by date; None stands for everyone."""
-        closed = defaultdict(set)
+        closed: dict[date, set[int | None]] = defaultdict(set)
         closures = Closure.objects.filter(first__lte=self.last, last__gte=self.first)
         for group, first, last in closures.values_list("group", "first", "last"):
             for day in dates(max(first, self.first), min(last, self.last)):
@@ -135,7 +135,7 @@ class Rota:
     @cached_property
     def _cancelled(self) -> dict[int | None, set[tuple[int, date]]]:
         """By person's id; None stands for everyone."""
-        cancelled = defaultdict(set)
+        cancelled: dict[int | None, set[tuple[int, date]]] = defaultdict(set)
         rows = Cancellation.objects.filter(date__range=(self.first, self.last))
         for person, shift, day in rows.values_list("person", "shift", "date"):
             cancelled[person].add((shift, day))

@@ -31,22 +31,22 @@ class Occurrence:
     late_from: datetime  # with no start time, the end of the day
     early_before: datetime
 
-    @classmethod
-    def of(cls, shift: Shift, day: date, zone: tzinfo) -> "Occurrence":
-        day_ends = _midnight(day + DAY, zone)
-        if shift.start is None:
-            start = _midnight(day, zone)
-            return cls(shift, day, start, day_ends, day_ends, start)
-        start, grace = _moment(day, shift.start, zone), MINUTE * shift.grace_minutes
-        late_from = start + grace + MINUTE  # pages show whole minutes, so the last one counts in full
-        if shift.end is None:
-            return cls(shift, day, start, day_ends, late_from, start)
-        # When the clocks skip its start, a short shift would end before it began.
-        end = max(_moment(day if shift.end > shift.start else day + DAY, shift.end, zone), start + MINUTE)
-        return cls(shift, day, start, end, min(late_from, end), end - grace)
-
     def overlap(self, began: datetime, ended: datetime) -> timedelta:
         return min(ended, self.end) - max(began, self.start)
+
+
+def on_date(shift: Shift, day: date, zone: tzinfo) -> Occurrence:
+    day_ends = _midnight(day + DAY, zone)
+    if shift.start is None:
+        start = _midnight(day, zone)
+        return Occurrence(shift, day, start, day_ends, day_ends, start)
+    start, grace = _moment(day, shift.start, zone), MINUTE * shift.grace_minutes
+    late_from = start + grace + MINUTE  # pages show whole minutes, so the last one counts in full
+    if shift.end is None:
+        return Occurrence(shift, day, start, day_ends, late_from, start)
+    # When the clocks skip its start, a short shift would end before it began.
+    end = max(_moment(day if shift.end > shift.start else day + DAY, shift.end, zone), start + MINUTE)
+    return Occurrence(shift, day, start, end, min(late_from, end), end - grace)
 
 
 class Occurrences:

@@ -105,7 +105,7 @@ def group_page(request: AccountRequest, pk: int) -> HttpResponse:
         messages.success(request, ngettext("Saved for %d person.", "Saved for %d people.", count) % count)
         return redirect("group", pk)
     context = {"group": group, "form": form, "members_form": members_form, "adding": "add" in request.GET}
-    members = group.memberships.not_ended(timezone.now()).filter(person__in=people)  # type: ignore[attr-defined]
+    members = group.memberships.not_ended(timezone.now()).filter(person__in=people)
     if context["adding"]:
         others = people.active().search(request.GET.get("q", "")).exclude(pk__in=members.values("person"))
         rows: Any = others.with_groups()
