@@ -68,6 +68,8 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
     known_upright, known_level = _room_edges(room, upright.shape)
     left, right = _lines(upright, known_upright, rows, columns)
     top, bottom = _lines(level.T, known_level.T, columns, rows)
+    if not (bottom.new.any() or (left.new.any() and right.new.any())):  # as in most frames of a real person
+        return Outline.NONE
 
     # From here on, an array has a row for each left line and a column for each right one.
     def joined_by(ends: _Lines) -> tuple[Mask, Mask]:
