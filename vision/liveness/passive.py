@@ -33,7 +33,7 @@ class PassiveCheck:
         # That way of shrinking keeps a camera's noise, which looks like the grain of a print.
         return max(odds, self.odds_of(cv2.resize(crop, (SIDE, SIDE), interpolation=cv2.INTER_AREA)))
 
-    def odds_of(self, square: Pixels) -> float:
+    def odds_of(self, square: cv2.typing.MatLike) -> float:
         [logits] = self._session.run(square.transpose(2, 0, 1).astype(np.float32))
         return float(logits[LIVE] - np.logaddexp(*np.delete(logits, LIVE)))
 

@@ -84,7 +84,7 @@ def _agreement(room: Pixels, view: Pixels, where: NDArray[np.bool_] | bool = Tru
     """
     first, second = (np.log(picture.astype(np.float32) + 8) for picture in (room, view))
     slopes, change = _slopes(first), _slopes(second - first)
-    tint = (second - first) @ np.float32([-1, 0, 1])
+    tint = (second - first) @ np.array([-1, 0, 1], np.float32)
     agrees = (change < NOISE + TOLERANCE * slopes) & (np.abs(tint) < MAX_TINT)
     weights = np.minimum(slopes, 6 * NOISE) ** 2 + (NOISE / 2) ** 2
     return float(
