@@ -69,7 +69,7 @@ export async function offlineRound(camera) {
   /** @type {import("./screen.js").Action[]} */
   const choices = kiosk.directions.map((direction) => (direction === "in" ? "arriving" : "leaving"));
   if (!action || !choices.includes(action)) {
-    show("offline", gettext("Tap to start"), gettext("The server is away. Your visit is saved here."), choices);
+    show("offline", gettext("Tap to start"), gettext("The server is away, so your visit will be saved here."), choices);
     return pause(LOOK_MS);
   }
   const proof = await prove(camera);
