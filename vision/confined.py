@@ -30,6 +30,7 @@ def call(function: Callable[..., T], *arguments: Any, memory: int) -> T:
         subprocess.Popen([sys.executable, "-m", __name__], cwd=ROOT, **pipes) as child,
         ThreadPoolExecutor(1) as pool,
     ):
+        assert child.stdout
         reader = psutil.Process(pickle.load(child.stdout))  # on Windows the child is only its launcher
         answer = pool.submit(_ask, child, function, arguments)
         # Watched, since only Linux can be told to limit a process's memory.

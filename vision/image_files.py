@@ -106,7 +106,7 @@ class ImageFile:
             self.finest_level = int(width * height > KEPT_PIXELS)
             self.first_level = self.finest_level + int(self._plain_jpeg and width * height > LARGE_PIXELS)
             kept = 4 / 4**self.finest_level  # bytes for each pixel, with the smaller levels
-            passing = 0 if self._plain_jpeg else DECODER_BYTES.get(image.format or "", 4)
+            passing: float = 0 if self._plain_jpeg else DECODER_BYTES.get(image.format or "", 4)
             if isinstance(image, JpegImagePlugin.JpegImageFile):
                 passing += _coefficient_bytes(image, data)
             # Turning it upright takes a second copy, once the decoder has finished.
@@ -196,6 +196,7 @@ class _RationedFile(io.BytesIO):
 
 def _coefficient_bytes(image: JpegImagePlugin.JpegImageFile, data: bytes) -> float:
     """For each pixel. Unless a JPEG comes in one scan, its decoder holds two bytes for every sample."""
+    assert image.fp
     start, count = image.fp.tell(), image.layers  # Pillow stops behind the first scan's header
     all_channels = data[start - 8 - 2 * count : start].startswith(
         bytes([0xFF, 0xDA, 0, 6 + 2 * count, count])

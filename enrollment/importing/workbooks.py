@@ -43,7 +43,8 @@ def _rows(sheet: CalamineSheet, formats: Formats) -> Iterator[list[str]]:
         merges[first].append((column, last))
     above: dict[int, tuple[int, str]] = {}  # by column, a merged cell's last row and its text
     margin = [""] * sheet.start[1]
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows):
         if values.count("") == len(values):
             yield []
             continue
@@ -93,7 +94,9 @@ def _padded_cells(package: ZipFile, title: str) -> Formats:
     parts = {link["Id"]: str(PurePosixPath("/xl", link["Target"]))[1:] for link in links}
     tab = next(tab for tab in _elements(package, "xl/workbook.xml", "sheet") if tab["name"] == title)
     part = next(parts[value] for name, value in tab.items() if name.endswith("}id"))
-    return {place: code for place, style in _styles_of_cells(package, part) if (code := by_style.get(style))}
+    return {
+        place: found for place, style in _styles_of_cells(package, part) if (found := by_style.get(style))
+    }
 
 
 def _elements(package: ZipFile, part: str, tag: str) -> list[dict[str, str]]:
