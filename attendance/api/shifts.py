@@ -56,6 +56,11 @@ class IdOrNameField(serializers.Field):
         return field.run_validation(data)
 
 
+@extend_schema_field({"type": "string", "format": "date", "minLength": 10})
+class LastDayField(DayField):
+    """Tells the document that no last day is null, and not empty text."""
+
+
 def _id(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
 
@@ -84,7 +89,7 @@ class ShiftChangeSerializer(StrictSerializer):
         help_text="A cycle, in place of `weekdays`.",
     )
     days_off = serializers.IntegerField(min_value=0, max_value=366, required=False, allow_null=True)
-    until = DayField(source="last", required=False, allow_null=True, help_text="The last date, included.")
+    until = LastDayField(source="last", required=False, allow_null=True, help_text="The last date, included.")
     place = IdOrNameField(required=False, allow_null=True, help_text="Its id, or a name, which may be new.")
 
     def get_fields(self) -> dict[str, serializers.Field]:

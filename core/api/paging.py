@@ -32,5 +32,6 @@ class Pagination(CursorPagination):
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         cursor, limit = super().get_schema_operation_parameters(view)
+        cursor["schema"] |= {"pattern": r"^[^\x00]*$"}
         limit["schema"] |= {"minimum": 1, "maximum": MAX_LIMIT, "default": self.page_size}
         return [cursor, limit]

@@ -17,6 +17,11 @@ include-operation-id = [
     "send_queued_visit",
 ]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "401", "403", "404", "409", "429"]
+
+# Its 404 is for the person in the body, and not for the group that was just made.
+[[operations]]
+include-operation-id = "add_member"
+checks.ensure_resource_availability.enabled = false
 """
 
 
