@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from core.accounts.models import Account, SetupLink
+from core.accounts.permissions import Role
 from core.accounts.setup import first_administrator_path
 from core.models import Site
 from tests.running import PASSWORD
@@ -22,7 +23,7 @@ def test_the_link_is_spent_by_completing_it_and_by_nothing_else(client):
 
     assert client.post(path, FORM).status_code == 302
 
-    assert Account.objects.get(username="admin").is_administrator
+    assert Account.objects.get(username="admin").role == Role.ADMINISTRATOR
     assert Site.load().time_zone == "Europe/Paris"
     assert client.get("/settings/accounts").status_code == 200
     assert client.get(path).status_code == 404

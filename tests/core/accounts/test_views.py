@@ -53,7 +53,7 @@ def test_a_new_link_revokes_the_old_one(boss, client):
 def test_the_last_administrator_stays_until_another_can_log_in(boss, client, form):
     path = invite(boss, "deputy", Role.ADMINISTRATOR)
     assert b"only administrator" in change(boss, "root", **form).content
-    assert Account.objects.get(username="root").is_administrator
+    assert Account.objects.get(username="root").role == Role.ADMINISTRATOR
 
     client.post(path, NEW_PASSWORD)
     made_while_in_office = invite(boss, "friend", Role.ADMINISTRATOR)
