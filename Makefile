@@ -12,7 +12,7 @@ test: .venv/.has-test
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 test-long: .venv/.has-test
-	$(BIN)/pytest -m long $(ARGS)
+	$(BIN)/pytest -m long -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-lowest: .venv/.has-test
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest

@@ -14,12 +14,13 @@ from research.evaluation.datasets import Layout, Shot, open_dataset
 from research.evaluation.progress import tracked
 from research.fitting.other_cameras import retaken
 from vision.detectors.yunet import YuNetDetector
+from vision.detectors.yunet.detector import onto_template
 from vision.faces import Box
 from vision.images import Pixels
 from vision.model_files import SFACE
 from vision.networks.published import Published
 from vision.networks.runtime import Session
-from vision.networks.sface_layers import layers, start
+from vision.networks.sface_layers import SIDE, layers, start
 
 SHOTS_PER_SET = 400
 PERCENTILE = 97  # of the faces' peaks: one odd face should not coarsen every step
@@ -43,7 +44,8 @@ def peak_meter(published: Published) -> Session:
 def faces_of(detector: YuNetDetector, shot: Shot, random: np.random.Generator) -> Iterator[Pixels]:
     photo = shot.photo()
     for face in detector.detect(photo)[:1]:
-        aligned = detector.align(photo, face)
+        # Not `detector.align`, whose refinements would move the ranges, and with them every embedding.
+        aligned = photo.warp(onto_template(face, profile_zoom=0), (SIDE, SIDE), cv2.BORDER_CONSTANT)
         yield aligned
         yield retaken(aligned, ALIGNED_FACE, random)
         yield retaken(aligned[:, ::-1], ALIGNED_FACE, random)

@@ -52,17 +52,20 @@ class YuNetDetector:
         return None
 
     def align(self, photo: Photo, face: Face) -> Pixels:
-        """Turn, scale and shift the landmarks onto the template: least squares, in complex numbers."""
-        assert face.landmarks is not None
-        points = face.landmarks @ np.array([1, 1j])
-        centred = points - points.mean()
-        turn = np.vdot(centred, TEMPLATE) / np.vdot(centred, centred)
-        # A profile fits the template badly and would be cut too tightly, so zoom out by how badly.
-        fit = np.var(turn * centred) / np.var(TEMPLATE)
-        turn *= fit**PROFILE_ZOOM
-        shift = TEMPLATE.mean() - turn * points.mean()
-        matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
-        return photo.warp(matrix, (SIDE, SIDE))
+        return photo.warp(onto_template(face), (SIDE, SIDE))
+
+
+def onto_template(face: Face, profile_zoom: float = PROFILE_ZOOM) -> Floats:
+    """Turn, scale and shift the landmarks onto the template: least squares, in complex numbers."""
+    assert face.landmarks is not None
+    points = face.landmarks @ np.array([1, 1j])
+    centred = points - points.mean()
+    turn = np.vdot(centred, TEMPLATE) / np.vdot(centred, centred)
+    # A profile fits the template badly and would be cut too tightly, so zoom out by how badly.
+    fit = np.var(turn * centred) / np.var(TEMPLATE)
+    turn *= fit**profile_zoom
+    shift = TEMPLATE.mean() - turn * points.mean()
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
 def _convincing(place: Place, look: Look) -> bool:
