@@ -1,7 +1,7 @@
 """Published model files: where they come from, and proof that they are intact."""
 
 import hashlib
-import tempfile
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,13 +51,15 @@ class ModelFile:
 
     def save(self, data: bytes, folder: Path) -> None:
         """The file appears whole or not at all."""
-        path = folder / self.name
+        # Not with `tempfile`, which on Windows spins in a folder that it may not write to.
+        path, staged = folder / self.name, folder / f".{uuid.uuid4()}"
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder) as staging:
-                staged = Path(staging, self.name)
+            try:
                 staged.write_bytes(data)
                 staged.replace(path)
+            finally:
+                staged.unlink(missing_ok=True)
         except OSError as error:
             raise ModelFilesError(f"Cannot save the model file {path}: {error.strerror}.") from error
 

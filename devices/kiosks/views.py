@@ -61,7 +61,7 @@ def kiosks(request: AccountRequest) -> HttpResponse:
     audit.record(request.user, audit.Action.CHANGED_KIOSK, detail=f"added {kiosk}")
     if "here" in request.POST:
         return pairing.become_kiosk(request, pairing.pair(kiosk, request.user))
-    # The browser posts on to the code's own page, so that reloading that adds no second kiosk.
+    # The browser posts on to the page that makes and shows a code.
     return redirect("pair-kiosk", kiosk.pk, preserve_request=True)
 
 
