@@ -22,6 +22,7 @@ MAX_UNSEEN = 8
 MAX_REPEATS = 4
 SAME_PLACE = 0.15  # the overlap of one face's boxes in two frames
 ASKED_AT_ONCE_YAW = 14  # a head that is first seen further round may be in the middle of a turn
+MAX_RESTART_YAW = 5
 SHORT_PAUSE = 0.25  # seconds, as are the next three
 BEGIN_WITHIN, END_WITHIN = 3, 5  # for a turn under doubt
 MAX_PAUSE = 8
@@ -99,7 +100,9 @@ def _begin(attempt: Attempt, frame: Frame, person: int, distance: float) -> Step
         standing = frame.setting.standing_of(person)
         evidence = Evidence(person, standing.exempt, (Sign.FAILED_ATTEMPTS,) if standing.kept_failing else ())
     at_rest = abs(yaw) <= ASKED_AT_ONCE_YAW and (attempt.yaw is None or abs(yaw - attempt.yaw) <= STEADY)
-    pause = None if at_rest else Pause(SHORT_PAUSE, abs(yaw), held_yaw=yaw)
+    # A face that took another's place midway must make the whole turn, not finish one that is under way.
+    midway = attempt.changes and attempt.turn.sign * yaw > MAX_RESTART_YAW
+    pause = None if at_rest and not midway else Pause(SHORT_PAUSE, abs(yaw), held_yaw=yaw)
     attempt = replace(attempt, evidence=frame.added_to(evidence), pause=pause, since=frame.at)
     return _measure_from(attempt, frame, person, distance)
 
