@@ -40,8 +40,8 @@ def enroll_shots(method: Method, shots: Sequence[Shot]) -> dict[int, list[Sample
             captured[shot.person].append(sample)
     accepted = {}
     for person, new in captured.items():
-        if theirs := majority(method, new):
-            accepted[person] = [new[index] for index in theirs]
+        # As through the API, where each photo is a batch: of two faces that tie, the earlier stays.
+        accepted[person] = [new[index] for index in majority(method, new, batches=range(len(new)))]
     if not accepted:
         raise DatasetError("None of the images to enroll shows one usable face.")
     return accepted
