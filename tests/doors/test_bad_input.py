@@ -110,7 +110,9 @@ class Forms(HTMLParser):
             self.fields[self.field] = get("value") or LIKELY.get(
                 get("type"), "1" if get("required", 0) is None else ""
             )
-        elif tag == "option" and get("value"):
+        elif tag == "select":  # without a name it is not sent
+            self.field = None
+        elif tag == "option" and get("value") and self.field:
             self.fields[self.field] = get("value")
 
 

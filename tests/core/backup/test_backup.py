@@ -116,6 +116,8 @@ def test_a_site_moves_from_sqlite_to_postgresql_whole(new_site, postgres_server,
             "backup_backupsettings",
         }:
             count = f"SELECT count(*) FROM {table}"
+            if table == "backup_removal":  # a restore with no record at hand adds a line that says so
+                count += " WHERE substr(line, 1, 4) <> 'gap '"
             assert target.execute(count).fetchone() == source.execute(count).fetchone(), table
     new.session = old.session
     assert contents(new.start()) == before
