@@ -50,6 +50,8 @@ class Data(PersonalData):
         yield _("The record of %s") % source.name
         if source.reference and target.reference:
             yield _("Their reference, %s") % source.reference
+        if source.email and target.email and source.email != target.email:
+            yield _("Their e-mail address, %(address)s") % {"address": source.email}
         if source.turn_exempt and not target.turn_exempt:
             yield _("Their exemption from the head turn")
         if source.invitations.exists():

@@ -48,11 +48,13 @@ class People(generics.ListAPIView):
     def post(self, request: Request) -> Response:
         fields = checked(serializers.NewPersonSerializer, request)
         with _unique_reference():
-            person = Person.objects.create(name=fields["name"], reference=fields.get("reference", ""))
+            person = Person.objects.create(
+                name=fields["name"], reference=fields.get("reference", ""), email=fields.get("email", "")
+            )
             memberships.set_groups(person, fields.get("groups", ()))
             changes.record_consent(person, Consent.Route.API, fields["consent"])
             audit.record(request.auth, audit.Action.ADDED_PERSON, person.pk)
-        return _reply(person, 201)
+        return _reply(request, person, 201)
 
 
 class OnePerson(APIView):
@@ -60,7 +62,7 @@ class OnePerson(APIView):
 
     @extend_schema(operation_id="get_person", summary="Read a person", responses=serializers.PersonSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return _reply(get_object_or_404(visible_people(request), pk=pk))
+        return _reply(request, get_object_or_404(visible_people(request), pk=pk))
 
     @extend_schema(
         operation_id="change_person",
@@ -75,13 +77,14 @@ class OnePerson(APIView):
             changes.set_active(person, fields.pop("active", person.is_active), request.auth)
             person.name = fields.get("name", person.name)
             person.reference = fields.get("reference", person.reference)
+            person.email = fields.get("email", person.email)
             person.turn_exempt = fields.get("turn_exempt", person.turn_exempt)
-            person.save(update_fields=["name", "reference", "turn_exempt", "search_text"])
+            person.save(update_fields=["name", "reference", "email", "turn_exempt", "search_text"])
             if "groups" in fields:
                 memberships.set_groups(person, fields["groups"])
             if fields:
                 audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, ", ".join(fields))
-        return _reply(person)
+        return _reply(request, person)
 
     @extend_schema(
         operation_id="erase_person",
@@ -110,7 +113,7 @@ class PersonConsent(APIView):
             person = visible_people(request).require(pk)
             changes.record_consent(person, Consent.Route.API, statement)
             audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, "consent")
-        return _reply(person, 201)
+        return _reply(request, person, 201)
 
     @extend_schema(
         operation_id="withdraw_consent",
@@ -153,5 +156,5 @@ def _unique_reference() -> AbstractContextManager[None]:
     return refusing_duplicates(Refusal("duplicate_reference", _("Another person has this reference."), 409))
 
 
-def _reply(person: Person, status: int = 200) -> Response:
-    return Response(serializers.PersonSerializer(person).data, status=status)
+def _reply(request: Request, person: Person, status: int = 200) -> Response:
+    return Response(serializers.PersonSerializer(person, context={"request": request}).data, status=status)

@@ -1,9 +1,13 @@
 """A person, as the API reads and writes them."""
 
+from typing import Any
+
+from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from core.api.fields import MAX_ID, NamedSerializer, StrictSerializer, TextField, WordsField
+from core.api.models import Scope
 from core.web.errors import Refusal
 from enrollment.api.captures import CaptureSerializer
 from enrollment.people.models import Group, Person
@@ -13,6 +17,7 @@ MAX_GROUPS = 100
 
 class ListedPersonSerializer(serializers.ModelSerializer):
     reference = serializers.CharField(help_text="Empty if they have none.")
+    email = serializers.CharField(required=False, help_text="Only for a key with `people:write`.")
     status = serializers.ChoiceField(Person.Status.choices)
     groups = NamedSerializer(many=True)
 
@@ -22,12 +27,19 @@ class ListedPersonSerializer(serializers.ModelSerializer):
             "id",
             "name",
             "reference",
+            "email",
             "status",
             "groups",
             "turn_exempt",
             "created_at",
             "enrolled_at",
         ]
+
+    def to_representation(self, person: Person) -> dict[str, Any]:
+        shown = super().to_representation(person)
+        if Scope.WRITE_PEOPLE not in self.context["request"].auth.scopes:
+            del shown["email"]
+        return shown
 
 
 class PersonSerializer(ListedPersonSerializer):
@@ -52,6 +64,9 @@ class _DetailsSerializer(StrictSerializer):
     reference = TextField(
         max_length=100, required=False, allow_blank=True, allow_null=True, help_text="Unique, if given."
     )
+    email = TextField(
+        max_length=254, required=False, allow_blank=True, allow_null=True, validators=[validate_email]
+    )
     groups = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
         required=False,
@@ -61,6 +76,9 @@ class _DetailsSerializer(StrictSerializer):
 
     def validate_reference(self, reference: str | None) -> str:
         return reference or ""
+
+    def validate_email(self, address: str | None) -> str:
+        return address or ""
 
     def validate_groups(self, ids: list[int]) -> list[int]:
         if missing := set(ids).difference(Group.objects.filter(pk__in=ids).values_list("pk", flat=True)):

@@ -15,7 +15,7 @@ class PersonForm(forms.ModelForm):
 
     class Meta:
         model = Person
-        fields = ["name", "reference", "groups", "new_group", "turn_exempt"]
+        fields = ["name", "reference", "email", "groups", "new_group", "turn_exempt"]
         widgets = {"name": forms.TextInput({"autofocus": True})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -31,7 +31,8 @@ class PersonForm(forms.ModelForm):
     def save(self, commit: bool = True) -> Person:
         person = super().save(commit=False)
         # A worker may be setting the other fields right now.
-        person.save(update_fields=["name", "reference", "turn_exempt", "search_text"] if person.pk else None)
+        edited = ["name", "reference", "email", "turn_exempt", "search_text"]
+        person.save(update_fields=edited if person.pk else None)
         groups = list(self.cleaned_data.get("groups", ()))
         if name := self.cleaned_data["new_group"]:
             groups.append(Group.named(name))

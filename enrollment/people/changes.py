@@ -90,8 +90,9 @@ def merge(source: Person, target: Person, actor: object) -> None:
     source_id, waiting = source.pk, list(source.holding.values_list("pk", flat=True))
     source.delete()
     target.reference = target.reference or source.reference
+    target.email = target.email or source.email
     target.created_at = min(target.created_at, source.created_at)
-    target.save(update_fields=["reference", "search_text", "created_at"])
+    target.save(update_fields=["reference", "email", "search_text", "created_at"])
     signals.captures_removed.send(None, person_id=source_id)
     captures.look_again(target.pk, *waiting)
     audit.record(actor, audit.Action.MERGED_PEOPLE, target.pk, f"from person {source_id}")

@@ -129,6 +129,9 @@ class Person(models.Model):
     reference = models.CharField(
         _("reference"), max_length=100, blank=True, help_text=_("A staff or student number, if you use them.")
     )
+    email = models.EmailField(
+        _("e-mail address"), blank=True, help_text=_("Where their private links are sent, if you use e-mail.")
+    )
     turn_exempt = models.BooleanField(
         _("no head turn at the kiosk"),
         default=False,
