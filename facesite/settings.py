@@ -38,6 +38,7 @@ OWN_APPS = [
     "recognition",
     "recognition.lab",
     "attendance",
+    "devices",
     "devices.kiosks",
     "integrations.webhooks",
     "privacy",

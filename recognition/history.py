@@ -12,6 +12,7 @@ from core.clock.deadlines import recent
 from core.storage.durability import without_waiting_for_disk
 from core.tokens import digest
 from enrollment.people.models import Person
+from recognition import signals
 from recognition.models import Recognition
 from recognition.near_misses import could_be, furthest_miss
 from vision.crops import cut_crop, thumbnail
@@ -117,6 +118,7 @@ def _save_all(entries: list[Recognition], person_ids: set[int]) -> dict[int, str
     for new in entries:
         if (new.person_id or new.nearest_id) in (None, *names):
             new.save()
+            signals.recorded.send(None, entry=new)
     return names
 
 

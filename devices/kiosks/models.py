@@ -1,6 +1,5 @@
 import uuid
 from datetime import timedelta
-from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -10,16 +9,18 @@ from attendance.doubts import describe
 from attendance.models import AttendanceSettings, CheckIn, Device, Direction, Mode
 from core.clock.deadlines import is_recent
 from core.models import OneUseLink, Secret
+from devices.health import Watched
 from enrollment.people.models import Person
 
 SEEN_EVERY = timedelta(seconds=20)
 SILENT_AFTER = timedelta(minutes=2)
 
 
-class Kiosk(Secret):
+class Kiosk(Secret, Watched):
+    kind = "kiosk"
+
     name = models.CharField(_("name"), max_length=100, help_text=_("Where it stands, such as “Front door”."))
     mode = models.CharField(_("mode"), max_length=4, choices=Mode, default=Mode.BOTH)
-    device = models.OneToOneField(Device, models.PROTECT, editable=False, related_name="+")
     paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
     revocations = models.IntegerField(default=0, editable=False)  # each makes its queued visits unreadable
     last_seen_at = models.DateTimeField(null=True, editable=False)
@@ -33,11 +34,6 @@ class Kiosk(Secret):
 
     def __str__(self) -> str:
         return f"kiosk {self.name}"
-
-    def save(self, **options: Any) -> None:
-        if self.device_id is None:
-            self.device = Device.objects.create(name=self.name)
-        super().save(**options)
 
     @classmethod
     def names(cls, without: int | None = None) -> set[str]:
@@ -53,6 +49,10 @@ class Kiosk(Secret):
     @property
     def is_alive(self) -> bool:
         return self.last_seen_at is not None and is_recent(self.last_seen_at, SILENT_AFTER)
+
+    @property
+    def works(self) -> bool | None:
+        return self.is_alive and not self.camera_down if self.paired and self.last_seen_at else None
 
     def mark_seen(self, camera_down: bool = False) -> None:
         now = timezone.now()

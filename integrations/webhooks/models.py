@@ -15,6 +15,14 @@ class Event(models.TextChoices):
     CHECKED_OUT = "person.checked_out", _("Someone checks out")
     VOIDED = "check_in.voided", _("A check-in or check-out is undone or corrected")
     ENROLLED = "person.enrolled", _("Someone completes their enrollment")
+    RECOGNISED = "person.recognised", _("Someone is recognised")
+    UNKNOWN_FACE = "face.unknown", _("An unknown face is seen")
+    DEVICE_DOWN = "device.down", _("A kiosk or camera stops working")
+    DEVICE_UP = "device.up", _("A kiosk or camera works again")
+
+
+# What a new webhook is offered. The others are frequent, or tell of passers-by, so they must be asked for.
+USUAL_EVENTS = [Event.CHECKED_IN, Event.CHECKED_OUT, Event.VOIDED, Event.ENROLLED]
 
 
 class Failure(models.TextChoices):

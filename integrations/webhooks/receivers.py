@@ -10,9 +10,18 @@ from attendance.models import CheckIn, Direction
 from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
 from core.signals import Notice, collect_notices
+from devices import signals as devices
+from devices.health import Watched
 from enrollment import signals as enrollment
 from integrations.webhooks.models import Event, Webhook
 from integrations.webhooks.tasks import announce
+from recognition import signals as recognition
+from recognition.models import Recognition
+
+EVENT_OF_RESULT: dict[str, Event] = {
+    Recognition.Result.RECOGNISED: Event.RECOGNISED,
+    Recognition.Result.UNKNOWN: Event.UNKNOWN_FACE,
+}
 
 
 @receiver(attendance.stored)
@@ -34,6 +43,22 @@ def enrolled(person_ids: list[int], **kwargs: Any) -> None:
     for webhook in _subscribers(Event.ENROLLED):
         for person_id in person_ids:
             announce(webhook, Event.ENROLLED, person_id)
+
+
+@receiver(recognition.recorded)
+def face_seen(entry: Recognition, **kwargs: Any) -> None:
+    if event := EVENT_OF_RESULT.get(entry.result):
+        details = {name: getattr(entry, name) for name in ("id", "at", "source", "source_name", "distance")}
+        for webhook in _subscribers(event):
+            announce(webhook, event, entry.person_id, **details)
+
+
+@receiver(devices.health_changed)
+def device_down_or_up(watched: Watched, up: bool, **kwargs: Any) -> None:
+    event, device = Event.DEVICE_UP if up else Event.DEVICE_DOWN, watched.device
+    place = device.place and {"id": device.place.pk, "name": device.place.name}
+    for webhook in _subscribers(event):
+        announce(webhook, event, id=device.pk, kind=watched.kind, name=watched.name, place=place)
 
 
 @receiver(collect_notices)

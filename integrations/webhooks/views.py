@@ -14,7 +14,7 @@ from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.paging import paginate
 from integrations.webhooks import tasks
-from integrations.webhooks.models import TEST_EVENT, Delivery, Event, Webhook, new_secret
+from integrations.webhooks.models import TEST_EVENT, USUAL_EVENTS, Delivery, Event, Webhook, new_secret
 
 MOST_SENT_AGAIN = 200  # at one press, since check-ins wait meanwhile
 
@@ -33,7 +33,7 @@ class WebhookForm(forms.ModelForm):
 
 @needs(Can.MANAGE_SETTINGS)
 def webhooks(request: AccountRequest) -> HttpResponse:
-    form = WebhookForm(request.POST or None, initial={"events": Event.values})
+    form = WebhookForm(request.POST or None, initial={"events": USUAL_EVENTS})
     del form.fields["active"]
     if form.is_valid():
         with transaction.atomic():
