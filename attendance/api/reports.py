@@ -9,7 +9,8 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from attendance.api.dates import Dates
-from attendance.reports.timesheets import Period, Sheet
+from attendance.reports.sheets import Sheet
+from attendance.reports.timesheets import Period
 from attendance.schedules.models import Status
 from core.api.fields import MAX_ID, NamedSerializer, checked
 from core.api.models import Scope

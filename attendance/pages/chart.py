@@ -7,7 +7,8 @@ from decimal import Decimal
 from math import ceil
 from typing import Any, NamedTuple
 
-from attendance.reports.timesheets import Period, Sheet, decimal_hours
+from attendance.reports.sheets import Sheet, decimal_hours
+from attendance.reports.timesheets import Period
 from core.local_time import dates, monday_of
 
 MOST_DAILY_BARS = 62

@@ -8,7 +8,8 @@ from django.utils import timezone
 from attendance.pages.filters import EntryFilter, PeriodFilter
 from attendance.reports.exports import logs, reports
 from attendance.reports.exports.tables import Table
-from attendance.reports.timesheets import Period, Sheet
+from attendance.reports.sheets import Sheet
+from attendance.reports.timesheets import Period
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can

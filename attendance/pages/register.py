@@ -17,7 +17,8 @@ from django.utils.translation import pgettext_lazy
 from attendance.pages.cells import many_cells
 from attendance.pages.entry_forms import ReasonForm
 from attendance.pages.reports import report
-from attendance.reports.timesheets import Period, Sheet
+from attendance.reports.sheets import Sheet
+from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
 from attendance.schedules.models import Status
 from attendance.schedules.timetables import Occurrence

@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from attendance.pages.chart import hours_chart
 from attendance.pages.filters import PeriodFilter
 from attendance.reports.marks import Tally
-from attendance.reports.timesheets import Period, decimal_hours
+from attendance.reports.sheets import decimal_hours
+from attendance.reports.timesheets import Period
 from attendance.schedules.models import Shift
 from core.accounts.access import needs
 from core.accounts.permissions import Can

@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from attendance.check_ins import CLOCK_TOLERANCE
 from attendance.models import AttendanceSettings, CheckIn, Direction
-from attendance.reports.timesheets import Period, Sheet
+from attendance.reports.live import LivePeriod
+from attendance.reports.sheets import Sheet
 from attendance.schedules.models import Shift, Status
 from attendance.schedules.rota import Rota, about
 from attendance.schedules.timetables import NEAR
@@ -57,7 +58,7 @@ def positions(
     people: Sequence[Person], zone: tzinfo, group: Group | None
 ) -> Iterator[tuple[Person, Position]]:
     today, entered = timezone.localdate(timezone=zone), by_last_entry(zone)
-    period = Period(today - DAY if _ran_overnight(today) else today, today, zone, group)
+    period = LivePeriod(today - DAY if _ran_overnight(today) else today, today, zone, group)
     for sheet in period.sheets(people):
         position = _position(sheet, entered.get(sheet.person.pk), period)
         if position.where != Where.NOT_COME or sheet.person.is_active:
@@ -80,7 +81,7 @@ def _still_on_shift(checked_in: dict[int, datetime], now: datetime, zone: tzinfo
     }
 
 
-def _position(sheet: Sheet, entered: Position | None, period: Period) -> Position:
+def _position(sheet: Sheet, entered: Position | None, period: LivePeriod) -> Position:
     today = sheet.days.get(period.today)
     ahead = [pair for day in sheet.days.values() for pair in day.marks.items() if pair[0].end > period.now]
     if entered and entered.where == Where.IN:

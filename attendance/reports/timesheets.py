@@ -1,228 +1,25 @@
-"""Each person's days, worked out from their entries whenever asked. Pages, exports and the API share it."""
+"""Each person's days, as pages, exports and the API share them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta, tzinfo
-from decimal import Decimal
-from functools import cache, cached_property
-from itertools import pairwise, takewhile
+from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
-from django.db.models.functions import Cast
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from attendance.models import AcceptedStay, AttendanceSettings, CheckIn, Direction
-from attendance.reports.marks import ATTENDED, PRESENT, Mark, Tally, mark, overruled, sightings
-from attendance.reports.workdays import ASSUMED_LENGTH, LONGEST_BREAK, fits_no_shift, is_pause, workdays
-from attendance.schedules.models import Excuse, SetMark, Status
-from attendance.schedules.rota import MANY_PEOPLE, Rota, about, by_person
-from attendance.schedules.timetables import NEAR, Occurrence, Timetable
-from attendance.stays import Entry, Stay, stays
-from core.local_time import DAY, midnight
-from enrollment.people.models import Group, Person
+from attendance.models import CheckIn
+from attendance.reports.live import LivePeriod
+from attendance.reports.sheets import Sheet
+from enrollment.people.models import Person
 
 PEOPLE_PER_BATCH = 50
 
 
-def decimal_hours(minutes: int) -> Decimal:
-    return (Decimal(minutes) / 60).quantize(Decimal("0.01"))
-
-
-@dataclass(slots=True)
-class Day:
-    """One person's workday."""
-
-    stays: list[Stay] = field(default_factory=list)
-    marks: dict[Occurrence, Mark] = field(default_factory=dict)  # in the order of their starts
-    first_in: datetime | None = None
-    last_out: datetime | None = None
-    minutes: int = 0
-    incomplete: bool = False  # a check-in or check-out is missing, or a stay fits no shift
-
-    @property
-    def hours(self) -> Decimal:
-        return decimal_hours(self.minutes)
-
-    @property
-    def status(self) -> Status:
-        """Its marks in one word. Someone who came for any of its shifts was there that day."""
-        statuses = [mark.status for mark in self.marks.values() if mark is not PRESENT]
-        if not statuses:
-            return Status.PRESENT
-        if len(statuses) < len(self.marks) or not ATTENDED.isdisjoint(statuses):
-            return next((one for one in (Status.LATE, Status.LEFT_EARLY) if one in statuses), Status.PRESENT)
-        return next(one for one in (Status.ABSENT, Status.EXCUSED, Status.EXPECTED) if one in statuses)
-
-    @property
-    def notable_marks(self) -> list[tuple[Occurrence, Mark]]:
-        return [(shift, own) for shift, own in self.marks.items() if own is not PRESENT]
-
-    @property
-    def minutes_late(self) -> int:
-        """Of shifts that overlap, only the first counts."""
-        total, counted_until = 0, None
-        for shift, own in self.marks.items():
-            if own.minutes_late and not (counted_until and shift.start < counted_until):
-                total, counted_until = total + own.minutes_late, shift.end
-        return total
-
-
-@dataclass
-class Sheet:
-    person: Person
-    days: dict[date, Day]  # in order; only those with an entry or a shift
-
-    @property
-    def minutes(self) -> int:
-        return sum(day.minutes for day in self.days.values())
-
-    @property
-    def hours(self) -> Decimal:
-        return decimal_hours(self.minutes)
-
-    @cached_property
-    def counts(self) -> dict[str, int]:
-        """Numbers of days."""
-        statuses = [day.status for day in self.days.values()]
-        counts = {one.value: statuses.count(one) for one in (Status.LATE, Status.ABSENT, Status.EXCUSED)}
-        counts["present"] = sum(statuses.count(one) for one in ATTENDED)
-        counts["incomplete"] = sum(day.incomplete for day in self.days.values())
-        return counts
-
-    @property
-    def present(self) -> int:
-        """The shifts that they were at, and the days on which they came with no shift."""
-        return self.tally.present + sum(not day.marks for day in self.days.values())
-
-    @cached_property
-    def tally(self) -> Tally:
-        return Tally.of([mark for day in self.days.values() for mark in day.marks.values()])
-
-
-class Period:
-    """A range of workdays, both included. With `group`, other groups' shifts get no marks."""
-
-    def __init__(self, first: date, last: date, zone: tzinfo, group: Group | None = None) -> None:
-        self.first, self.last, self.zone, self.group = first, last, zone, group
-        self.begins, self.ends = midnight(first, zone), midnight(last + DAY, zone)
-        self.now, self.settings = timezone.now(), AttendanceSettings.load()
-        self.today, self.longest = self.now.astimezone(zone).date(), self.settings.longest_stay
-        # Entries between these two can belong to the range's shifts.
-        self._reach = self.begins - ASSUMED_LENGTH, self.ends + DAY + NEAR
-        self._rota = cache(self._rota_between)
-
+class Period(LivePeriod):
     def relevant(self, people: QuerySet[Person]) -> QuerySet[Person]:
         """Without those who had been deactivated before, unless they have entries in it."""
         entries = CheckIn.objects.valid().filter(person=OuterRef("pk"), at__range=(self.begins, self.ends))
         return people.filter(Q(deactivated_at=None) | Q(deactivated_at__gte=self.begins) | Exists(entries))
-
-    def sheets(self, people: Sequence[Person]) -> list[Sheet]:
-        ids = [person.pk for person in people]
-        records = self._records(people, self.longest + LONGEST_BREAK)
-        excuses = Excuse.objects.filter(about(ids), first__lte=self.last, last__gte=self.first)
-        excused = by_person(excuses.values_list("person", "first", "last"))
-        set_marks = SetMark.objects.filter(about(ids), date__range=(self.first, self.last))
-        by_hand = by_person((one.person_id, (one.shift_id, one.date), one) for one in set_marks)
-        # With a join, SQLite would walk through every check-in.
-        accepted_stays = CheckIn.objects.filter(pk__in=AcceptedStay.objects.values("check_in"))
-        accepted = by_person(accepted_stays.values_list("person", "at"))
-        sheets = []
-        for person in people:
-            entries, timetable = records[person.pk]
-            own = list(stays(entries, self.longest))
-            dated = list(zip(own, workdays(own, timetable, self.zone), strict=True))
-            days = self._worked(dated, timetable, accepted.get(person.pk, []))
-            self._mark(days, dated, timetable, excused.get(person.pk, []), dict(by_hand.get(person.pk, ())))
-            sheets.append(Sheet(person, dict(sorted(days.items()))))
-        return sheets
 
     def stream(self, people: QuerySet[Person]) -> Iterator[Sheet]:
         """For any number of people, in bounded memory."""
         everyone = list(people)
         for start in range(0, len(everyone), PEOPLE_PER_BATCH):
             yield from self.sheets(everyone[start : start + PEOPLE_PER_BATCH])
-
-    def is_open(self, stay: Stay) -> bool:
-        """Whether they are still there. Where people do not check out, nobody knows."""
-        began, ended, forgotten = stay
-        if ended or forgotten or not (began and self.settings.people_check_out):
-            return False
-        return self.now - began <= self.longest
-
-    def _records(
-        self, people: Sequence[Person], margin: timedelta
-    ) -> dict[int, tuple[list[Entry], Timetable]]:
-        """A workday can go on from stay to stay, so someone with no pause in the margin gets a wider one."""
-        (earliest, latest), ids = self._reach, [person.pk for person in people]
-        since, until = earliest - margin, latest + margin
-        entries = _entries(ids, since, until)
-        timetables = self._rota(since, until).timetables(people)
-        records, unsettled = {}, []
-        for person in people:
-            own = entries.get(person.pk, [])
-            records[person.pk] = own, timetables[person.pk]
-            padded = [(since, Direction.IN), *own, (until, Direction.OUT)]
-            before = takewhile(lambda pair: pair[0][0] <= earliest, pairwise(padded))
-            after = takewhile(lambda pair: pair[0][0] >= latest, pairwise(reversed(padded)))
-            if not (
-                any(is_pause(one, following, self.longest) for one, following in before)
-                and any(is_pause(one, following, self.longest) for following, one in after)
-            ):
-                unsettled.append(person)
-        return records | self._records(unsettled, 4 * margin) if unsettled else records
-
-    def _rota_between(self, since: datetime, until: datetime) -> Rota:
-        first, last = (at.astimezone(self.zone).date() for at in (since, until))
-        return Rota(first - DAY, min(last, self.today) + DAY, self.zone)
-
-    def _worked(
-        self, dated: list[tuple[Stay, date]], timetable: Timetable, accepted: list[tuple[datetime]]
-    ) -> dict[date, Day]:
-        days: dict[date, Day] = defaultdict(Day)
-        for stay, when in dated:
-            if not self.first <= when <= self.last:
-                continue
-            day, (began, ended, _forgotten) = days[when], stay
-            day.stays.append(stay)
-            day.first_in, day.last_out = day.first_in or began, ended or day.last_out
-            if began and ended:
-                # Between the times as they are shown, so that 09:00:50 to 17:00:10 is eight hours.
-                day.minutes += int(ended.timestamp() // 60 - began.timestamp() // 60)
-                doubtful = fits_no_shift(began, ended, timetable, self.zone) and (began,) not in accepted
-            else:
-                doubtful = not self.is_open(stay)
-            day.incomplete |= doubtful and self.settings.people_check_out
-        return days
-
-    def _mark(
-        self,
-        days: dict[date, Day],
-        dated: list[tuple[Stay, date]],
-        timetable: Timetable,
-        excuses: list[tuple[date, date]],
-        by_hand: dict[tuple[int, date], SetMark],
-    ) -> None:
-        now, last = self.now, min(self.last, self.today)
-        seen = sightings(dated, timetable, self.is_open, now).get
-        for when, shifts in timetable.by_date.items():
-            if self.group:
-                shifts = [one for one in shifts if one.shift.group_id in (self.group.id, None)]
-            if not (shifts and self.first <= when <= last):
-                continue
-            excused = bool(excuses) and any(since <= when <= until for since, until in excuses)
-            marks = days[when].marks = {one: mark(one, seen(one), excused, now) for one in shifts}
-            for one in shifts if by_hand else ():
-                if set_mark := by_hand.get((one.shift.pk, when)):
-                    marks[one] = overruled(marks[one], set_mark)
-
-
-def _entries(person_ids: list[int], since: datetime, until: datetime) -> dict[int, list[Entry]]:
-    near = CheckIn.objects.valid().filter(about(person_ids), at__range=(since, until))
-    # The order decides the index: a few people's own, or else that of time.
-    near = near.in_order("person_id") if len(person_ids) < MANY_PEOPLE else near.in_order()
-    entries, parse = defaultdict(list), datetime.fromisoformat
-    # As text in UTC, since Django's conversion would take longer than all the rules. PostgreSQL adds "+00".
-    for person, at, direction in near.values_list("person", Cast("at", TextField()), "direction"):
-        entries[person].append((parse(at.removesuffix("+00") + "Z"), direction))
-    return entries

@@ -6,7 +6,8 @@ from dataclasses import astuple
 from django.utils.translation import gettext as _
 
 from attendance.reports.exports.tables import Table, labels, local
-from attendance.reports.timesheets import Day, Period, Sheet
+from attendance.reports.sheets import Day, Sheet
+from attendance.reports.timesheets import Period
 from attendance.schedules.models import Status
 from core.local_time import dates
 

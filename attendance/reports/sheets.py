@@ -1,0 +1,87 @@
+"""One person's days, with their totals."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cached_property
+
+from attendance.reports.marks import ATTENDED, PRESENT, Mark, Tally
+from attendance.schedules.models import Status
+from attendance.schedules.timetables import Occurrence
+from attendance.stays import Stay
+from enrollment.people.models import Person
+
+
+def decimal_hours(minutes: int) -> Decimal:
+    return (Decimal(minutes) / 60).quantize(Decimal("0.01"))
+
+
+@dataclass(slots=True)
+class Day:
+    """One person's workday."""
+
+    stays: list[Stay] = field(default_factory=list)
+    marks: dict[Occurrence, Mark] = field(default_factory=dict)  # in the order of their starts
+    first_in: datetime | None = None
+    last_out: datetime | None = None
+    minutes: int = 0
+    incomplete: bool = False  # a check-in or check-out is missing, or a stay fits no shift
+
+    @property
+    def hours(self) -> Decimal:
+        return decimal_hours(self.minutes)
+
+    @property
+    def status(self) -> Status:
+        """Its marks in one word. Someone who came for any of its shifts was there that day."""
+        statuses = [mark.status for mark in self.marks.values() if mark is not PRESENT]
+        if not statuses:
+            return Status.PRESENT
+        if len(statuses) < len(self.marks) or not ATTENDED.isdisjoint(statuses):
+            return next((one for one in (Status.LATE, Status.LEFT_EARLY) if one in statuses), Status.PRESENT)
+        return next(one for one in (Status.ABSENT, Status.EXCUSED, Status.EXPECTED) if one in statuses)
+
+    @property
+    def notable_marks(self) -> list[tuple[Occurrence, Mark]]:
+        return [(shift, own) for shift, own in self.marks.items() if own is not PRESENT]
+
+    @property
+    def minutes_late(self) -> int:
+        """Of shifts that overlap, only the first counts."""
+        total, counted_until = 0, None
+        for shift, own in self.marks.items():
+            if own.minutes_late and not (counted_until and shift.start < counted_until):
+                total, counted_until = total + own.minutes_late, shift.end
+        return total
+
+
+@dataclass
+class Sheet:
+    person: Person
+    days: dict[date, Day]  # in order; only those with an entry or a shift
+
+    @property
+    def minutes(self) -> int:
+        return sum(day.minutes for day in self.days.values())
+
+    @property
+    def hours(self) -> Decimal:
+        return decimal_hours(self.minutes)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """Numbers of days."""
+        statuses = [day.status for day in self.days.values()]
+        counts = {one.value: statuses.count(one) for one in (Status.LATE, Status.ABSENT, Status.EXCUSED)}
+        counts["present"] = sum(statuses.count(one) for one in ATTENDED)
+        counts["incomplete"] = sum(day.incomplete for day in self.days.values())
+        return counts
+
+    @property
+    def present(self) -> int:
+        """The shifts that they were at, and the days on which they came with no shift."""
+        return self.tally.present + sum(not day.marks for day in self.days.values())
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of([mark for day in self.days.values() for mark in day.marks.values()])
