@@ -7,4 +7,4 @@ class CoreConfig(AppConfig):
     label = "facesite"  # names its tables and migrations
 
     def ready(self) -> None:
-        autodiscover_modules("tasks", "receivers", "removals")
+        autodiscover_modules("tasks", "receivers", "removals", "attention")

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.models import AttendanceSettings, CheckIn, Place
+from attendance.models import Place
 from attendance.pages.cells import many_cells
 from attendance.pages.filters import PlaceChoice
 from attendance.reports.presence import NO_CHECK_OUT, Where, positions
@@ -52,14 +52,11 @@ def today(request: HttpRequest) -> HttpResponse:
             columns.append(
                 (title, sum(map(len, own.values())), many_cells("today.html", parts=parts, **shared))
             )
-    settings = AttendanceSettings.load()
     context = {
         "form": filters.form,
         "day": day,
         "columns": columns,
         "anybody": any(lists.values()),
-        "to_correct": settings.people_check_out
-        and CheckIn.objects.incomplete(settings.longest_stay).exists(),
     }
     return render(request, "attendance/today.html", context)
 

@@ -1,4 +1,4 @@
-"""The home page, and the site's name, time zone and logo."""
+"""The home page, Needs attention, and the site's name, time zone and logo."""
 
 import io
 from typing import Any
@@ -16,6 +16,7 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs, public
 from core.accounts.permissions import Can
 from core.models import Site
+from core.web import attention
 from core.web.forms import TimeZoneField
 from core.web.limits import image_slot, takes_image
 from core.web.problems import explain
@@ -61,6 +62,11 @@ def _logo_png(file: bytes) -> bytes:
 
 def home(request: HttpRequest) -> HttpResponse:
     return redirect("today")
+
+
+def needs_attention(request: AccountRequest) -> HttpResponse:
+    found = attention.matters(request, fresh=True)
+    return render(request, "attention.html", {"matters": found})
 
 
 @public

@@ -6,6 +6,7 @@ from core.web import pages
 
 urlpatterns = [
     path("", pages.home, name="home"),
+    path("attention", pages.needs_attention, name="attention"),
     path("catalog.js", public(JavaScriptCatalog.as_view()), name="javascript-catalog"),
     path("service-worker.js", pages.service_worker, name="service-worker"),
     path("logo.png", pages.logo, name="logo"),

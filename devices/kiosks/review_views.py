@@ -22,7 +22,7 @@ PAGE_SIZE = 20
 @needs(Can.CHANGE_ATTENDANCE)
 def to_review(request: HttpRequest) -> HttpResponse:
     decided = "decided" in request.GET
-    found = _visible(request).exclude(verdict="") if decided else _visible(request).waiting()
+    found = visible_reviews(request).exclude(verdict="") if decided else visible_reviews(request).waiting()
     rows = found.defer("strip").annotate(has_strip=Q(strip__isnull=False))
     rows = rows.prefetch_related("person", "check_in", "device")
     page = paginate(request, rows.order_by("-at", "-id"), PAGE_SIZE)
@@ -32,7 +32,7 @@ def to_review(request: HttpRequest) -> HttpResponse:
 @needs(Can.CHANGE_ATTENDANCE)
 @require_POST
 def decide(request: AccountRequest, pk: int) -> HttpResponse:
-    review, verdict = get_object_or_404(_visible(request), pk=pk), request.POST.get("verdict")
+    review, verdict = get_object_or_404(visible_reviews(request), pk=pk), request.POST.get("verdict")
     if verdict == "void":
         reviews.void(review, request.user)
         messages.success(
@@ -51,9 +51,9 @@ def decide(request: AccountRequest, pk: int) -> HttpResponse:
 
 @needs(Can.SEE_FACES)
 def strip(request: HttpRequest, pk: int) -> HttpResponse:
-    review = get_object_or_404(_visible(request), pk=pk, strip__isnull=False)
+    review = get_object_or_404(visible_reviews(request), pk=pk, strip__isnull=False)
     return HttpResponse(review.strip, content_type="image/jpeg")
 
 
-def _visible(request: HttpRequest) -> ReviewQuerySet:
+def visible_reviews(request: HttpRequest) -> ReviewQuerySet:
     return Review.objects.filter(Q(person=None) | Q(person__in=visible_people(request)))

@@ -3,13 +3,9 @@
 from typing import Any
 
 from django.dispatch import receiver
-from django.utils.translation import gettext as _
 
 from attendance import signals as attendance
 from attendance.models import CheckIn, Direction
-from core.accounts.access import AccountRequest
-from core.accounts.permissions import Can
-from core.signals import Notice, collect_notices
 from devices import signals as devices
 from devices.health import Watched
 from enrollment import signals as enrollment
@@ -59,16 +55,6 @@ def device_down_or_up(watched: Watched, up: bool, **kwargs: Any) -> None:
     place = device.place and {"id": device.place.pk, "name": device.place.name}
     for webhook in _subscribers(event):
         announce(webhook, event, id=device.pk, kind=watched.kind, name=watched.name, place=place)
-
-
-@receiver(collect_notices)
-def switched_off(request: AccountRequest, **kwargs: Any) -> Notice | None:
-    if not request.user.can[Can.MANAGE_SETTINGS] or not (
-        webhook := Webhook.objects.filter(gone=True).first()
-    ):
-        return None
-    text = _("A webhook was switched off because its receiver answered 410 Gone. It gets no more events.")
-    return Notice(text, webhook.get_absolute_url(), _("See the webhook"))
 
 
 def _details(check_in: CheckIn) -> dict[str, Any]:

@@ -78,7 +78,7 @@ TABLE = {
     ),
     "group-schedule": Page(VIEWERS, of="group"),
     **each(Page(VIEWERS), "export-timesheet export-totals export-register export-entries export-history"),
-    **each(Page(VIEWERS), "home logout change-password api-docs people person history"),
+    **each(Page(VIEWERS), "home attention logout change-password api-docs people person history"),
     # Operators
     **each(
         Page(OPERATORS),

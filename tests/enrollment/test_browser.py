@@ -34,6 +34,7 @@ def test_strays_are_shown_by_name_and_an_operator_decides(site, open_browser):
     assert_accessible(page)
 
     page.goto(f"{site.url}/people")
+    page.get_by_role("link", name="Needs attention").click()
     page.get_by_role("link", name="Check them").click()
     page.get_by_role("link", name="Six").click()
     assert_accessible(page)

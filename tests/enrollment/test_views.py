@@ -116,4 +116,4 @@ def test_the_notice_of_held_faces_never_leads_to_an_empty_list(operator, enroll)
 
     operator.post(f"/people/{enroll('Second', HOPPER).pk}/active")
 
-    assert "A new face matches" not in operator.get("/people").text
+    assert "new face matches" not in operator.get("/attention").text

@@ -159,7 +159,8 @@ def test_a_method_that_cannot_be_trained_leaves_the_old_one_live(enroll, adminis
     run_pending()
 
     assert Site.load().method == GalleryState.load().method == "sface"
-    assert "fisherfaces cannot be trained" in administrator.get("/people").text
+    assert "The chosen method cannot be trained" in administrator.get("/people").text
+    assert "fisherfaces cannot be trained" in administrator.get("/settings/method").text
 
 
 def test_of_two_retrainings_at_once_only_one_publishes(enroll):
