@@ -9,13 +9,13 @@ from django import forms
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_filters.fields import ModelChoiceField
 
 from attendance.models import CheckIn, Place
 from attendance.reports.timesheets import Period
 from core.local_time import DAY, EARLIEST, LATEST, PLAUSIBLE_DATES, midnight, monday_of
 from core.web.forms import DateInput
-from enrollment.people.filters import AboutPeople, PeopleFilter
-from enrollment.people.models import Group
+from enrollment.people.filters import AboutPeople, PeopleFilter, visible_groups_with_archived
 
 
 def between(first: date | None, last: date | None, zone: tzinfo) -> tuple[datetime, ...]:
@@ -55,12 +55,12 @@ class Dates(forms.Form):
         check_order(self.cleaned_data.get("from"), self.cleaned_data.get("to"))
 
 
-class AnyGroup(forms.ModelChoiceField):
+class AnyGroup(ModelChoiceField):
     def label_from_instance(self, group: Any) -> str:
         return _("%s (archived)") % group.name if group.archived_at else group.name
 
 
-class AnyGroupFilter(django_filters.Filter):
+class AnyGroupFilter(django_filters.ModelChoiceFilter):
     field_class = AnyGroup
 
 
@@ -68,7 +68,7 @@ class DatedFilter(PeopleFilter):
     """The past has former members and archived groups too."""
 
     group = AnyGroupFilter(
-        method="members", queryset=Group.with_archived.all(), label=_("Group"), empty_label=_("All")
+        method="members", queryset=visible_groups_with_archived, label=_("Group"), empty_label=_("All")
     )
 
     class Meta:

@@ -1,5 +1,8 @@
 """Changes to accounts. None of them can leave a site without an administrator."""
 
+from collections.abc import Collection
+from typing import Any
+
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.urls import reverse
@@ -12,10 +15,13 @@ from core.web.errors import Refusal
 
 
 @transaction.atomic
-def add(username: str, role: Role, actor: object) -> Account:
+def add(username: str, role: Role, actor: object, groups: Collection[Any] = ()) -> Account:
     """The account cannot log in until a password link has been used."""
     account = Account.objects.create(username=username, role=role, password=make_password(None))
     _record(actor, f"invited {account} as {role.name.lower()}")
+    if groups:
+        account.limit_to(groups)
+        _record(actor, f"{account} is {account.describe_limit()}")
     return account
 
 
@@ -38,7 +44,9 @@ def save_password(account: Account) -> None:
 
 @transaction.atomic
 def set_role(account: Account, role: Role, actor: object) -> None:
-    if role != Role.ADMINISTRATOR:
+    if role == Role.ADMINISTRATOR:
+        Account.objects.select_for_update().get(pk=account.pk).limit_to(None)
+    else:
         _require_another_administrator(account)
         account.made_links.all().delete()
     Account.objects.filter(pk=account.pk).update(role=role)

@@ -6,7 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.accounts.permissions import GRANTS, Can, Role
+from core.accounts.limits import Caller
+from core.accounts.permissions import GRANTS, WITHIN_GROUPS, Can, Role
 from core.models import OneUseLink
 
 
@@ -20,7 +21,7 @@ class AccountManager(BaseUserManager["Account"]):
         return self.create(username=name, role=Role.ADMINISTRATOR, password=make_password(password))
 
 
-class Account(AbstractBaseUser):
+class Account(AbstractBaseUser, Caller):
     username = models.CharField(_("account name"), max_length=150, unique=True)
     role = models.SmallIntegerField(_("role"), choices=Role)
     created_at = models.DateTimeField(default=timezone.now, null=True, editable=False)  # 0.1.0 kept none
@@ -36,7 +37,8 @@ class Account(AbstractBaseUser):
     @property
     def can(self) -> dict[Can, bool]:
         """`user.can[Can.SEE_FACES]`, or in a template `user.can.see_faces`."""
-        return {permission: permission in GRANTS[self.role] for permission in Can}
+        granted = GRANTS[self.role] & WITHIN_GROUPS if self.limited else GRANTS[self.role]
+        return {permission: permission in granted for permission in Can}
 
 
 class SetupLink(OneUseLink):

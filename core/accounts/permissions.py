@@ -19,8 +19,9 @@ class Can(StrEnum):
     SEE_FACES = auto()
     CHANGE_PEOPLE = auto()  # also enroll, import, withdraw and export them, and give them PINs
     CHANGE_ATTENDANCE = auto()
-    RECOGNISE = auto()  # the Recognise page, the Lab, and correcting the history
+    RECOGNISE = auto()  # the Recognise page, and correcting the history
     WATCH_SITE = auto()  # the state of devices, jobs and the server's address
+    RUN_WHOLE_SITE = auto()  # what concerns everyone: imports, the list of groups, public holidays, the Lab
     ERASE_PEOPLE = auto()
     MANAGE_DEVICES = auto()
     MANAGE_ACCESS = auto()  # accounts, keys and the audit
@@ -28,9 +29,11 @@ class Can(StrEnum):
 
 
 _READING = {Can.SEE_PEOPLE, Can.SEE_ATTENDANCE, Can.SEE_HISTORY}
-_OPERATING = {Can.SEE_FACES, Can.CHANGE_PEOPLE, Can.CHANGE_ATTENDANCE, Can.RECOGNISE, Can.WATCH_SITE}
+_OPERATING = {Can.SEE_FACES, Can.CHANGE_PEOPLE, Can.CHANGE_ATTENDANCE, Can.RECOGNISE}
+# All that an account which is limited to groups can have.
+WITHIN_GROUPS = _READING | _OPERATING
 GRANTS: dict[int, set[Can]] = {
     Role.VIEWER: _READING,
-    Role.OPERATOR: _READING | _OPERATING,
+    Role.OPERATOR: WITHIN_GROUPS | {Can.WATCH_SITE, Can.RUN_WHOLE_SITE},
     Role.ADMINISTRATOR: set(Can),
 }

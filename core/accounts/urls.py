@@ -22,4 +22,5 @@ urlpatterns = [
     path("password/<token>", views.set_password, name="set-password"),
     path("settings/accounts", views.accounts, name="accounts"),
     path("settings/accounts/<int:pk>", views.change_account, name="change-account"),
+    path("settings/accounts/<int:pk>/groups", views.limit_account, name="limit-account"),
 ]

@@ -12,6 +12,8 @@ from django.views.decorators.http import require_POST
 
 from core.accounts import changes
 from core.accounts.access import AccountRequest, needs, public
+from core.accounts.audit import Action
+from core.accounts.limit_pages import GroupsChoice, limit_page
 from core.accounts.logins import CountedPasswordChangeForm, log_in
 from core.accounts.models import Account, PasswordLink
 from core.accounts.permissions import Can, Role
@@ -25,7 +27,7 @@ class RoleForm(forms.Form):
     )
 
 
-class InvitationForm(forms.ModelForm):
+class InvitationForm(GroupsChoice, forms.ModelForm):
     role = RoleForm.base_fields["role"]
 
     class Meta:
@@ -35,6 +37,11 @@ class InvitationForm(forms.ModelForm):
     def clean_username(self) -> str:
         return Account.normalize_username(self.cleaned_data["username"])
 
+    def clean_groups(self) -> object:
+        if self.cleaned_data["groups"] and self.cleaned_data.get("role") == Role.ADMINISTRATOR:
+            raise forms.ValidationError(_("An administrator cannot be limited to groups."))
+        return self.cleaned_data["groups"]
+
 
 @needs(Can.MANAGE_ACCESS)
 def accounts(request: AccountRequest) -> HttpResponse:
@@ -42,7 +49,7 @@ def accounts(request: AccountRequest) -> HttpResponse:
     with transaction.atomic():
         if form.is_valid():
             return _show_link(request, changes.add(**form.cleaned_data, actor=request.user))
-    listed = Account.objects.order_by("username")
+    listed = Account.objects.order_by("username").prefetch_related("groups")
     return render(request, "accounts/list.html", {"form": form, "accounts": listed, "roles": Role.choices})
 
 
@@ -62,6 +69,13 @@ def change_account(request: AccountRequest, pk: int) -> HttpResponse:
         messages.error(request, refusal.detail)
         return redirect("accounts")
     return redirect("home" if pk == request.user.pk else "accounts")
+
+
+@needs(Can.MANAGE_ACCESS)
+@transaction.atomic
+def limit_account(request: AccountRequest, pk: int) -> HttpResponse:
+    account = get_object_or_404(Account.objects.exclude(role=Role.ADMINISTRATOR).select_for_update(), pk=pk)
+    return limit_page(request, account, Action.CHANGED_ACCOUNT, "accounts")
 
 
 def _show_link(request: AccountRequest, account: Account) -> HttpResponse:

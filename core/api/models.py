@@ -1,7 +1,11 @@
+from collections.abc import Collection
+from typing import Any
+
 from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts import audit
+from core.accounts.limits import Caller
 from core.models import Secret
 
 
@@ -15,7 +19,7 @@ class Scope(models.TextChoices):
     WRITE_ATTENDANCE = "attendance:write", _("Add check-ins")
 
 
-class ApiKey(Secret):
+class ApiKey(Secret, Caller):
     name = models.CharField(_("name"), max_length=100)
     scopes = models.JSONField(_("scopes"), default=list)
 
@@ -24,8 +28,11 @@ class ApiKey(Secret):
 
     @classmethod
     @transaction.atomic
-    def make(cls, name: str, scopes: list[str], actor: object) -> str:
+    def make(cls, name: str, scopes: list[str], actor: object, groups: Collection[Any] = ()) -> str:
         """The secret of a new key."""
         key, token = cls.issue(name=name, scopes=scopes)
         audit.record(actor, audit.Action.CHANGED_KEY, detail=f"made {key}")
+        if groups:
+            key.limit_to(groups)
+            audit.record(actor, audit.Action.CHANGED_KEY, detail=f"{key} is {key.describe_limit()}")
         return token

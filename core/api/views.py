@@ -11,13 +11,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs, public
+from core.accounts.limit_pages import GroupsChoice, limit_page
 from core.accounts.permissions import Can
 from core.api.access import bearer_secret
 from core.api.models import ApiKey, Scope
 from core.web.errors import Refusal
 
 
-class KeyForm(forms.Form):
+class KeyForm(GroupsChoice):
     name = forms.CharField(label=_("Name"), max_length=100, help_text=_("What will use it, such as Payroll."))
     scopes = forms.MultipleChoiceField(
         label=_("It may"), choices=Scope.choices, widget=forms.CheckboxSelectMultiple
@@ -30,9 +31,15 @@ def keys(request: AccountRequest) -> HttpResponse:
     if form.is_valid():
         secret = ApiKey.make(actor=request.user, **form.cleaned_data)
         form = KeyForm()
-    return render(
-        request, "api/keys.html", {"form": form, "secret": secret, "keys": ApiKey.objects.order_by("id")}
-    )
+    listed = ApiKey.objects.order_by("id").prefetch_related("groups")
+    return render(request, "api/keys.html", {"form": form, "secret": secret, "keys": listed})
+
+
+@needs(Can.MANAGE_ACCESS)
+@transaction.atomic
+def limit_key(request: AccountRequest, pk: int) -> HttpResponse:
+    key = get_object_or_404(ApiKey.objects.select_for_update(), pk=pk)
+    return limit_page(request, key, audit.Action.CHANGED_KEY, "api-keys")
 
 
 @needs(Can.MANAGE_ACCESS)

@@ -1,13 +1,14 @@
 """Finding the people whom a request asks for. Pages, their downloads and the API share these."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import django_filters
 from django import forms
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts.limits import Caller
 from core.api.fields import Filters, IdFilter, WordsFilter
 from enrollment.models import Capture, State
 from enrollment.people.models import Group, Person, PersonQuerySet
@@ -15,10 +16,31 @@ from enrollment.people.models import Group, Person, PersonQuerySet
 FEW_PEOPLE = 100
 WITH_STRAYS = "strays"
 
+Rows = TypeVar("Rows", bound=QuerySet[Any])
+
+
+def caller_of(request: Any) -> Any:
+    """The key of an API call, or else the account that is logged in."""
+    return getattr(request, "auth", None) or request.user
+
 
 def visible_people(request: Any) -> PersonQuerySet:
-    """For the key of an API call, or else the account that is logged in."""
-    return Person.objects.visible_to(getattr(request, "auth", None) or request.user)
+    return Person.objects.visible_to(caller_of(request))
+
+
+def visible_groups(request: Any) -> QuerySet[Group]:
+    return Group.objects.visible_to(caller_of(request))
+
+
+def visible_groups_with_archived(request: Any) -> QuerySet[Group]:
+    return Group.with_archived.visible_to(caller_of(request))
+
+
+def visible_rows(request: Any, rows: Rows) -> Rows:
+    """Of rows with a `person`. A limited caller gets none that is about nobody, such as an unknown face."""
+    if isinstance(caller := caller_of(request), Caller) and not caller.limited:
+        return rows
+    return rows.filter(person__in=visible_people(request))
 
 
 def having_strays(people: PersonQuerySet) -> PersonQuerySet:
@@ -39,7 +61,7 @@ class PeopleFilter(Filters):
         widget=forms.SearchInput,
     )
     group = django_filters.ModelChoiceFilter(
-        method="members", queryset=Group.objects.all(), label=_("Group"), empty_label=_("All")
+        method="members", queryset=visible_groups, label=_("Group"), empty_label=_("All")
     )
 
     def __init__(self, data: Any, queryset: Any = None, *, request: Any) -> None:
@@ -77,7 +99,7 @@ class AboutPeople(PeopleFilter):
             else:
                 rows = one.filter(rows, self.asked[name])
         if not any(self.asked[name] for name in PeopleFilter.base_filters):
-            return rows
+            return visible_rows(self.request, rows)
         ids = people.order_by().values_list("pk", flat=True)
         if len(few := list(ids[: FEW_PEOPLE + 1])) <= FEW_PEOPLE:
             return rows.filter(person__in=few)

@@ -1,4 +1,4 @@
-"""Changing groups, from a page or the API."""
+"""Changing groups, from a page or the API. A caller who is limited to groups cannot."""
 
 from contextlib import suppress
 
@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
+from core.accounts.limits import require_unlimited
 from core.api.errors import refusing_duplicates
 from core.local_time import DAY
 from core.web.errors import Refusal
@@ -16,6 +17,7 @@ from enrollment.people.models import Group
 
 
 def save(group: Group, name: str, actor: object) -> Group:
+    require_unlimited(actor)
     taken = Refusal("duplicate_name", _("Another group has this name."), 409)
     with refusing_duplicates(taken):
         if Group.find(name) not in (None, group):
@@ -29,6 +31,7 @@ def save(group: Group, name: str, actor: object) -> Group:
 @transaction.atomic
 def remove(group: Group, actor: object) -> None:
     """A group with a past is archived: one with shifts, or with a member of over a day's standing."""
+    require_unlimited(actor)
     now, pk = timezone.now(), group.pk
     if not group.memberships.filter(since__lt=now - DAY).exists():
         with suppress(ProtectedError):

@@ -9,8 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from core.accounts.models import Account
-from core.api.models import ApiKey
+from core.accounts.limits import Caller
 from core.web.errors import Refusal
 
 
@@ -19,7 +18,14 @@ def fold(text: str) -> str:
     return " ".join(anyascii(text).lower().split())
 
 
-class GroupsInUse(models.Manager["Group"]):
+class Groups(models.Manager["Group"]):
+    def visible_to(self, caller: object) -> models.QuerySet["Group"]:
+        if not isinstance(caller, Caller):
+            return self.none()
+        return self.filter(pk__in=caller.groups.all()) if caller.limited else self.all()
+
+
+class GroupsInUse(Groups):
     def get_queryset(self) -> models.QuerySet["Group"]:
         return super().get_queryset().filter(archived_at=None)
 
@@ -28,7 +34,7 @@ class Group(models.Model):
     name = models.CharField(_("name"), max_length=100)
     archived_at = models.DateTimeField(null=True, editable=False)  # it then has no members, only a past
 
-    with_archived = models.Manager["Group"]()  # first, so that Django's own tools see every row
+    with_archived = Groups()  # first, so that Django's own tools see every row
     objects = GroupsInUse()
 
     class Meta:
@@ -64,8 +70,14 @@ class Group(models.Model):
 
 class PersonQuerySet(models.QuerySet["Person"]):
     def visible_to(self, caller: object) -> "PersonQuerySet":
-        """Pages and API calls find people only through this. An account or a key sees everyone."""
-        return self.all() if isinstance(caller, Account | ApiKey) else self.none()
+        """Pages and API calls find people only through this. A limited caller sees its current members."""
+        if not isinstance(caller, Caller):
+            return self.none()
+        if not caller.limited:
+            return self.all()
+        return self.filter(
+            pk__in=Membership.objects.current().filter(group__in=caller.groups.all()).values("person")
+        )
 
     def search(self, text: str) -> "PersonQuerySet":
         return self.filter(*(models.Q(search_text__contains=word) for word in fold(text).split()[:10]))

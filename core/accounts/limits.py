@@ -1,0 +1,44 @@
+"""Accounts and keys that are limited to some groups, and so meet nobody outside them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import models, transaction
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from core.web.errors import Refusal
+
+
+class Caller(models.Model):
+    """An account or a key."""
+
+    # Stored apart from the groups, so that one whose last group is deleted sees nobody.
+    limited = models.BooleanField(default=False)
+    groups = models.ManyToManyField("enrollment.Group", "+", blank=True, verbose_name=_("only these groups"))
+
+    class Meta:
+        abstract = True
+
+    @transaction.atomic
+    def limit_to(self, groups: Iterable[Any] | None) -> None:
+        """None lifts the limit."""
+        self.limited = groups is not None
+        self.save(update_fields=["limited"])
+        self.groups.set(groups or ())
+
+    def describe_limit(self) -> str:
+        """For the audit."""
+        ids = sorted(self.groups.values_list("pk", flat=True))
+        return f"limited to groups {ids}" if self.limited else "not limited"
+
+
+def is_limited(caller: object) -> bool:
+    return isinstance(caller, Caller) and caller.limited
+
+
+def require_unlimited(actor: object) -> None:
+    """For a rule that concerns the whole site."""
+    if is_limited(actor):
+        detail = gettext("An account or key that is limited to groups cannot do this.")
+        raise Refusal("permission_denied", detail, 403)
