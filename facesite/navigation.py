@@ -22,6 +22,7 @@ MAIN: Menu = {
     _("Working time"): [
         ("timesheet", _("Timesheets"), Can.SEE_ATTENDANCE),
         ("shifts", _("Shifts"), Can.SEE_ATTENDANCE),
+        ("leave", _("Leave"), Can.SEE_ATTENDANCE),
     ],
     _("Recognition"): [
         ("history", _("History"), Can.SEE_HISTORY),

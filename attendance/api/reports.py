@@ -61,6 +61,9 @@ class RegisterRowSerializer(serializers.Serializer):
     left_early = serializers.BooleanField()
     minutes_early = serializers.IntegerField()
     reason = serializers.CharField(help_text="Why an operator set this mark. Empty if none did.")
+    leave = serializers.CharField(
+        allow_null=True, help_text="The kind of leave that excuses the whole shift."
+    )
 
 
 class RegisterSerializer(serializers.Serializer):
@@ -146,4 +149,5 @@ def _marks(sheet: Sheet) -> Iterator[dict[str, Any]]:
                     "left_early": mark.left_early,
                     "minutes_early": mark.minutes_early,
                     "reason": mark.set_by_hand.reason if mark.set_by_hand else "",
+                    "leave": mark.leave.name if mark.leave else None,
                 }

@@ -1,52 +1,46 @@
-"""Forms for closed dates and excused days."""
+"""Forms for closed dates and public holidays."""
 
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from attendance.pages.filters import check_order
 from attendance.schedules import public_holidays
-from attendance.schedules.models import Closure, Excuse
+from attendance.schedules.models import Closure
+from core.accounts.access import AccountRequest
+from core.accounts.permissions import Can
 from core.local_time import EARLIEST, LATEST
 from core.web.forms import DateInput, LongSelect
-from enrollment.people.models import Group
+from enrollment.people.filters import visible_groups
 
 
-class DaysOffForm(forms.ModelForm):
-    def clean(self) -> None:
-        super().clean()
-        first = self.cleaned_data.get("first")
-        self.cleaned_data["last"] = self.cleaned_data.get("last") or first
-        check_order(first, self.cleaned_data["last"])
-        if first and self.same_kind().filter(first__lte=first, last__gte=self.cleaned_data["last"]).exists():
-            raise forms.ValidationError(_("These days are already on the list."))
-
-    def same_kind(self) -> QuerySet[Any]:
-        """The days off that would make these needless."""
-        return self.instance.person.excuses.all()
-
-
-class ExcuseForm(DaysOffForm):
+class ClosureForm(forms.ModelForm):
     class Meta:
-        model = Excuse
-        fields = ["first", "last", "note"]
+        model = Closure
+        fields = ["first", "last", "group", "note"]
         widgets = {"first": DateInput, "last": DateInput}
         help_texts = {"last": _("Leave it empty for one day.")}
 
+    def __init__(self, request: AccountRequest) -> None:
+        super().__init__(request.POST or None)
+        whole_site = request.user.can[Can.RUN_WHOLE_SITE]
+        self.fields["group"] = forms.ModelChoiceField(
+            visible_groups(request),
+            label=_("For"),
+            required=not whole_site,
+            empty_label=_("Everyone") if whole_site else None,
+        )
 
-class ClosureForm(DaysOffForm):
-    group = forms.ModelChoiceField(
-        Group.objects.all(), label=_("For"), required=False, empty_label=_("Everyone")
-    )
-
-    class Meta(ExcuseForm.Meta):
-        model = Closure  # type: ignore[assignment]
-        fields = ["first", "last", "group", "note"]
-
-    def same_kind(self) -> QuerySet[Any]:
-        return Closure.objects.filter(Q(group=None) | Q(group=self.cleaned_data.get("group")))
+    def clean(self) -> None:
+        super().clean()
+        first = self.cleaned_data.get("first")
+        last = self.cleaned_data["last"] = self.cleaned_data.get("last") or first
+        check_order(first, last)
+        theirs = Closure.objects.filter(Q(group=None) | Q(group=self.cleaned_data.get("group")))
+        if first and theirs.filter(first__lte=first, last__gte=last).exists():
+            raise forms.ValidationError(_("These days are already on the list."))
 
 
 class HolidaysForm(forms.Form):

@@ -6,6 +6,7 @@ from django.http import HttpResponseBase
 from django.utils import timezone
 
 from attendance.pages.filters import EntryFilter, PeriodFilter
+from attendance.reports import leave_year
 from attendance.reports.exports import logs, reports
 from attendance.reports.exports.tables import Table
 from attendance.reports.sheets import Sheet
@@ -16,6 +17,7 @@ from core.accounts.permissions import Can
 from core.api.fields import Filters
 from core.web.errors import Refusal
 from core.web.spreadsheets import download
+from enrollment.people.filters import PeopleFilter
 from recognition.models import Recognition
 from recognition.pages.forms import HistoryFilter
 
@@ -35,6 +37,13 @@ def totals(request: AccountRequest) -> HttpResponseBase:
 @needs(Can.SEE_ATTENDANCE)
 def register(request: AccountRequest) -> HttpResponseBase:
     return _report(request, reports.register, REGISTER_DAYS)
+
+
+@needs(Can.SEE_ATTENDANCE)
+def leave(request: AccountRequest) -> HttpResponseBase:
+    _check(filters := PeopleFilter(request.GET, request=request))
+    year = leave_year.so_far()
+    return _send(request, filters, reports.leave(year, year.stream(year.relevant(filters.qs))))
 
 
 @needs(Can.SEE_ATTENDANCE)

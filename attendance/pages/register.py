@@ -1,6 +1,7 @@
 """The register, and setting one of its marks."""
 
 from datetime import date
+from fractions import Fraction
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,7 +21,7 @@ from attendance.pages.reports import report
 from attendance.reports.sheets import Sheet
 from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
-from attendance.schedules.models import Status
+from attendance.schedules.models import LeaveKind, Status
 from attendance.schedules.timetables import Occurrence
 from attendance.templatetags.attendance import percent
 from core.accounts.access import AccountRequest, needs
@@ -67,6 +68,8 @@ def register(request: AccountRequest) -> HttpResponse:
         query = {"from": period.first, "to": period.last, "group": period.group.pk if period.group else ""}
         context["days"] = days
         context["legend"] = [(status, symbol, status.label) for status, symbol in SYMBOLS.items()]
+        kinds = dict.fromkeys(kind for sheet in sheets for kind in sheet.leave)
+        context["legend"] += [("leave", _letters(kind), kind.label) for kind in kinds]
         context["rows"] = many_cells(
             "register.html",
             rows=_rows(sheets, days),
@@ -106,21 +109,39 @@ def _back(request: AccountRequest, when: date) -> str:
     return f"{reverse('register')}?{query}"
 
 
+def _letters(kind: LeaveKind) -> str:
+    """Two, since the marks have one."""
+    return kind.label[:2]
+
+
 def _rows(sheets: list[Sheet], days: list[date]) -> list[tuple[Sheet, list[Any]]]:
     words = {status: (str(status.label), escape(symbol)) for status, symbol in SYMBOLS.items()}
 
     @cache  # a class shares most of its cells, which are then escaped once
-    def cell(shift: Occurrence | None, status: Status, by_hand: bool) -> tuple[str, ...]:
-        label, symbol = words[status]
+    def cell(
+        shift: Occurrence | None, status: Status, by_hand: bool, kind: LeaveKind | None
+    ) -> tuple[str, ...]:
+        label, symbol = (kind.label, escape(_letters(kind))) if kind else words[status]
         if not shift:
             return "", status.value, label, symbol
-        parts = f"&shift={shift.shift.pk}&date={shift.date}", f"{status}{' by-hand' * by_hand}"
+        parts = (
+            f"&shift={shift.shift.pk}&date={shift.date}",
+            f"{'leave' if kind else status}{' by-hand' * by_hand}",
+        )
         return *map(escape, (*parts, f"{shift.shift.name}: {label}")), symbol
 
     def cells(sheet: Sheet, when: date) -> list[tuple[str, ...]]:
         if not (day := sheet.days.get(when)):
             return []
-        own = [cell(shift, mark.status, mark.set_by_hand is not None) for shift, mark in day.marks.items()]
-        return own or [cell(None, Status.PRESENT, False)]
+        own = [
+            cell(one, mark.status, mark.set_by_hand is not None, mark.leave)
+            for one, mark in day.marks.items()
+        ]
+        if day.stays and not own:
+            own.append(cell(None, Status.PRESENT, False, None))
+        for kind, taken in day.unmarked_leave.items():
+            half = "½" if taken.exact_days == Fraction(1, 2) else ""
+            own.append(("", "leave", f"{kind.label} {half}".strip(), _letters(kind) + half))
+        return own
 
     return [(sheet, [cells(sheet, when) for when in days]) for sheet in sheets]

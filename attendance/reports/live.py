@@ -11,10 +11,12 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from attendance.models import AcceptedStay, AttendanceSettings, CheckIn, Direction
+from attendance.reports.leave import Cover
+from attendance.reports.leave_days import covers
 from attendance.reports.marks import mark, overruled, sightings
 from attendance.reports.sheets import Day, Sheet
 from attendance.reports.workdays import ASSUMED_LENGTH, LONGEST_BREAK, fits_no_shift, is_pause, workdays
-from attendance.schedules.models import Excuse, SetMark
+from attendance.schedules.models import SetMark
 from attendance.schedules.rota import MANY_PEOPLE, Rota, about, by_person
 from attendance.schedules.timetables import NEAR, Timetable
 from attendance.stays import Entry, Stay, stays
@@ -37,8 +39,8 @@ class LivePeriod:
     def sheets(self, people: Sequence[Person]) -> list[Sheet]:
         ids = [person.pk for person in people]
         records = self._records(people, self.longest + LONGEST_BREAK)
-        excuses = Excuse.objects.filter(about(ids), first__lte=self.last, last__gte=self.first)
-        excused = by_person(excuses.values_list("person", "first", "last"))
+        timetables = {pk: timetable for pk, (_entries, timetable) in records.items()}
+        excused = covers(timetables, self.first, min(self.last, self.today), self.zone)
         set_marks = SetMark.objects.filter(about(ids), date__range=(self.first, self.last))
         by_hand = by_person((one.person_id, (one.shift_id, one.date), one) for one in set_marks)
         # With a join, SQLite would walk through every check-in.
@@ -50,7 +52,7 @@ class LivePeriod:
             own = list(stays(entries, self.longest))
             dated = list(zip(own, workdays(own, timetable, self.zone), strict=True))
             days = self._worked(dated, timetable, accepted.get(person.pk, []))
-            self._mark(days, dated, timetable, excused.get(person.pk, []), dict(by_hand.get(person.pk, ())))
+            self._mark(days, dated, timetable, excused.get(person.pk, {}), dict(by_hand.get(person.pk, ())))
             sheets.append(Sheet(person, dict(sorted(days.items()))))
         return sheets
 
@@ -111,7 +113,7 @@ class LivePeriod:
         days: dict[date, Day],
         dated: list[tuple[Stay, date]],
         timetable: Timetable,
-        excuses: list[tuple[date, date]],
+        excused: dict[date, Cover],
         by_hand: dict[tuple[int, date], SetMark],
     ) -> None:
         now, last = self.now, min(self.last, self.today)
@@ -121,11 +123,14 @@ class LivePeriod:
                 shifts = [one for one in shifts if one.shift.group_id in (self.group.id, None)]
             if not (shifts and self.first <= when <= last):
                 continue
-            excused = bool(excuses) and any(since <= when <= until for since, until in excuses)
-            marks = days[when].marks = {one: mark(one, seen(one), excused, now) for one in shifts}
+            judge = excused[when].mark if when in excused else mark
+            marks = days[when].marks = {one: judge(one, seen(one), now) for one in shifts}
             for one in shifts if by_hand else ():
                 if set_mark := by_hand.get((one.shift.pk, when)):
                     marks[one] = overruled(marks[one], set_mark)
+        for when, cover in excused.items():
+            if taken := cover.taken(days[when].stays if when in days else ()):
+                days[when].leave = taken
 
 
 def _entries(person_ids: list[int], since: datetime, until: datetime) -> dict[int, list[Entry]]:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from attendance.schedules.models import SetMark, Status
+from attendance.schedules.models import LeaveKind, SetMark, Status
 from attendance.schedules.timetables import NEAR, Occurrence, Timetable
 from attendance.stays import Stay
 from core.local_time import MINUTE
@@ -23,14 +23,19 @@ class Mark(NamedTuple):
     minutes_late: int = 0
     minutes_early: int = 0
     set_by_hand: SetMark | None = None
+    leave: LeaveKind | None = None  # what excuses them
+    due_from: datetime | None = None  # when their half of the shift begins, if they have not come
+
+    @property
+    def label(self) -> str:
+        return self.leave.label if self.leave else str(self.status.label)
 
     @property
     def left_early(self) -> bool:
         return self.minutes_early > 0 or self.status == Status.LEFT_EARLY
 
 
-PRESENT, ABSENT = Mark(Status.PRESENT), Mark(Status.ABSENT)
-EXCUSED, EXPECTED = Mark(Status.EXCUSED), Mark(Status.EXPECTED)
+PRESENT, ABSENT, EXPECTED = Mark(Status.PRESENT), Mark(Status.ABSENT), Mark(Status.EXPECTED)
 
 
 @dataclass
@@ -96,13 +101,13 @@ def sightings(
     return seen
 
 
-def mark(shift: Occurrence, seen: Seen | None, excused: bool, now: datetime) -> Mark:
+def mark(shift: Occurrence, seen: Seen | None, now: datetime) -> Mark:
     if not seen:
-        return EXCUSED if excused else ABSENT if now >= shift.late_from else EXPECTED
+        return ABSENT if now >= shift.late_from else EXPECTED
     came, left = seen
     late = came >= shift.late_from and shift.shift.start is not None
     early = left is not None and left < shift.early_before and now >= shift.end  # until then it is a break
-    if excused or not (late or early):
+    if not (late or early):
         return PRESENT
     return Mark(
         Status.LATE if late else Status.LEFT_EARLY,
@@ -115,7 +120,8 @@ def overruled(worked_out: Mark, by_hand: SetMark) -> Mark:
     status = Status(by_hand.status)
     minutes_late = worked_out.minutes_late if status == Status.LATE else 0
     minutes_early = worked_out.minutes_early if status == Status.LEFT_EARLY else 0
-    return Mark(status, minutes_late, minutes_early, by_hand)
+    leave = worked_out.leave if status == Status.EXCUSED else None
+    return Mark(status, minutes_late, minutes_early, by_hand, leave)
 
 
 def _without_end(stay: Stay, workday: date, timetable: Timetable, until: datetime | None) -> list[Occurrence]:

@@ -91,9 +91,8 @@ def _position(sheet: Sheet, entered: Position | None, period: LivePeriod) -> Pos
         if mark.status in UNSEEN:
             if shift.shift.start is None:
                 return Position(Where.DUE, None, shift.shift.place_id)
-            return Position(
-                Where.MISSING if shift.start <= period.now else Where.DUE, shift.start, shift.shift.place_id
-            )
+            start = mark.due_from or shift.start
+            return Position(Where.MISSING if start <= period.now else Where.DUE, start, shift.shift.place_id)
     if entered or not (today and today.marks):
         return entered or Position(Where.NOT_COME)
     return Position(Where.NOT_COME, None, next(iter(today.marks)).shift.place_id, today.status)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
 
+from attendance.reports.leave import ByKind, added
 from attendance.reports.marks import ATTENDED, PRESENT, Mark, Tally
 from attendance.schedules.models import Status
 from attendance.schedules.timetables import Occurrence
@@ -26,6 +27,7 @@ class Day:
     last_out: datetime | None = None
     minutes: int = 0
     incomplete: bool = False  # a check-in or check-out is missing, or a stay fits no shift
+    leave: ByKind = field(default_factory=dict)
 
     @property
     def hours(self) -> Decimal:
@@ -36,7 +38,7 @@ class Day:
         """Its marks in one word. Someone who came for any of its shifts was there that day."""
         statuses = [mark.status for mark in self.marks.values() if mark is not PRESENT]
         if not statuses:
-            return Status.PRESENT
+            return Status.PRESENT if self.marks or self.stays else Status.EXCUSED
         if len(statuses) < len(self.marks) or not ATTENDED.isdisjoint(statuses):
             return next((one for one in (Status.LATE, Status.LEFT_EARLY) if one in statuses), Status.PRESENT)
         return next(one for one in (Status.ABSENT, Status.EXCUSED, Status.EXPECTED) if one in statuses)
@@ -44,6 +46,14 @@ class Day:
     @property
     def notable_marks(self) -> list[tuple[Occurrence, Mark]]:
         return [(shift, own) for shift, own in self.marks.items() if own is not PRESENT]
+
+    @property
+    def unmarked_leave(self) -> ByKind:
+        """The leave that no mark shows: half a shift, or a day with no shifts."""
+        if not self.leave:
+            return self.leave
+        marked = {mark.leave for mark in self.marks.values()}
+        return {kind: taken for kind, taken in self.leave.items() if kind not in marked}
 
     @property
     def minutes_late(self) -> int:
@@ -58,7 +68,7 @@ class Day:
 @dataclass
 class Sheet:
     person: Person
-    days: dict[date, Day]  # in order; only those with an entry or a shift
+    days: dict[date, Day]  # in order; only those with an entry, a shift or leave
 
     @property
     def minutes(self) -> int:
@@ -67,6 +77,10 @@ class Sheet:
     @property
     def hours(self) -> Decimal:
         return decimal_hours(self.minutes)
+
+    @cached_property
+    def leave(self) -> ByKind:
+        return added(day.leave for day in self.days.values())
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -80,7 +94,7 @@ class Sheet:
     @property
     def present(self) -> int:
         """The shifts that they were at, and the days on which they came with no shift."""
-        return self.tally.present + sum(not day.marks for day in self.days.values())
+        return self.tally.present + sum(not day.marks and bool(day.stays) for day in self.days.values())
 
     @cached_property
     def tally(self) -> Tally:

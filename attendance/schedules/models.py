@@ -3,6 +3,7 @@ from datetime import date
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from core.local_time import PLAUSIBLE_DATES, monday_of
@@ -21,6 +22,10 @@ class Status(models.TextChoices):
 
 
 class ShiftQuerySet(models.QuerySet["Shift"]):
+    def visible_to(self, caller: object) -> "ShiftQuerySet":
+        groups, people = Group.with_archived.visible_to(caller), Person.objects.visible_to(caller)
+        return self.filter(models.Q(group__in=groups) | models.Q(person__in=people))
+
     def of(self, people: models.QuerySet[Person]) -> "ShiftQuerySet":
         """Every group's, and these people's own."""
         return self.filter(models.Q(person=None) | models.Q(person__in=people))
@@ -140,8 +145,43 @@ class Closure(DaysOff):
         return f"closure {self.pk}"
 
 
+class LeaveKind(models.Model):
+    BUILT_IN = (gettext_noop("Holiday"), gettext_noop("Sick"))  # every site begins with these
+
+    name = models.CharField(_("name"), max_length=50, unique=True)
+    paid = models.BooleanField(
+        _("paid"), default=True, help_text=_("Past leave follows a change, except in closed periods.")
+    )
+    offered = models.BooleanField(
+        _("offered for new leave"), default=True, help_text=_("Leave that was already given stays.")
+    )
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def label(self) -> str:
+        return gettext(self.name) if self.name in self.BUILT_IN else self.name
+
+
+class Part(models.TextChoices):
+    WHOLE = "whole", _("Whole day")
+    FIRST_HALF = "first_half", _("First half of the day")
+    SECOND_HALF = "second_half", _("Second half of the day")
+
+
 class Excuse(DaysOff):
+    """Time for which someone need not come. With a kind it is leave, which is counted."""
+
     person = models.ForeignKey(Person, models.CASCADE, related_name="excuses")
+    kind = models.ForeignKey(LeaveKind, models.PROTECT, null=True, related_name="+")
+    part = models.CharField(max_length=11, choices=Part, default=Part.WHOLE)  # of each of its days
+    shift = models.ForeignKey(
+        Shift, models.CASCADE, null=True, related_name="excuses"
+    )  # only this, on one day
 
     def __str__(self) -> str:
         return f"excuse {self.pk}"

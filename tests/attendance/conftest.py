@@ -9,7 +9,7 @@ from attendance import check_ins
 from attendance.models import Device
 from attendance.reports.timesheets import Period
 from attendance.schedules import changes
-from attendance.schedules.models import Shift
+from attendance.schedules.models import LeaveKind, Shift
 from core.models import Site
 from enrollment.people.models import Person
 from tests.groups import group_of
@@ -34,6 +34,11 @@ def add_shift(owner, name, start, end, first="2025-01-01", **fields):
     return changes.add(
         Shift(name=name, start=start, end=end, first=date.fromisoformat(first), **fields), "tests"
     )
+
+
+def kind_named(name):
+    """A test that commits empties the database, and so removes the kinds that a site begins with."""
+    return LeaveKind.objects.get_or_create(name=name)[0]
 
 
 def marks_of(person, first, last=None):

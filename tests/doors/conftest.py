@@ -12,7 +12,7 @@ from django.utils import timezone
 from attendance import check_ins
 from attendance.models import Place
 from attendance.schedules import changes as shifts
-from attendance.schedules.models import EVERY_DAY, Shift
+from attendance.schedules.models import EVERY_DAY, LeaveKind, Shift
 from core.accounts.models import Account, PasswordLink, SetupLink
 from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
@@ -64,6 +64,8 @@ class World:
         identify(HOPPER.read_bytes(), Origin(Recognition.Source.API, HOSTILE))
         pins.reset(person, HOSTILE)
         now = timezone.now()
+        kind = LeaveKind.objects.create(name=HOSTILE)
+        person.excuses.create(kind=kind, first=now.date() - timedelta(days=1), last=now.date(), note=HOSTILE)
         FaceUse.objects.create(person=person, last_at=now, expires_at=now)
         webhook = Webhook.objects.create(url=f"http://127.0.0.1/{HOSTILE}", events=Event.values)
         check_ins.add(person, "in", now - timedelta(days=2), HOSTILE, HOSTILE)
@@ -90,6 +92,7 @@ class World:
             "group": group,
             "place": place,
             "shift": shift,
+            "leave kind": kind,
             "capture": person.captures.get(),
             "recognition": Recognition.objects.get(),
             "check-in": check_in,

@@ -76,6 +76,7 @@ TABLE = {
     **each(
         Page(VIEWERS), "today timesheet register entries incomplete-entries shifts roll-call roll-call-ticks"
     ),
+    **each(Page(VIEWERS), "leave export-leave"),
     "group-schedule": Page(VIEWERS, of="group"),
     **each(Page(VIEWERS), "export-timesheet export-totals export-register export-entries export-history"),
     **each(Page(VIEWERS), "home attention logout change-password api-docs people person history"),
@@ -106,6 +107,7 @@ TABLE = {
     "replace-authority": Page(ADMINISTRATORS),
     "model-files": Page(ADMINISTRATORS),
     **each(Page(ADMINISTRATORS, of="place"), "places place"),
+    **each(Page(ADMINISTRATORS, of="leave kind"), "leave-kinds leave-kind"),
     "change-account": Page(ADMINISTRATORS, of="account"),
     "revoke-api-key": Page(ADMINISTRATORS, of="key"),
     **each(Page(ADMINISTRATORS, of="webhook"), "webhook act-on-webhook"),

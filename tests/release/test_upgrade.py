@@ -83,7 +83,8 @@ def check_pages(site, old, admin):
         "/timesheets/closed-dates": ["Founding day"],
         f"/timesheets/entries?{DATES}": ["Left sooner", "Wrong person"],
         "/history": ["By Link"],
-        f"{person['By Link']}/excused-days": ["Dentist"],
+        f"{person['By Link']}/excused-days": ["Dentist", "<bdi>Excused</bdi>"],
+        "/leave/kinds": ["Holiday", "Sick"],
         person["By Link"]: ["harbour&#x27;s terms", "3 of 11 poses"],
         person["Held"]: ["Zoë Núñez"],
         old.links["import"]: ["On The Roster"],
@@ -91,6 +92,7 @@ def check_pages(site, old, admin):
     for path, expected in words.items():
         page = admin.open(path).text
         assert [each for each in expected if each not in page] == [], path
+    assert {row["Leave"] for row in exported(admin, "/timesheets/totals/export")} == {""}  # only excused
     assert admin.open("/logo.png").content.startswith(b"\x89PNG")
     export = ZipFile(io.BytesIO(admin.open(f"{person['By Link']}/export").content))
     assert sum(name.endswith(".jpg") for name in export.namelist()) >= 3

@@ -5,22 +5,26 @@ from dataclasses import astuple
 
 from django.utils.translation import gettext as _
 
+from attendance.reports import leave_year
 from attendance.reports.exports.tables import Table, labels, local
-from attendance.reports.sheets import Day, Sheet
+from attendance.reports.leave import ByKind, Taken
+from attendance.reports.sheets import Day, Sheet, decimal_hours
 from attendance.reports.timesheets import Period
 from attendance.schedules.models import Status
 from core.local_time import dates
+from core.web.spreadsheets import Row
 
 
 def days(period: Period, sheets: Iterable[Sheet]) -> Table:
     header = [_("Name"), _("Reference"), _("Date"), _("First in"), _("Last out"), _("Minutes"), _("Hours")]
-    header += [_("Status"), _("Minutes late"), _("Note")]
+    header += [_("Status"), _("Minutes late"), _("Note"), *_leave_header()]
     marks, incomplete = labels(Status), _("A check-in or check-out is missing")
     rows = (
         (
             *(sheet.person.name, sheet.person.reference, when),
             *(local(day.first_in, period.zone), local(day.last_out, period.zone), day.minutes, day.hours),
             *(marks[day.status], day.minutes_late or None, incomplete if day.incomplete else None),
+            *_leave_cells(day.leave),
         )
         for sheet in sheets
         for when, day in sheet.days.items()
@@ -38,12 +42,12 @@ def totals(period: Period, sheets: Iterable[Sheet]) -> Table:
     }
     header = [_("Name"), _("Reference"), _("From"), _("To"), _("Minutes"), _("Hours"), *counted.values()]
     header += [_("Shifts present"), _("Shifts late"), _("Shifts left early"), _("Shifts absent")]
-    header += [_("Shifts excused"), _("Attendance (%)")]
+    header += [_("Shifts excused"), _("Attendance (%)"), *_leave_header()]
     rows = (
         (
             *(sheet.person.name, sheet.person.reference, period.first, period.last),
             *(sheet.minutes, sheet.hours, *map(sheet.counts.get, counted)),
-            *(*astuple(sheet.tally), sheet.tally.percentage),
+            *(*astuple(sheet.tally), sheet.tally.percentage, *_leave_cells(sheet.leave)),
         )
         for sheet in sheets
     )
@@ -62,9 +66,37 @@ def register(period: Period, sheets: Iterable[Sheet]) -> Table:
     return Table(f"register-{period.first}-{period.last}", [_("Name"), _("Reference"), *columns], rows)
 
 
+def leave(year: Period, sheets: Iterable[Sheet]) -> Table:
+    kinds, people = leave_year.table(sheets)
+    header = [_("Name"), _("Reference"), _("From"), _("To"), *(kind.label for kind in kinds)]
+    rows = (
+        (person.name, person.reference, year.first, year.last, *(taken.days for taken in amounts))
+        for person, amounts in people
+    )
+    return Table(f"leave-{year.first}-{year.last}", header, rows)
+
+
+def _leave_header() -> list[str]:
+    return [_("Leave"), _("Days of paid leave"), _("Hours of paid leave"), _("Days of unpaid leave")]
+
+
+def _leave_cells(by_kind: ByKind) -> Row:
+    if not by_kind:
+        return None, None, None, None
+    paid = sum((taken for kind, taken in by_kind.items() if kind.paid), Taken())
+    unpaid = sum((taken for kind, taken in by_kind.items() if not kind.paid), Taken())
+    return "; ".join(_amounts(by_kind)), paid.days, decimal_hours(paid.minutes), unpaid.days
+
+
+def _amounts(by_kind: ByKind) -> list[str]:
+    return [f"{kind.label} {taken.days.normalize():f}" for kind, taken in by_kind.items()]
+
+
 def _in_words(day: Day, words: dict[str, str]) -> str:
-    """One word, unless the day's shifts have different marks."""
-    statuses = [mark.status for mark in day.marks.values()]
-    if not statuses or statuses.count(statuses[0]) == len(statuses):
-        return words[day.status]
-    return "; ".join(f"{one.shift.name}: {words[mark.status]}" for one, mark in day.marks.items())
+    """One word, unless the day's shifts have different marks, or part of it is leave."""
+    said = {one: mark.leave.label if mark.leave else words[mark.status] for one, mark in day.marks.items()}
+    if len(set(said.values())) > 1:
+        marks = [f"{one.shift.name}: {word}" for one, word in said.items()]
+    else:
+        marks = list(set(said.values())) or ([words[Status.PRESENT]] if day.stays else [])
+    return "; ".join(marks + _amounts(day.unmarked_leave))
