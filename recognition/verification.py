@@ -15,6 +15,7 @@ from vision.images import decode
 from vision.pipeline import sample_face
 from vision.problems import UnusableImageError
 from vision.quality import assess, main_face
+from vision.upright import find_faces
 
 
 def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any]:
@@ -26,7 +27,7 @@ def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any
     matcher = live_matcher(state, for_kiosk=True)  # a match opens doors, so it is never lenient
     with image_slot():
         photo = decode(file)
-        face = main_face(matcher.method.detector.detect(photo))
+        face = main_face(find_faces(matcher.method.detector, photo))
         quality = assess(photo, face)
         if quality.problem:
             raise UnusableImageError(quality.problem)

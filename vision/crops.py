@@ -1,7 +1,7 @@
 """The JPEGs that a site stores. None of them carries metadata."""
 
 from vision.faces import Box, Face
-from vision.images import Photo, Pixels, encode_jpeg
+from vision.images import Photo, Pixels, encode_jpeg, turn
 
 UPLOAD_SIDE = 1600
 CROP_SIDE = 320
@@ -16,12 +16,12 @@ def storable(photo: Photo) -> bytes:
 
 
 def cut_crop(photo: Photo, face: Face) -> bytes:
-    """The face in the middle of a square with margin, from which any method can be trained."""
-    return encode_jpeg(_square(photo, face.box, CROP_SPAN, CROP_SIDE))
+    """The face, upright in the middle of a square with margin, from which any method can be trained."""
+    return encode_jpeg(turn(_square(photo, face.box, CROP_SPAN, CROP_SIDE), face.turns))
 
 
-def thumbnail(photo: Photo, box: Box) -> bytes:
-    return encode_jpeg(_square(photo, box, THUMBNAIL_SPAN, THUMBNAIL_SIDE), quality=85)
+def thumbnail(photo: Photo, box: Box, turns: int = 0) -> bytes:
+    return encode_jpeg(turn(_square(photo, box, THUMBNAIL_SPAN, THUMBNAIL_SIDE), turns), quality=85)
 
 
 def _square(photo: Photo, box: Box, span: float, max_side: int) -> Pixels:

@@ -1,5 +1,6 @@
 """What a detector finds, and the interface that both detectors share."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
@@ -49,6 +50,7 @@ class View(StrEnum):
 class Search(Enum):
     NEAR = auto()  # someone in front of a camera; small faces may be missed, an empty frame is cheap
     ALL = auto()  # every face, from a tight crop to a large group
+    GLANCE = auto()  # a sixth of that work, which is enough to tell which way up a photo is
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,15 @@ class Face:
     view: View
     confidence: float
     landmarks: NDArray[np.float32] | None = None  # eyes, nose tip and mouth corners, as 5 x 2
+    sure: bool = True  # clearer than anything that the detector takes for a face in a turned photo
+
+    @property
+    def turns(self) -> int:
+        """The quarter turns, anticlockwise, that stand it upright."""
+        if self.landmarks is None:
+            return 0
+        across, down = (self.landmarks[3:].sum(axis=0) - self.landmarks[:2].sum(axis=0)).tolist()
+        return round(math.atan2(-across, down) / (math.pi / 2)) % 4
 
 
 class Detector(Protocol):

@@ -11,13 +11,13 @@ from vision import confined, image_files
 from vision.image_files import MAX_BYTES, MAX_PIXELS, ImageFile, Pixels
 from vision.problems import Problem, UnusableImageError
 
-__all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg"]
+__all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg", "turn"]
 
 cv2.setNumThreads(1)  # simultaneous requests fill the cores; a pool for each only adds waiting
 
 
 class Photo:
-    """An upright 8-bit BGR image. Boxes and landmarks are always in its full-size coordinates.
+    """An 8-bit BGR image, turned as its tag says. Boxes and landmarks are in its full-size coordinates.
 
     It keeps the image at each halving that was asked for; level n is 2**n times smaller than full size.
     Treat the arrays that it returns as read-only.
@@ -94,6 +94,12 @@ def _halved(pixels: Pixels) -> Pixels:
     height, width = (max(1, side // 2) for side in pixels.shape[:2])
     even = pixels[: 2 * height, : 2 * width]
     return np.asarray(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+
+
+def turn(pixels: Pixels, turns: int) -> Pixels:
+    """Turned anticlockwise by this many quarters, from 0 to 3."""
+    codes = cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE
+    return np.asarray(cv2.rotate(pixels, codes[turns - 1])) if turns else pixels
 
 
 def decode(data: bytes, *, transparent: bool = False) -> Photo:

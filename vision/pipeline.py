@@ -1,17 +1,21 @@
 """From a photo to samples and decisions. The site and the experiments both go through here."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from vision.cores import CORES
 from vision.crops import cut_crop
 from vision.decisions import Decision, Matcher, Outcome, one_face_per_name
 from vision.faces import Box, Detector, Face, Search
-from vision.images import Photo, Pixels, decode
-from vision.methods.base import Method, Sample
+from vision.images import Photo, decode
+from vision.methods.base import Array, Method, Sample
 from vision.problems import Problem, UnusableImageError
 from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
+from vision.upright import find_faces
 
 MAX_FACES = 200
+CROWD = 12  # from this many faces, one photo is worth every core
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +34,21 @@ class Sighting:
 
 def sample_face(method: Method, photo: Photo, face: Face, quality: Quality | None = None) -> Sample:
     """Align and extract. Pass `quality` when the face has been assessed already."""
-    return _sample(method, method.detector.align(photo, face), face, quality or assess(photo, face))
+    return _sample(method.extract(method.detector.align(photo, face)), face, quality or assess(photo, face))
+
+
+def sample_faces(method: Method, photo: Photo, qualities: dict[Face, Quality]) -> dict[Face, Sample]:
+    """Of those that have no problem. Stage by stage, since each extraction empties the processor's cache."""
+    usable = [face for face, quality in qualities.items() if not quality.problem]
+    aligned = [method.detector.align(photo, face) for face in usable]
+    with ThreadPoolExecutor(CORES) as threads:
+        features = list((threads.map if len(usable) >= CROWD else map)(method.extract, aligned))
+    return {face: _sample(one, face, qualities[face]) for face, one in zip(usable, features, strict=True)}
 
 
 def enroll_photo(method: Method, photo: Photo) -> Enrolled:
     """The crop and sample of the photo's one face, or `UnusableImageError` with the reason."""
-    face = main_face(method.detector.detect(photo))
+    face = main_face(find_faces(method.detector, photo))
     quality = assess(photo, face, MIN_ENROLLED_SIZE)
     if quality.problem:
         raise UnusableImageError(quality.problem)
@@ -56,23 +69,21 @@ def samples_in(crop: bytes, methods: Sequence[Method]) -> list[Sample | None]:
 def _central_face(detector: Detector, crop: Photo) -> Face | None:
     """The face that a crop was cut for. A neighbour in its margin never stands in for it."""
     middle = Box(crop.width // 2, crop.height // 2, 1, 1)
-    return next((face for face in detector.detect(crop) if face.box.shared_area(middle)), None)
+    return next((face for face in find_faces(detector, crop) if face.box.shared_area(middle)), None)
 
 
 def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> list[Sighting]:
-    """A decision for every face, largest first."""
-    faces = matcher.method.detector.detect(photo, search)
+    """A decision for every face, largest first. A frame that is searched for near faces is not turned."""
+    detector = matcher.method.detector
+    faces = find_faces(detector, photo) if search is Search.ALL else detector.detect(photo, search)
     if len(faces) > MAX_FACES:
         raise UnusableImageError(Problem.TOO_MANY_FACES)
     return sight(matcher, photo, faces)
 
 
 def sight(matcher: Matcher, photo: Photo, faces: Sequence[Face]) -> list[Sighting]:
-    """Decide on these faces, stage by stage, since each extraction empties the processor's cache."""
-    method = matcher.method
     qualities = {face: assess(photo, face) for face in faces}
-    aligned = {face: method.detector.align(photo, face) for face in faces if not qualities[face].problem}
-    samples = {face: _sample(method, pixels, face, qualities[face]) for face, pixels in aligned.items()}
+    samples = sample_faces(matcher.method, photo, qualities)
     decisions = [
         matcher.decide([samples[face]]) if face in samples else Decision(Outcome.UNUSABLE) for face in faces
     ]
@@ -82,5 +93,5 @@ def sight(matcher: Matcher, photo: Photo, faces: Sequence[Face]) -> list[Sightin
     ]
 
 
-def _sample(method: Method, aligned: Pixels, face: Face, quality: Quality) -> Sample:
-    return Sample(method.extract(aligned), face.yaw, face.view, quality.score)
+def _sample(feature: Array, face: Face, quality: Quality) -> Sample:
+    return Sample(feature, face.yaw, face.view, quality.score)

@@ -15,6 +15,7 @@ from vision.methods.base import CannotTrainError, Method
 from vision.pipeline import Sighting, sight
 from vision.problems import Problem
 from vision.thresholds import default_threshold
+from vision.upright import find_faces
 
 
 @dataclass
@@ -42,7 +43,7 @@ def compare(photo: Photo, methods: Sequence[Method], live: Matcher, cohort: Coho
     for method in methods:
         if method.detector.name not in found:
             started = time.perf_counter()
-            found[method.detector.name] = method.detector.detect(photo), time.perf_counter() - started
+            found[method.detector.name] = find_faces(method.detector, photo), time.perf_counter() - started
         faces, detecting = found[method.detector.name]
         is_live = method.name == live.method.name
         matcher = live if is_live else _trained(method, cohort)

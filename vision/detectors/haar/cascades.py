@@ -21,7 +21,7 @@ SMALLEST_FACE = 32  # pixels
 SMALLEST_SHARE = 1 / 64  # of a large photo's longer side
 NEAR_SHARE = 1 / 4.5  # of the shorter side: someone within about a metre and a half of a webcam
 # The smallest windows cost the most. A profile's box is the larger, and a tiny one cannot be recognised.
-SMALLEST_PROFILE = {Search.NEAR: 1.2, Search.ALL: 1.8}
+SMALLEST_PROFILE = {Search.NEAR: 1.2, Search.GLANCE: 1.2, Search.ALL: 1.8}
 NEAR_MARGIN = 8  # pixels of padding, for a face that fills the image or leaves it
 FAR_MARGIN = 3
 MAX_GAIN = 6  # of contrast
@@ -69,7 +69,7 @@ PROFILE = Cascade("profileface")
 
 def smallest_face(width: int, height: int, search: Search) -> float:
     """The side of the smallest window that is tried, in the photo's pixels."""
-    near = min(width, height) * NEAR_SHARE if search is Search.NEAR else 0
+    near = 0 if search is Search.ALL else min(width, height) * NEAR_SHARE
     return max(SMALLEST_FACE, max(width, height) * SMALLEST_SHARE, near)
 
 

@@ -114,4 +114,5 @@ def _face(photo: Photo, finding: Finding) -> Face:
     view = View.at(shape.yaw)
     landmarks = np.column_stack([shape.points.real, shape.points.imag]).astype(np.float32)
     confidence = 1 / (1 + math.exp(MIN_SCORE - finding.score))
-    return Face(Box(left, top, right - left, bottom - top), shape.yaw, view, confidence, landmarks)
+    box = Box(left, top, right - left, bottom - top)
+    return Face(box, shape.yaw, view, confidence, landmarks, sure=finding.score > SURE_SCORE)

@@ -14,6 +14,7 @@ from vision.networks.sface_layers import SIDE
 from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork
 
 CONVINCING_LOOK, CONVINCING_MEAN = 0.8, 0.73
+SURE = 0.905  # upside-down faces, with upright landmarks put on them, score up to 0.90
 TIGHT_CROP = 0.75  # the share of the image that the face's box covers
 PROFILE_ZOOM = 1 / 3
 # Where SFace expects the eyes, nose tip and mouth corners, as x + yj.
@@ -39,7 +40,8 @@ class YuNetDetector:
             look = self._confirm(photo, place)
             if look and _is_new(box := _box(look.shape, photo), faces):
                 yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
-                faces.append(Face(box, yaw, View.at(yaw), look.score, look.shape[LANDMARKS]))
+                sure = max(place.score, look.score) >= SURE
+                faces.append(Face(box, yaw, View.at(yaw), look.score, look.shape[LANDMARKS], sure))
         return sorted(faces, key=lambda face: -face.box.area)
 
     def _confirm(self, photo: Photo, place: Place) -> Look | None:

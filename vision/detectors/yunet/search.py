@@ -13,9 +13,10 @@ from vision.networks.yunet import CENTRE, SIZE, Hits, YuNetNetwork, moved
 
 LEAST_SCORE = 0.2  # generous, because the close look decides
 SURE_SCORE = 0.85
+GLANCE_SCALE, GLANCE_SCORE = 0.4, 0.5  # a glance is only after faces that are plainly upright
 MOST_HITS, MOST_PLACES = 6000, 400  # twice the faces that a photo may have
 
-# YuNet finds faces from about 16 pixels high, and a face under 32 could not be recognised.
+# YuNet suggests faces from about 12 pixels high, and a face under 24 could not be recognised.
 FINEST_SCALE = 0.5
 FRAME_SIDE = 320  # an image is not searched smaller than this
 NEAR_HEIGHT, NEAR_WIDTH = 120, 256  # at most; a face from a seventh of the shorter side is found
@@ -39,7 +40,7 @@ def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Pl
     while True:
         pixels = photo.pixels(scale)
         for x, y, tile in _tiles(pixels):
-            hits = network.find(tile, LEAST_SCORE)
+            hits = network.find(tile, GLANCE_SCORE if search is Search.GLANCE else LEAST_SCORE)
             scores.append(hits.scores)
             shapes.append(moved(hits.shapes, np.array([[1, 0, x], [0, 1, y]]) / scale))
         if search is Search.NEAR or not _may_hide_a_large_face(pixels, hits):
@@ -51,7 +52,8 @@ def _first_scale(photo: Photo, search: Search) -> float:
     shortest, longest = sorted((photo.width, photo.height))
     if search is Search.NEAR:
         return min(1, NEAR_HEIGHT / shortest, NEAR_WIDTH / longest)
-    return min(1, max(FINEST_SCALE * photo.detail, FRAME_SIDE / longest))
+    scale = min(1, max(FINEST_SCALE * photo.detail, FRAME_SIDE / longest))
+    return scale * GLANCE_SCALE if search is Search.GLANCE else scale
 
 
 def _may_hide_a_large_face(pixels: Pixels, hits: Hits) -> bool:
