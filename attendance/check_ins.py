@@ -64,7 +64,7 @@ def record_at_kiosk(
         direction = mode
     elif not direction and not settings.people_check_out:
         direction = Direction.IN
-    elsewhere = bool(last and last.place_id and device.place_id and last.place_id != device.place_id)
+    elsewhere = _was_elsewhere(last, device)
     # A change of direction or place always counts, or the roll call would be wrong.
     same_again = last is not None and direction in ("", last.direction) and not elsewhere
     if last and same_again and at - last.at < timedelta(minutes=settings.repeat_minutes):
@@ -75,6 +75,28 @@ def record_at_kiosk(
     origin = {"device": device, "place_id": device.place_id, "made_by": device.name, "key": key}
     [check_in] = _store([person], direction, at, how=how, doubts=list(doubts), offline=offline, **origin)
     return Recorded(check_in, repeated=False)
+
+
+@transaction.atomic
+def record_at_camera(person: Person, device: Device, direction: str, at: datetime) -> CheckIn | None:
+    """People pass a camera without meaning to, so it only checks in who is out, and checks out who is in."""
+    person, settings = Person.objects.require(person.pk), AttendanceSettings.load()
+    last = person.check_ins.valid().filter(at__lte=at + CLOCK_TOLERANCE).in_order().last()
+    elsewhere = _was_elsewhere(last, device)
+    # Whatever its direction: the cameras on the two sides of a door may both see someone pass.
+    just_now = last and not elsewhere and at - last.at < timedelta(minutes=settings.repeat_minutes)
+    if last and last.direction == Direction.IN and at - last.at <= settings.longest_stay:
+        due = (
+            direction == Direction.OUT
+            or not settings.people_check_out
+            or guess(at, last.at, True, elsewhere, _timetable_around(person, at)) == Direction.IN
+        )
+    else:
+        due = direction == Direction.IN
+    if just_now or not due or not person.is_active:
+        return None
+    origin = {"device": device, "place_id": device.place_id, "made_by": device.name}
+    return _store([person], direction, at, how=How.CAMERA, **origin)[0]
 
 
 @transaction.atomic
@@ -138,6 +160,10 @@ def void(check_in: CheckIn, reason: str, actor: object) -> None:
     Person.objects.require(check_in.person_id)
     if _void(check_in, str(actor)[:200], reason):
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"voided entry {check_in.pk}")
+
+
+def _was_elsewhere(last: CheckIn | None, device: Device) -> bool:
+    return bool(last and last.place_id and device.place_id and last.place_id != device.place_id)
 
 
 def _timetable_around(person: Person, at: datetime) -> Timetable:

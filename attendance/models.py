@@ -55,6 +55,7 @@ class Mode(models.TextChoices):
 class How(models.TextChoices):
     FACE = "face", _("Face")
     PIN = "pin", _("PIN")
+    CAMERA = "camera", _("Camera")
     MANUAL = "manual", _("Manual")
 
 

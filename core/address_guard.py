@@ -1,13 +1,33 @@
-"""Which of the addresses that users give may be connected to. Nothing here uses the network."""
+"""Which of the addresses that users give may be connected to."""
 
 import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 # Clouds hand out a machine's credentials on link-local addresses, and a few on these.
 METADATA = [ip_network("fd00:ec2::/32"), ip_network("fd20:ce::254"), ip_network("100.100.100.200")]
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 CARRYING_IPV4 = [ip_network(net) for net in ("::/96", "::ffff:0:0:0/96", "64:ff9b::/96", "64:ff9b:1::/48")]
+
+
+class RefusedAddress(Exception):
+    pass
+
+
+def connect(host: str, port: int, timeout: float) -> socket.socket:
+    """The name is resolved once, so a second answer for it cannot slip past the check."""
+    found = [str(address[0]) for *_kind, address in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    require_permitted(found)
+    for address in found[:-1]:
+        with suppress(OSError):
+            return socket.create_connection((address, port), timeout)
+    return socket.create_connection((found[-1], port), timeout)
+
+
+def require_permitted(addresses: Iterable[str]) -> None:
+    if not all_permitted(addresses):
+        raise RefusedAddress
 
 
 def all_permitted(addresses: Iterable[str]) -> bool:

@@ -29,6 +29,7 @@ class Action(models.TextChoices):
     CHANGED_SCHEDULE = "changed_schedule", _("Changed expected days")
     CHANGED_PIN = "changed_pin", _("Changed a PIN")
     CHANGED_KIOSK = "changed_kiosk", _("Changed a kiosk")
+    CHANGED_CAMERA = "changed_camera", _("Changed a camera")
     CHANGED_KEY = "changed_key", _("Changed an API key")
     CHANGED_WEBHOOK = "changed_webhook", _("Changed a webhook")
     CHANGED_ACCOUNT = "changed_account", _("Changed an account")

@@ -1,27 +1,19 @@
 """One signed POST. It follows no redirect, uses no proxy, and ignores the reply's body."""
 
 import asyncio
-import socket
-import ssl
 import time
 from dataclasses import dataclass
-from typing import Any
 
 import aiohttp
 from django.utils import timezone
-from django.utils.encoding import iri_to_uri
 from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook as Signer
-from yarl import URL
 
-from core.address_guard import all_permitted
+from core import guarded_http
+from core.address_guard import RefusedAddress
 from integrations.webhooks.models import Failure
 
 TIMEOUT_SECONDS = 10  # for connecting, sending and the reply together
-
-
-class RefusedAddress(Exception):
-    pass
 
 
 # The first that fits counts.
@@ -46,26 +38,6 @@ class Answer:
         return self.status is not None and 200 <= self.status < 300
 
 
-class GuardedResolver(aiohttp.ThreadedResolver):
-    """The connection is made to these very addresses, so a second answer for the name cannot slip past."""
-
-    async def resolve(self, *arguments: Any, **options: Any) -> Any:
-        found = await super().resolve(*arguments, **options)
-        _require_permitted([result["host"] for result in found])
-        return found
-
-
-def _guarded_socket(found: aiohttp.AddrInfoType) -> socket.socket:
-    """An address that is written as a number is not given to the resolver."""
-    _require_permitted([str(found[-1][0])])
-    return socket.socket(*found[:3])
-
-
-def _require_permitted(addresses: list[str]) -> None:
-    if not all_permitted(addresses):
-        raise RefusedAddress
-
-
 def send(url: str, secret: str, message_id: str, body: str) -> Answer:
     now = timezone.now()
     headers = {
@@ -82,14 +54,9 @@ def send(url: str, secret: str, message_id: str, body: str) -> Answer:
 
 
 async def _post(url: str, headers: dict[str, str], body: bytes) -> Answer:
-    # Escapes stay as they were typed, since some receivers' addresses carry a signature.
-    target = URL(iri_to_uri(url), encoded=True).with_host(URL(url).host or "")
-    connector = aiohttp.TCPConnector(
-        resolver=GuardedResolver(), socket_factory=_guarded_socket, ssl=ssl.create_default_context()
-    )
     async with (
-        aiohttp.ClientSession(connector=connector, auto_decompress=False) as session,
-        session.post(target, data=body, headers=headers, allow_redirects=False) as reply,
+        aiohttp.ClientSession(connector=guarded_http.connector(), auto_decompress=False) as session,
+        session.post(guarded_http.as_typed(url), data=body, headers=headers, allow_redirects=False) as reply,
     ):
         wait = reply.headers.get("Retry-After", "")
         if until := parse_http_date_safe(wait):  # by the receiver's own clock, if it tells the time

@@ -6,6 +6,7 @@ import pytest
 from django.utils.http import http_date
 from standardwebhooks import Webhook
 
+from core import address_guard
 from integrations.webhooks import sending
 from integrations.webhooks.models import Failure, new_secret
 from integrations.webhooks.sending import Answer
@@ -35,7 +36,7 @@ def test_a_redirect_is_not_followed(receiver):
 
 def test_the_guard_is_asked_about_the_resolved_address_before_connecting(receiver, monkeypatch):
     asked = []
-    monkeypatch.setattr(sending, "all_permitted", asked.extend)  # returns None: refuses even loopback
+    monkeypatch.setattr(address_guard, "all_permitted", asked.extend)  # returns None: refuses even loopback
     assert send(receiver.url.replace("127.0.0.1", "localhost")) == Answer(failure=Failure.REFUSED_ADDRESS)
     assert "127.0.0.1" in asked and not receiver.received
 
@@ -51,7 +52,7 @@ def name_server(monkeypatch):
         return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (address, port)) for address in answers.pop(0)]
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
-    monkeypatch.setattr(sending, "all_permitted", lambda addresses: "127.0.0.2" not in addresses)
+    monkeypatch.setattr(address_guard, "all_permitted", lambda addresses: "127.0.0.2" not in addresses)
     return answers
 
 
@@ -66,7 +67,7 @@ def test_a_name_that_changes_its_address_is_asked_once_a_try(receiver, name_serv
 
 
 def test_an_address_that_is_a_number_is_guarded_too(receiver, monkeypatch):
-    monkeypatch.setattr(sending, "all_permitted", lambda addresses: False)
+    monkeypatch.setattr(address_guard, "all_permitted", lambda addresses: False)
     for url in (receiver.url, receiver.url.replace("127.0.0.1", "[::1]")):
         assert send(url) == Answer(failure=Failure.REFUSED_ADDRESS)
     assert not receiver.received
