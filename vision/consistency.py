@@ -56,6 +56,12 @@ def duplicate_of(matcher: Matcher, person: int, samples: Sequence[Sample]) -> Ca
     return others[0] if others and others[0].distance <= matcher.threshold else None
 
 
+def likeness(rule: StrayRule, sample: Sample, face: Sequence[Sample]) -> float:
+    """The greatest cosine between a sample and those of a face, to compare with `rule.link`."""
+    features, _ = _comparable(rule, [sample, *face])
+    return float((features[1:] @ features[0]).max())
+
+
 def _comparable(rule: StrayRule, samples: Sequence[Sample]) -> tuple[Array, Array]:
     """Features of unit length, and their yaws."""
     features = np.array([sample.feature for sample in samples], np.float32)

@@ -1,5 +1,7 @@
 """The JPEGs that a site stores. None of them carries metadata."""
 
+from dataclasses import replace
+
 from vision.faces import Box, Face
 from vision.images import Photo, Pixels, encode_jpeg, turn
 
@@ -24,8 +26,16 @@ def thumbnail(photo: Photo, box: Box, turns: int = 0) -> bytes:
     return encode_jpeg(turn(_square(photo, box, THUMBNAIL_SPAN, THUMBNAIL_SIDE), turns), quality=85)
 
 
+def cut_out(photo: Photo, face: Face) -> tuple[Photo, Face]:
+    """As much of a frame as a crop or a thumbnail needs, and the face in that."""
+    square, pixels = face.box.grown(CROP_SPAN), _square(photo, face.box, CROP_SPAN, CROP_SIDE)
+    scale = len(pixels) / square.size
+    box = face.box._replace(x=face.box.x - square.x, y=face.box.y - square.y)
+    landmarks = None if face.landmarks is None else (face.landmarks - square[:2]) * scale
+    return Photo(pixels), replace(face, box=Box(*(round(n * scale) for n in box)), landmarks=landmarks)
+
+
 def _square(photo: Photo, box: Box, span: float, max_side: int) -> Pixels:
     """A square round the box, never enlarged, and padded where the image ends."""
-    side = round(span * max(box.width, box.height))
-    left, top = round(box.x + (box.width - side) / 2), round(box.y + (box.height - side) / 2)
-    return photo.region((left, top, side, side), min(max_side / side, 1))
+    square = box.grown(span)
+    return photo.region(square, min(max_side / square.size, 1))

@@ -1,6 +1,7 @@
 """What a detector finds, and the interface that both detectors share."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
@@ -24,6 +25,24 @@ class Box(NamedTuple):
     def area(self) -> int:
         return self.width * self.height
 
+    @property
+    def size(self) -> int:
+        return max(self.width, self.height)
+
+    @property
+    def centre(self) -> complex:
+        return complex(self.x + self.width / 2, self.y + self.height / 2)
+
+    def holds(self, point: complex) -> bool:
+        return 0 <= point.real - self.x <= self.width and 0 <= point.imag - self.y <= self.height
+
+    def grown(self, span: float) -> "Box":
+        """The square round it whose side is `span` times its size."""
+        side = round(span * self.size)
+        return Box(
+            round(self.x + (self.width - side) / 2), round(self.y + (self.height - side) / 2), side, side
+        )
+
     def shared_area(self, other: "Box") -> int:
         width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
         height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
@@ -33,6 +52,13 @@ class Box(NamedTuple):
         """Intersection over union."""
         shared = self.shared_area(other)
         return shared / max(self.area + other.area - shared, 1)
+
+
+class Region(NamedTuple):
+    """A part of a frame to search."""
+
+    box: Box
+    smallest: float  # the size of the smallest face that is looked for
 
 
 class View(StrEnum):
@@ -78,6 +104,12 @@ class Detector(Protocol):
 
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
         """The faces in the photo, largest first."""
+
+    def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
+        """Cheaply, what may be faces in at least these regions. Only boxes and confidences are to be used."""
+
+    def refine(self, photo: Photo, rough: Face) -> Face | None:
+        """One that `scan` gave, as `detect` would give it. None if it is no face."""
 
     def align(self, photo: Photo, face: Face) -> Pixels:
         """The face in this detector's standard frame, padded where the image's edge cuts it."""

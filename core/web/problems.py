@@ -22,6 +22,10 @@ def explain(code: str) -> str:
         )
         % (MAX_PIXELS // 10**6),
         Problem.TOO_MANY_FACES: _("The image has too many faces."),
+        Problem.NOT_A_VIDEO: _("The file is not a video that can be read. Use MP4, MOV, MKV, WebM or AVI."),
+        Problem.DAMAGED_VIDEO: _("The video is damaged or cut off."),
+        Problem.VIDEO_TOO_LARGE: _("The video is too large. Use a smaller file, of 4K resolution at most."),
+        Problem.VIDEO_TOO_LONG: _("The video is too long, or has no end. Cut it into shorter parts."),
         Problem.NO_FACE: _("No face was found."),
         Problem.SEVERAL_FACES: _("There is more than one face."),
         Problem.TOO_SMALL: _("The face is too small."),

@@ -1,6 +1,7 @@
 """Faces from the three views' hits: each hit is refined and checked, and overlapping ones are merged."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from vision.detectors.haar.alignment import cut_face
 from vision.detectors.haar.cascades import Hit, scan, scan_leaning, second_look, smallest_face
 from vision.detectors.haar.pyramid import Pyramid
 from vision.detectors.haar.shape import SPANS, Shape, ShapeModel, mean_shape
-from vision.faces import Box, Face, Search, View
+from vision.faces import Box, Face, Region, Search, View
 from vision.images import Photo, Pixels
 
 FACE_PIXELS = 48  # across the smallest face, for refining it
@@ -52,6 +53,13 @@ class HaarDetector:
             findings = self._merge(pyramid, hits + _tight_crops(photo))
         faces = [_face(photo, finding) for finding in findings]
         return sorted((face for face in faces if face.box.area), key=lambda face: -face.box.area)
+
+    def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
+        """The cascades have no cheaper first step."""
+        return self.detect(photo)
+
+    def refine(self, photo: Photo, rough: Face) -> Face | None:
+        return rough
 
     def align(self, photo: Photo, face: Face) -> Pixels:
         """100x100 and grey, not yet equalised."""

@@ -1,13 +1,15 @@
 """The YuNet detector: a search at low resolution, then a close look at each face that it suggests."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from vision.detectors.yunet.look import Look, look_closely, take_as_found
+from vision.detectors.yunet.scan import scan_regions
 from vision.detectors.yunet.search import Place, search_photo
 from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw
-from vision.faces import Box, Face, Search, View
+from vision.faces import Box, Face, Region, Search, View
 from vision.images import Photo, Pixels
 from vision.networks.published import Floats
 from vision.networks.sface_layers import SIDE
@@ -37,12 +39,31 @@ class YuNetDetector:
         for place in sorted(places, key=lambda place: -place.shape[SIZE].prod()):
             if not _is_new(_box(place.shape, photo), faces):
                 continue
-            look = self._confirm(photo, place)
-            if look and _is_new(box := _box(look.shape, photo), faces):
-                yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
-                sure = max(place.score, look.score) >= SURE
-                faces.append(Face(box, yaw, View.at(yaw), look.score, look.shape[LANDMARKS], sure))
+            face = self._face(photo, place)
+            if face and _is_new(face.box, faces):
+                faces.append(face)
         return sorted(faces, key=lambda face: -face.box.area)
+
+    def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
+        faces: list[Face] = []
+        for score, shape in scan_regions(self._network, photo, regions):
+            if _is_new(box := _box(shape, photo), faces):
+                faces.append(Face(box, 0, View.FRONT, score, shape[LANDMARKS]))
+        return faces
+
+    def refine(self, photo: Photo, rough: Face) -> Face | None:
+        assert rough.landmarks is not None
+        centre = rough.box.centre
+        shape = np.array([(centre.real, centre.imag), rough.box[2:], *rough.landmarks], np.float32)
+        face = self._face(photo, Place(rough.confidence, shape))
+        return face if face and face.box.area else None
+
+    def _face(self, photo: Photo, place: Place) -> Face | None:
+        if not (look := self._confirm(photo, place)):
+            return None
+        yaw = estimate_yaw(self._yaw_coefficients, look.descriptions)
+        sure = max(place.score, look.score) >= SURE
+        return Face(_box(look.shape, photo), yaw, View.at(yaw), look.score, look.shape[LANDMARKS], sure)
 
     def _confirm(self, photo: Photo, place: Place) -> Look | None:
         look = look_closely(self._network, photo, place.shape)

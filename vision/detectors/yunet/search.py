@@ -39,12 +39,12 @@ def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Pl
     scale = _first_scale(photo, search)
     while True:
         pixels = photo.pixels(scale)
-        for x, y, tile in _tiles(pixels):
+        for x, y, tile in tiles(pixels):
             hits = network.find(tile, GLANCE_SCORE if search is Search.GLANCE else LEAST_SCORE)
             scores.append(hits.scores)
             shapes.append(moved(hits.shapes, np.array([[1, 0, x], [0, 1, y]]) / scale))
         if search is Search.NEAR or not _may_hide_a_large_face(pixels, hits):
-            return _distinct(np.concatenate(scores), np.concatenate(shapes))
+            return distinct(np.concatenate(scores), np.concatenate(shapes))
         scale /= SCALE_STEP
 
 
@@ -62,7 +62,7 @@ def _may_hide_a_large_face(pixels: Pixels, hits: Hits) -> bool:
     return longest > FRAME_SIDE or (longest > LAST_SIDE and hits.scores.max(initial=0) < SURE_SCORE)
 
 
-def _tiles(pixels: Pixels) -> Iterator[tuple[int, int, Pixels]]:
+def tiles(pixels: Pixels) -> Iterator[tuple[int, int, Pixels]]:
     for top, bottom in _spans(pixels.shape[0]):
         for left, right in _spans(pixels.shape[1]):
             yield left, top, pixels[top:bottom, left:right]
@@ -75,7 +75,7 @@ def _spans(length: int) -> list[tuple[int, int]]:
     return [(part * step, (part + 1) * step + OVERLAP) for part in range(count)]
 
 
-def _distinct(scores: Floats, shapes: Floats) -> list[Place]:
+def distinct(scores: Floats, shapes: Floats) -> list[Place]:
     """The best of each group of hits that have about the same centre and size."""
     places: list[Place] = []
     left = np.argsort(-scores, kind="stable")[:MOST_HITS]

@@ -1,0 +1,141 @@
+"""One appearance of one face, and its name, decided from a small pool of its best views.
+
+The pool is chosen by quality, never by distance, and its distance is the mean over its views. So more looks
+at a stranger give a steadier distance, and not more chances of a low one.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from vision.consistency import likeness
+from vision.crops import cut_out
+from vision.decisions import Decision, Matcher, Outcome
+from vision.faces import Box, Face
+from vision.images import Photo
+from vision.methods import METHODS
+from vision.methods.base import Sample
+from vision.problems import Problem
+from vision.quality import MIN_SIZE
+from vision.thresholds import ALWAYS_ANSWER, Strictness, default_threshold
+
+POOL = 5
+WORTH_POOLING = 0.6  # of the best view's worth
+SAME_POSE = 8  # degrees of yaw
+SMALL_VIEWS = 3  # a face under MIN_SIZE needs this many
+# How many steps stricter, from Balanced to Strict, the threshold is for a name before the visit's end.
+EARLY_STEPS, EARLY_STEPS_FOR_ONE_VIEW = 1, 3
+UNBROKEN = 0.6  # of the likeness that links two faces: enough for one that was followed without a doubt
+BROKEN = 0.85  # the same, when only its place says that it is the same face
+NO_VIEW = Decision(Outcome.UNUSABLE)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A face in one frame. Only the face and its margin are kept of the picture."""
+
+    time: float
+    face: Face  # in the frame
+    photo: Photo
+    face_in_photo: Face
+    problem: Problem | None
+    sample: Sample | None  # None when there is a problem
+
+    @classmethod
+    def of(
+        cls, time: float, frame: Photo, face: Face, problem: Problem | None, sample: Sample | None
+    ) -> "Shot":
+        return cls(time, face, *cut_out(frame, face), problem, sample)
+
+    @property
+    def worth(self) -> float:
+        """A hand over a face shows in the detector's confidence."""
+        quality = self.sample.quality if self.sample else 0
+        return quality * (1 - abs(self.face.yaw) / 200) * self.face.confidence**2
+
+
+@dataclass(eq=False)
+class Visit:
+    start: float
+    end: float  # when it was last seen
+    box: Box  # where
+    best: Shot
+    latest: Shot
+    decision: Decision = NO_VIEW  # on the pool so far
+    person: int | None = None  # set as soon as the name is safe to act on
+    pool: list[Shot] = field(default_factory=list)  # the best first
+    views_taken: int = 0
+    missed: float | None = None  # the first frame since `end`, if it is out of view
+    split: bool = False  # whether it shared a track with another visit
+    taken_name: int | None = None  # what a closer face had in the same frame
+
+    @property
+    def samples(self) -> list[Sample]:
+        """The views that the decision rests on."""
+        return [s.sample for s in self.pool if s.sample and s.worth >= WORTH_POOLING * self.best.worth]
+
+    def add(self, matcher: Matcher, shot: Shot) -> None:
+        self.views_taken += 1
+        if shot.sample:
+            self.latest = shot
+            self._pool(matcher, [shot])
+
+    def absorb(self, matcher: Matcher, other: "Visit") -> None:
+        """Take over another part of the same appearance."""
+        self.start = min(self.start, other.start)
+        if other.end >= self.end:
+            self.end, self.box, self.missed, self.latest = other.end, other.box, other.missed, other.latest
+        if other.person and not self.person:
+            self.person, self.decision = other.person, other.decision
+        self._pool(matcher, other.pool)
+
+    def fit(
+        self, matcher: Matcher, sample: Sample, name: int | None, *, followed: bool, doubted: bool
+    ) -> float:
+        """How well a view, which alone would get `name`, shows this face. From 1 up, it does."""
+        own = self.decision.person
+        if name and own and name != own:
+            return 0
+        rule = METHODS[matcher.method.name].stray_rule
+        seen = [shot.sample for shot in (*self.pool, self.latest) if shot.sample]
+        if not seen or not rule or rule.mirror_order is not None:  # only names and places can tell
+            return (2 if name and name == own else 0) + (1 if followed else 0)
+        needed = rule.link * (1 if not followed else BROKEN if doubted or name != own else UNBROKEN)
+        fit = likeness(rule, sample, seen) / needed
+        return max(fit, 1) if name and name == own else fit
+
+    def decide(self, matcher: Matcher) -> None:
+        """A name that is safe stays for the rest of the visit, unless the person leaves the gallery."""
+        samples = self.samples
+        if not samples or (self.person and matcher.distance_to(self.person, samples) is not None):
+            return
+        decision = matcher.decide(samples)
+        steps = EARLY_STEPS if len(samples) > 1 else EARLY_STEPS_FOR_ONE_VIEW
+        safe = _within(matcher, decision, steps)
+        too_small = self.best.face.box.size < MIN_SIZE and not (safe and len(samples) >= SMALL_VIEWS)
+        if decision.person and (too_small or decision.person == self.taken_name):
+            decision = replace(decision, outcome=Outcome.NOT_SURE, person=None)
+        self.decision, self.person = decision, decision.person if safe else None
+
+    def give_up_name(self, matcher: Matcher) -> None:
+        self.taken_name, self.person = self.decision.person, None
+        self.decide(matcher)
+
+    def _pool(self, matcher: Matcher, shots: list[Shot]) -> None:
+        pool = sorted([*self.pool, *shots], key=lambda shot: -shot.worth)
+        while len(pool) > POOL:
+            repeats = [
+                shot
+                for index, shot in enumerate(pool)
+                if any(abs(shot.face.yaw - better.face.yaw) < SAME_POSE for better in pool[:index])
+            ]
+            pool.remove((repeats or pool)[-1])
+        if pool != self.pool:
+            self.pool, self.best = pool, pool[0]
+            self.decide(matcher)
+
+
+def _within(matcher: Matcher, decision: Decision, steps: int) -> bool:
+    if decision.distance is None or matcher.threshold == ALWAYS_ANSWER:
+        return True
+    name, people = matcher.method.name, len(matcher.gallery.people)
+    step = default_threshold(name, people, Strictness.STRICT) / default_threshold(name, people)
+    return decision.distance <= matcher.threshold * step**steps
