@@ -19,6 +19,7 @@ from vision.images import MAX_BYTES
 
 DEFAULT_BODY_BYTES = 2 * 2**20
 IMAGE_BODY_BYTES = MAX_BYTES + 2**18  # with room for the form round it
+VIDEO_BODY_BYTES = 200 * 2**20 + 2**18
 MAX_UPLOADS_BYTES = 384 * 2**20
 MAX_POSTS_AT_ONCE = 16
 MAX_WAITING = 16
@@ -69,6 +70,7 @@ def body_limit(size: int) -> Callable[[V], V]:
 
 
 takes_image = body_limit(IMAGE_BODY_BYTES)
+takes_video = body_limit(VIDEO_BODY_BYTES)
 
 
 @contextmanager
