@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import time
 import uuid
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -40,13 +41,16 @@ def wait_for(condition, seconds=90, what="the condition"):
 
 
 class RunningSite:
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, migrated=None, **variables):
         folder.mkdir(parents=True, exist_ok=True)
+        self.migrated = migrated
         self.folder, self.data_dir, self.port = folder, folder / "data", free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.program = [sys.executable, str(ROOT / "manage.py")]
         self.env = {
-            name: value for name, value in os.environ.items() if not name.startswith(("FACESITE_", "DJANGO_"))
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("FACESITE_", "DJANGO_", "PYTHONDONTWRITEBYTECODE"))
         }
         self.env |= {
             "FACESITE_DATA_DIR": str(self.data_dir),
@@ -81,6 +85,8 @@ class RunningSite:
         return process
 
     def start(self, *arguments):
+        if self.migrated and not self.data_dir.exists():
+            shutil.copytree(self.migrated(), self.data_dir)
         started = self.console.count("Method: ")
         self.server = self.spawn(*self.program, "serve", "--port", str(self.port), *arguments)
         wait_for(
@@ -162,14 +168,27 @@ def create_database(server_url):
     return urlsplit(server_url)._replace(path=name).geturl()
 
 
+@cache
+def migrated_folder(parent):
+    """A data folder with empty tables. Copying it saves each test the seconds that migrating takes."""
+    site = RunningSite(parent / "migrated")
+    site.command("migrate")
+    return site.data_dir
+
+
 @pytest.fixture
 def new_site(tmp_path):
-    """`new_site(**variables)` is a site that has not been started, on the store under test."""
+    """`new_site(**variables)` is a site that has not been started, on the store under test.
+
+    With `migrated=None`, it makes its own data folder and tables, as a user's does.
+    """
     sites = []
 
     def make(**variables):
         if POSTGRES_URL and "FACESITE_DATABASE_URL" not in variables:
             variables["FACESITE_DATABASE_URL"] = create_database(POSTGRES_URL)
+        if "FACESITE_DATABASE_URL" not in variables:
+            variables.setdefault("migrated", partial(migrated_folder, tmp_path.parent))
         sites.append(RunningSite(tmp_path / f"site{len(sites)}", **variables))
         return sites[-1]
 

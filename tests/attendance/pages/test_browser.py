@@ -1,6 +1,7 @@
 import csv
 from datetime import UTC, datetime
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import assert_accessible
@@ -8,6 +9,7 @@ from tests.browser import assert_accessible
 ZONE = "Europe/Berlin"
 
 
+@pytest.mark.long
 def test_an_operator_watches_the_day_repairs_an_outage_and_downloads_the_hours(new_site, open_browser):
     site, page = new_site(FACESITE_TIME_ZONE=ZONE).start(), open_browser()
     site.set_up(page)

@@ -60,6 +60,7 @@ def test_a_backup_under_load_restores_the_same_site(site, new_site, tmp_path):
     assert "Stop it first" in copy.command("restore", tmp_path / "site.zip", "--replace", check=False).stderr
 
 
+@pytest.mark.long
 def test_restore_checks_first_and_overwrites_only_when_told(new_site, tmp_path):
     site, good, flipped = new_site(FACESITE_DATABASE_URL=""), tmp_path / "good.zip", tmp_path / "flipped.zip"
     assert "There is no site" in site.command("backup", good, check=False).stderr

@@ -7,7 +7,8 @@ import requests
 from tests.faces import COLLINS, HOPPER
 
 
-def test_a_new_site_enrolls_identifies_and_stops_cleanly(site):
+def test_a_new_site_enrolls_identifies_and_stops_cleanly(new_site):
+    site = new_site(migrated=None).start()
     site.enroll("Grace Hopper", HOPPER)
 
     assert site.health().items() >= {"status": "ok", "method": "sface", "pending_jobs": 0}.items()
@@ -24,6 +25,7 @@ def test_a_new_site_enrolls_identifies_and_stops_cleanly(site):
     assert site.start().names_in(HOPPER) == ["Grace Hopper"]
 
 
+@pytest.mark.long
 def test_a_name_is_printed_on_a_console_that_lacks_its_letters(new_site):
     site = new_site(PYTHONIOENCODING="cp1252").start()
     site.enroll("Grace 김", HOPPER)
@@ -31,6 +33,7 @@ def test_a_name_is_printed_on_a_console_that_lacks_its_letters(new_site):
     assert "Grace \\uae40 (distance" in site.command("identify", HOPPER).stdout
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")
 def test_links_lead_to_the_host_and_port_that_were_chosen(new_site):
     site = new_site().start("--host", "127.0.0.2")
@@ -40,6 +43,7 @@ def test_links_lead_to_the_host_and_port_that_were_chosen(new_site):
     assert "Choose a password" in requests.get(link).text
 
 
+@pytest.mark.long
 def test_without_models_a_new_site_works_on_lbph(new_site):
     site = new_site(FACESITE_MODELS_DIR="").start()
     site.enroll("Grace Hopper", HOPPER)
@@ -50,6 +54,7 @@ def test_without_models_a_new_site_works_on_lbph(new_site):
     assert site.names_in(COLLINS) == [None]
 
 
+@pytest.mark.long
 def test_a_site_on_sface_stops_when_its_models_are_gone(site):
     site.stop()
     site.env["FACESITE_MODELS_DIR"] = ""

@@ -45,6 +45,7 @@ def correct(office, url, how, day, time):
     expect(office.get_by_text("Saved 1 entry.")).to_be_visible()
 
 
+@pytest.mark.long
 @needs_shared
 def test_pair_check_in_by_face_out_by_pin_correct_and_download(site, open_browser):
     person = site.enroll("Person <1>", *(head_pose(1, 1, pan) for pan in FIRST_SERIES))
@@ -78,6 +79,7 @@ def test_pair_check_in_by_face_out_by_pin_correct_and_download(site, open_browse
     assert (row["Name"], row["Date"], float(row["Hours"])) == ("Person <1>", day, 8.5)
 
 
+@pytest.mark.long
 def test_a_still_picture_fails_the_challenge(site, open_browser, tmp_path):
     site.enroll("Eileen Collins", COLLINS)
     page = open_tablet(open_browser, camera=film(tmp_path / "still.mjpeg", [COLLINS], size=(512, 512)))

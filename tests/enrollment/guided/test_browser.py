@@ -28,6 +28,7 @@ def open_desk(site, page, name):
     press(page, "Save and enroll here")
 
 
+@pytest.mark.long
 @needs_shared
 def test_a_person_enrolls_by_link_with_one_turn_of_the_head(site, open_browser, tmp_path):
     pans = [*range(0, 76, 15), *range(60, -76, -15), *range(-60, 0, 15)]

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import assert_accessible, film
 from tests.faces import COLLINS, HOPPER
 
 
+@pytest.mark.long
 def test_study_a_frame_evaluate_and_choose_a_threshold(site, open_browser, tmp_path):
     site.enroll("Grace Hopper", HOPPER, HOPPER)
     site.enroll("Eileen Collins", COLLINS, COLLINS)
