@@ -27,7 +27,7 @@ MAIN: Menu = {
     _("Recognition"): [
         ("history", _("History"), Can.SEE_HISTORY),
         ("recognise", _("Recognise"), Can.RECOGNISE),
-        ("lab", _("Lab"), Can.RECOGNISE),
+        ("lab", _("Lab"), Can.RUN_WHOLE_SITE),
     ],
     _("Setting up"): [
         ("kiosks", _("Kiosks"), Can.WATCH_SITE),

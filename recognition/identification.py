@@ -6,6 +6,7 @@ from core.web.limits import image_slot
 from core.web.problems import explain
 from recognition import history
 from recognition.gallery import live_matcher
+from recognition.limits import as_seen_by
 from recognition.models import GalleryState
 from recognition.pictures import data_url
 from vision import pipeline
@@ -14,7 +15,9 @@ from vision.images import decode
 PREVIEW_SIDE = 1600
 
 
-def identify(file: bytes, origin: history.Origin, *, preview: bool = False) -> dict[str, Any]:
+def identify(
+    file: bytes, origin: history.Origin, caller: object = None, *, preview: bool = False
+) -> dict[str, Any]:
     """The reply of `POST /api/v1/identify`. Raises `UnusableImageError` for a file that is no image."""
     state = GalleryState.load()
     matcher = live_matcher(state)
@@ -28,13 +31,13 @@ def identify(file: bytes, origin: history.Origin, *, preview: bool = False) -> d
         "threshold": round(matcher.threshold, 4),
         "width": photo.width,
         "height": photo.height,
-        "faces": [_describe(sighting, names) for sighting in sightings],
+        "faces": [_describe(sighting, names, caller) for sighting in sightings],
         **shown,
     }
 
 
-def _describe(sighting: pipeline.Sighting, names: dict[int, str]) -> dict[str, Any]:
-    decision = sighting.decision
+def _describe(sighting: pipeline.Sighting, names: dict[int, str], caller: object) -> dict[str, Any]:
+    decision = as_seen_by(caller, sighting.decision)
     return {
         "box": list(sighting.face.box),
         "yaw": round(sighting.face.yaw, 1),

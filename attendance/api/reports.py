@@ -15,8 +15,7 @@ from attendance.schedules.models import Status
 from core.api.fields import MAX_ID, NamedSerializer, checked
 from core.api.models import Scope
 from core.models import Site
-from enrollment.people.filters import visible_people
-from enrollment.people.models import Group
+from enrollment.people.filters import visible_groups_with_archived, visible_people
 
 MAX_ROWS = 100_000
 
@@ -102,13 +101,15 @@ class Register(APIView):
 def _page(request: Request, rows_of: Callable[[Sheet], Iterator[dict[str, Any]]]) -> Response:
     """Its rows are plain dicts: a serializer would take most of the time."""
     asked = checked(ReportQuery, request)
-    group = Group.with_archived.filter(pk=asked["group"]).first() if "group" in asked else None
+    group = (
+        visible_groups_with_archived(request).filter(pk=asked["group"]).first() if "group" in asked else None
+    )
     period = Period(asked["from"], asked["to"], Site.load().zone, group)
     people = visible_people(request).filter(pk__gt=asked["after"]).order_by("pk")
     if "person" in asked:
         people = people.filter(pk=asked["person"])
     if "group" in asked:
-        people = people.in_group(asked["group"], period.begins, period.ends)
+        people = people.in_group(group, period.begins, period.ends) if group else people.none()
     results: list[dict[str, Any]] = []
     for sheet in period.stream(people):
         if len(results) >= asked["limit"]:

@@ -28,8 +28,7 @@ from core.api.fields import (
 )
 from core.api.models import Scope
 from core.web.errors import Refusal
-from enrollment.people.filters import visible_people
-from enrollment.people.models import Group
+from enrollment.people.filters import visible_groups, visible_people
 
 CLOCK = r"^([01][0-9]|2[0-3]):[0-5][0-9](:00)?$"
 
@@ -165,14 +164,18 @@ class OneShift(APIView):
 
 
 def _visible(request: Request) -> QuerySet[Shift]:
-    return Shift.objects.of(visible_people(request)).select_related("group", "person", "place")
+    return Shift.objects.visible_to(request.auth).select_related("group", "person", "place")
 
 
 def _with_rows(fields: dict[str, Any], request: Request) -> dict[str, Any]:
     """With the rows in place of their ids."""
     if isinstance(name := fields.get("place"), str):
         fields["place"] = (Place.find(name) or places.save(Place(), name, request.auth)).pk
-    rows: dict[str, Any] = {"group": Group.objects, "person": visible_people(request), "place": Place.objects}
+    rows: dict[str, Any] = {
+        "group": visible_groups(request),
+        "person": visible_people(request),
+        "place": Place.objects,
+    }
     for kind, among in rows.items():
         if pk := fields.get(kind):
             fields[kind] = among.filter(pk=pk).first()

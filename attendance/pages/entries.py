@@ -21,7 +21,7 @@ from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.forms import Ticked
 from core.web.paging import Page, paginate
-from enrollment.people.filters import PeopleFilter, visible_people
+from enrollment.people.filters import PeopleFilter, visible_people, visible_rows
 
 
 @needs(Can.SEE_ATTENDANCE)
@@ -128,7 +128,8 @@ def _chosen(
         "required": _("Tick at least one entry first."),
         "invalid_choice": _("An entry has been changed meanwhile. Choose again."),
     }
-    field = Ticked(CheckIn.objects.valid() if among is None else among, error_messages=errors)
+    offered = visible_rows(request, CheckIn.objects.valid() if among is None else among)
+    field = Ticked(offered, error_messages=errors)
     try:
         return list(
             field.clean(ticked or request.GET.getlist("entry"))

@@ -21,7 +21,7 @@ from attendance.pages.reports import report
 from attendance.reports.sheets import Sheet
 from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
-from attendance.schedules.models import LeaveKind, Status
+from attendance.schedules.models import LeaveKind, Shift, Status
 from attendance.schedules.timetables import Occurrence
 from attendance.templatetags.attendance import percent
 from core.accounts.access import AccountRequest, needs
@@ -42,11 +42,11 @@ SYMBOLS = {
 
 
 class WhichMark(forms.Form):
-    shift = forms.IntegerField()
     date = forms.DateField(validators=PLAUSIBLE_DATES)
 
     def __init__(self, request: AccountRequest) -> None:
         super().__init__(request.GET)
+        self.fields["shift"] = forms.ModelChoiceField(Shift.objects.visible_to(request.user))
         self.fields["person"] = forms.ModelChoiceField(visible_people(request))
 
 
@@ -87,7 +87,7 @@ def set_mark(request: AccountRequest) -> HttpResponse:
     person, when = which.cleaned_data["person"], which.cleaned_data["date"]
     [sheet] = Period(when, when, timezone.get_current_timezone()).sheets([person])
     marks = sheet.days[when].marks if when in sheet.days else {}
-    if not (shift := next((one for one in marks if one.shift.pk == which.cleaned_data["shift"]), None)):
+    if not (shift := next((one for one in marks if one.shift == which.cleaned_data["shift"]), None)):
         raise Http404
     mark = marks[shift]
     initial = {"status": mark.status, "reason": mark.set_by_hand and mark.set_by_hand.reason}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
@@ -11,7 +12,8 @@ from attendance.pages.filters import PlaceChoice
 from attendance.schedules.models import EVERY_DAY, Shift
 from core.local_time import PLAUSIBLE_DATES
 from core.web.forms import DateInput, LongSelect
-from enrollment.people.models import Group, PersonQuerySet
+from enrollment.people.filters import visible_groups, visible_people
+from enrollment.people.models import PersonQuerySet
 
 WEEKLY, CYCLE, ONCE = "weekly", "cycle", "once"
 
@@ -70,11 +72,12 @@ class ShiftForm(PlaceChoice, forms.ModelForm):
 
 
 class NewShiftForm(ShiftForm):
-    group = forms.ModelChoiceField(Group.objects.all(), label=_("Group"), required=False)
-
-    def __init__(self, people: PersonQuerySet, *args: Any, **options: Any) -> None:
+    def __init__(self, request: HttpRequest, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["person"] = person_field(people, _("Or one person"), required=False)
+        self.fields["group"] = forms.ModelChoiceField(
+            visible_groups(request), label=_("Group"), required=False
+        )
+        self.fields["person"] = person_field(visible_people(request), _("Or one person"), required=False)
 
 
 class ChangeShiftForm(ShiftForm):

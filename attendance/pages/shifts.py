@@ -43,7 +43,7 @@ def add(request: AccountRequest) -> HttpResponse:
             "start": earlier.end,
         }
     initial |= {name: request.GET[name] for name in ("group", "person") if name in request.GET}
-    form = NewShiftForm(visible_people(request), request.POST or None, initial=initial)
+    form = NewShiftForm(request, request.POST or None, initial=initial)
     if form.is_valid():
         with showing_refusals(form):
             shift = changes.add(Shift(**form.shift_fields()), request.user)
@@ -115,7 +115,7 @@ def one_date(request: AccountRequest, pk: int) -> HttpResponse:
 
 
 def _shift(request: AccountRequest, pk: int) -> Shift:
-    return get_object_or_404(Shift.objects.of(visible_people(request)), pk=pk)
+    return get_object_or_404(Shift.objects.visible_to(request.user), pk=pk)
 
 
 def _to_week(shift: Shift, day: date, everyone: bool = False) -> HttpResponse:

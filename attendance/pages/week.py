@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -21,7 +21,7 @@ from core.accounts.permissions import Can
 from core.local_time import DAY, PLAUSIBLE_DATES, dates, midnight, monday_of
 from core.web.forms import DateInput
 from core.web.paging import paginate
-from enrollment.people.filters import PeopleFilter
+from enrollment.people.filters import PeopleFilter, visible_groups
 from enrollment.people.models import Membership
 
 OWNERS_PER_PAGE = 10
@@ -72,12 +72,14 @@ def week(request: HttpRequest) -> HttpResponse:
 
 @needs(Can.SEE_ATTENDANCE)
 def of_group(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(visible_groups(request), pk=pk)
     return redirect(reverse("shifts", query={"group": pk}))
 
 
 def _asked_for(filters: WeekFilter, rota: Rota) -> ShiftQuerySet:
     asked, begins = filters.asked, midnight(rota.first, rota.zone)
-    shifts = Shift.objects.of(filters.qs).exclude(group__archived_at__lt=begins)
+    shifts = Shift.objects.visible_to(filters.request.user).filter(Q(person=None) | Q(person__in=filters.qs))
+    shifts = shifts.exclude(group__archived_at__lt=begins)
     if group := asked.get("group"):
         shifts = shifts.filter(Q(group=group) | Q(group=None))
     if person := asked.get("person"):

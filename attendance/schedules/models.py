@@ -26,10 +26,6 @@ class ShiftQuerySet(models.QuerySet["Shift"]):
         groups, people = Group.with_archived.visible_to(caller), Person.objects.visible_to(caller)
         return self.filter(models.Q(group__in=groups) | models.Q(person__in=people))
 
-    def of(self, people: models.QuerySet[Person]) -> "ShiftQuerySet":
-        """Every group's, and these people's own."""
-        return self.filter(models.Q(person=None) | models.Q(person__in=people))
-
     def between(self, first: date, last: date) -> "ShiftQuerySet":
         return self.filter(models.Q(last=None) | models.Q(last__gte=first), first__lte=last)
 

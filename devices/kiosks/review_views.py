@@ -14,7 +14,7 @@ from core.web.errors import Refusal
 from core.web.paging import paginate
 from devices.kiosks import reviews
 from devices.kiosks.models import Review, ReviewQuerySet
-from enrollment.people.filters import visible_people
+from enrollment.people.filters import visible_rows
 
 PAGE_SIZE = 20
 
@@ -56,4 +56,4 @@ def strip(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def visible_reviews(request: HttpRequest) -> ReviewQuerySet:
-    return Review.objects.filter(Q(person=None) | Q(person__in=visible_people(request)))
+    return visible_rows(request, Review.objects.all())

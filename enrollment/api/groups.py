@@ -6,6 +6,7 @@ from rest_framework import generics, serializers
 from core.api.fields import StrictSerializer, WordsField
 from core.api.models import Scope
 from enrollment.people import groups
+from enrollment.people.filters import visible_groups
 from enrollment.people.models import Group
 
 
@@ -18,8 +19,11 @@ class GroupSerializer(StrictSerializer, serializers.ModelSerializer):
 
 
 class _GroupView(generics.GenericAPIView):
-    queryset = Group.objects.all()
+    queryset = Group.objects.none()
     serializer_class = GroupSerializer
+
+    def get_queryset(self) -> Any:
+        return visible_groups(self.request)
 
     def perform_create(self, serializer: Any) -> None:
         group = serializer.instance or Group()

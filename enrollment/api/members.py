@@ -16,8 +16,8 @@ from core.local_time import midnight
 from core.models import Site
 from core.web.errors import Refusal
 from enrollment.people import memberships
-from enrollment.people.filters import visible_people
-from enrollment.people.models import Group, Membership
+from enrollment.people.filters import visible_groups, visible_people
+from enrollment.people.models import Membership
 
 
 class NewMemberSerializer(StrictSerializer):
@@ -42,7 +42,7 @@ class Members(generics.ListAPIView):
     serializer_class = MembershipSerializer
 
     def get_queryset(self) -> Any:
-        rows = get_object_or_404(Group.objects, pk=self.kwargs["pk"]).memberships
+        rows = get_object_or_404(visible_groups(self.request), pk=self.kwargs["pk"]).memberships
         return rows.filter(person__in=visible_people(self.request)).select_related("person")
 
     @extend_schema(
@@ -54,7 +54,10 @@ class Members(generics.ListAPIView):
     )
     @transaction.atomic
     def post(self, request: Request, pk: int) -> Response:
-        asked, group = checked(NewMemberSerializer, request), get_object_or_404(Group.objects, pk=pk)
+        asked, group = (
+            checked(NewMemberSerializer, request),
+            get_object_or_404(visible_groups(request), pk=pk),
+        )
         if not (person := visible_people(request).locked(asked["person"])):
             raise Refusal("not_found", _("There is no person with this id."), 404)
         since = midnight(asked["since"], Site.load().zone) if "since" in asked else None
@@ -74,7 +77,10 @@ class OneMember(APIView):
     )
     @transaction.atomic
     def delete(self, request: Request, pk: int, person: int) -> Response:
-        group, member = get_object_or_404(Group.objects, pk=pk), visible_people(request).require(person)
+        group, member = (
+            get_object_or_404(visible_groups(request), pk=pk),
+            visible_people(request).require(person),
+        )
         memberships.leave([(member.pk, group.pk)])
         audit.record(request.auth, audit.Action.CHANGED_GROUP, member.pk, f"left group {pk}")
         return Response(status=204)

@@ -46,12 +46,12 @@ class People(generics.ListAPIView):
         responses={201: serializers.PersonSerializer},
     )
     def post(self, request: Request) -> Response:
-        fields = checked(serializers.NewPersonSerializer, request)
+        fields = checked(serializers.NewPersonSerializer, request, context={"request": request})
         with _unique_reference():
             person = Person.objects.create(
                 name=fields["name"], reference=fields.get("reference", ""), email=fields.get("email", "")
             )
-            memberships.set_groups(person, fields.get("groups", ()))
+            memberships.choose_groups(person, fields.get("groups", ()), request.auth)
             changes.record_consent(person, Consent.Route.API, fields["consent"])
             audit.record(request.auth, audit.Action.ADDED_PERSON, person.pk)
         return _reply(request, person, 201)
@@ -71,7 +71,12 @@ class OnePerson(APIView):
         responses=serializers.PersonSerializer,
     )
     def patch(self, request: Request, pk: int) -> Response:
-        fields = checked(serializers.PersonChangeSerializer, request, partial=True)
+        fields = checked(
+            serializers.PersonChangeSerializer,
+            request,
+            partial=True,
+            context={"request": request, "person": pk},
+        )
         with _unique_reference():
             person = visible_people(request).require(pk)
             changes.set_active(person, fields.pop("active", person.is_active), request.auth)
@@ -81,7 +86,7 @@ class OnePerson(APIView):
             person.turn_exempt = fields.get("turn_exempt", person.turn_exempt)
             person.save(update_fields=["name", "reference", "email", "turn_exempt", "search_text"])
             if "groups" in fields:
-                memberships.set_groups(person, fields["groups"])
+                memberships.choose_groups(person, fields["groups"], request.auth)
             if fields:
                 audit.record(request.auth, audit.Action.CHANGED_PERSON, pk, ", ".join(fields))
         return _reply(request, person)

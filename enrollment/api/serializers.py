@@ -10,7 +10,9 @@ from core.api.fields import MAX_ID, NamedSerializer, StrictSerializer, TextField
 from core.api.models import Scope
 from core.web.errors import Refusal
 from enrollment.api.captures import CaptureSerializer
-from enrollment.people.models import Group, Person
+from enrollment.people.filters import visible_groups, visible_people
+from enrollment.people.models import Person
+from enrollment.people.references import require_free_reference
 
 MAX_GROUPS = 100
 
@@ -44,6 +46,7 @@ class ListedPersonSerializer(serializers.ModelSerializer):
 
 class PersonSerializer(ListedPersonSerializer):
     has_consented = serializers.BooleanField()
+    held_for = serializers.SerializerMethodField()
     captures = CaptureSerializer(many=True)
 
     class Meta(ListedPersonSerializer.Meta):
@@ -53,6 +56,10 @@ class PersonSerializer(ListedPersonSerializer):
             "held_for",
             "captures",
         ]
+
+    def get_held_for(self, person: Person) -> int | None:
+        match = visible_people(self.context["request"]).filter(pk=person.held_for_id or 0)
+        return match.values_list("pk", flat=True).first()
 
 
 class ConsentSerializer(StrictSerializer):
@@ -75,13 +82,18 @@ class _DetailsSerializer(StrictSerializer):
     )
 
     def validate_reference(self, reference: str | None) -> str:
+        require_free_reference(reference or "", self.context["request"].auth)
         return reference or ""
 
     def validate_email(self, address: str | None) -> str:
         return address or ""
 
     def validate_groups(self, ids: list[int]) -> list[int]:
-        if missing := set(ids).difference(Group.objects.filter(pk__in=ids).values_list("pk", flat=True)):
+        request = self.context["request"]
+        # The ids that a GET gave can be sent back, also those of groups that the key cannot change.
+        person = visible_people(request).filter(pk=self.context.get("person", 0)).first()
+        known = [*visible_groups(request).filter(pk__in=ids), *(person.groups if person else ())]
+        if missing := set(ids) - {group.pk for group in known}:
             raise Refusal("not_found", _("There is no group %d.") % min(missing), 404)
         return ids
 

@@ -1,5 +1,7 @@
 """Enrollment links for everyone in a group who has not enrolled yet."""
 
+from typing import Any
+
 from django import forms
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
@@ -19,7 +21,7 @@ from core.web.links import absolute_url, qr_code
 from core.web.paging import paginate
 from enrollment.models import Invitation
 from enrollment.people import changes
-from enrollment.people.filters import visible_people
+from enrollment.people.filters import visible_groups, visible_people
 from enrollment.people.models import Group, Person
 
 MAX_PRINTED = 300
@@ -28,13 +30,18 @@ MAX_DOWNLOADED = 2000
 
 class GroupChoice(forms.Form):
     group = forms.ModelChoiceField(
-        Group.objects.all(), label=_("Group"), required=False, empty_label=_("Everyone")
+        Group.objects.none(), label=_("Group"), required=False, empty_label=_("Everyone")
     )
+
+    def __init__(self, request: AccountRequest) -> None:
+        super().__init__(request.GET)
+        field: Any = self.fields["group"]
+        field.queryset = visible_groups(request)
 
 
 @needs(Can.CHANGE_PEOPLE)
 def group_invitations(request: AccountRequest) -> HttpResponseBase:
-    form = GroupChoice(request.GET)
+    form = GroupChoice(request)
     if not form.is_valid():
         raise Refusal("not_found", gettext("This group no longer exists."), 404)
     members = visible_people(request).active()

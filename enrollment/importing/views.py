@@ -41,7 +41,7 @@ class ConsentForm(forms.Form):
 
 
 @body_limit(MAX_UPLOAD_BYTES)
-@needs(Can.CHANGE_PEOPLE)
+@needs(Can.RUN_WHOLE_SITE)
 def choose(request: HttpRequest) -> HttpResponse:
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     if form.is_valid():
@@ -62,7 +62,7 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 
 @body_limit(MAX_LISTING_BYTES)
-@needs(Can.CHANGE_PEOPLE)
+@needs(Can.RUN_WHOLE_SITE)
 @require_POST
 def list_folder(request: HttpRequest) -> HttpResponse:
     """A browser names a folder's files, and is told where to send those that are wanted."""
@@ -79,7 +79,7 @@ def list_folder(request: HttpRequest) -> HttpResponse:
 
 
 @takes_image
-@needs(Can.CHANGE_PEOPLE)
+@needs(Can.RUN_WHOLE_SITE)
 @require_POST
 def receive_photo(request: HttpRequest, pk: int, photo: int) -> HttpResponse:
     batch = get_object_or_404(Import, pk=pk, state=Import.State.RECEIVING)
@@ -90,7 +90,7 @@ def receive_photo(request: HttpRequest, pk: int, photo: int) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-@needs(Can.CHANGE_PEOPLE)
+@needs(Can.RUN_WHOLE_SITE)
 def one_import(request: AccountRequest, pk: int) -> HttpResponse:
     if not (batch := Import.objects.filter(pk=pk).first()):
         return redirect("import")

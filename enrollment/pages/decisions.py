@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -18,7 +19,7 @@ from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
 
 
-def to_decide(person: Person, own: list[Capture]) -> dict[str, Any]:
+def to_decide(request: AccountRequest, person: Person, own: list[Capture]) -> dict[str, Any]:
     """For `people/held.html` and `people/strays.html`."""
     live = [capture for capture in own if capture.live]
     context: dict[str, Any] = {
@@ -26,14 +27,19 @@ def to_decide(person: Person, own: list[Capture]) -> dict[str, Any]:
         "live": live,
         "portrait": _most_frontal(live),
     }
-    if other := person.held_for:
+    if other := _visible_match(request, person):
         context |= {
+            "other": other,
             "held": _most_frontal(capture for capture in own if capture.state == State.HELD),
             "match": _most_frontal(other.captures.filter(state=State.LIVE)),
             "has_another_face": changes.has_another_face(person, other),
             "losses": changes.lost_in_merge(person, other),
         }
     return context
+
+
+def _visible_match(request: AccountRequest, person: Person) -> Person | None:
+    return visible_people(request).filter(pk=person.held_for_id).first() if person.held_for_id else None
 
 
 def _most_frontal(found: Iterable[Capture]) -> Capture | None:
@@ -44,11 +50,13 @@ def _most_frontal(found: Iterable[Capture]) -> Capture | None:
 @require_POST
 def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(visible_people(request), pk=pk)
-    other = person.held_for
+    other = _visible_match(request, person)
     # The page names whom it showed, since the match may have changed since.
-    if not other or request.POST.get("other") != str(other.pk):
+    if not person.held_for_id or request.POST.get("other") != str(other.pk if other else ""):
         return redirect(person)
-    if "merge" in request.POST:
+    if not other and "discard" not in request.POST:
+        raise PermissionDenied
+    if other and "merge" in request.POST:
         changes.merge(person, other, request.user)
         messages.success(request, _("The two are now one person."))
         return redirect(other)

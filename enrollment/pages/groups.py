@@ -21,8 +21,8 @@ from core.web.errors import Refusal
 from core.web.forms import DateInput, Ticked
 from core.web.paging import paginate
 from enrollment.people import groups, memberships
-from enrollment.people.filters import visible_people
-from enrollment.people.models import Group, Membership, PersonQuerySet
+from enrollment.people.filters import visible_groups, visible_groups_with_archived, visible_people
+from enrollment.people.models import Group, Membership
 
 PEOPLE_PER_PAGE = 200
 
@@ -40,14 +40,14 @@ class MembersForm(forms.Form):
         validators=PLAUSIBLE_DATES,
         help_text=_("Marks before this date stay as they are. With a past date, those since then change."),
     )
-    target = forms.ModelChoiceField(Group.objects.all(), label=_("Move to"), required=False)
+    target = forms.ModelChoiceField(Group.objects.none(), label=_("Move to"), required=False)
 
-    def __init__(self, group: Group, offered: PersonQuerySet, data: Any) -> None:
+    def __init__(self, group: Group, request: AccountRequest, data: Any) -> None:
         super().__init__(data, initial={"date": timezone.localdate()})
-        self.group = group
+        self.group, offered = group, visible_people(request)
         self.fields["people"] = Ticked(offered, error_messages={"required": _("Tick at least one person.")})
         target: Any = self.fields["target"]
-        target.queryset, target.required = Group.objects.exclude(pk=group.pk), "move" in self.data
+        target.queryset, target.required = visible_groups(request).exclude(pk=group.pk), "move" in self.data
 
     @transaction.atomic
     def save(self, actor: object) -> None:
@@ -80,23 +80,24 @@ def groups_page(request: AccountRequest) -> HttpResponse:
     if _saved(request, form, Group()):
         return redirect("groups")
     sizes = dict(Membership.objects.current().values_list("group").annotate(Count("pk")))
-    listed = [(group, sizes.get(group.pk, 0)) for group in Group.objects.all()]
-    context = {"form": form, "groups": listed, "archived": Group.with_archived.exclude(archived_at=None)}
+    listed = [(group, sizes.get(group.pk, 0)) for group in visible_groups(request)]
+    archived = visible_groups_with_archived(request).exclude(archived_at=None)
+    context = {"form": form, "groups": listed, "archived": archived}
     return render(request, "people/groups.html", context)
 
 
 @needs(Can.CHANGE_PEOPLE)
 def group_page(request: AccountRequest, pk: int) -> HttpResponse:
     if "restore" in request.POST:
-        groups.restore(get_object_or_404(Group.with_archived, pk=pk), request.user)
+        groups.restore(get_object_or_404(visible_groups_with_archived(request), pk=pk), request.user)
         return redirect("group", pk)
-    group, people = get_object_or_404(Group.objects, pk=pk), visible_people(request)
+    group, people = get_object_or_404(visible_groups(request), pk=pk), visible_people(request)
     if "delete" in request.POST:
         groups.remove(group, request.user)
         return redirect("groups")
     renaming = "name" in request.POST
     form = GroupForm(request.POST if renaming else None, initial={"name": group.name})
-    members_form = MembersForm(group, people, None if renaming else request.POST or None)
+    members_form = MembersForm(group, request, None if renaming else request.POST or None)
     if _saved(request, form, group):
         return redirect("groups")
     if members_form.is_valid():

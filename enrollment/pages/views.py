@@ -52,14 +52,14 @@ def person_page(request: AccountRequest, pk: int) -> HttpResponse:
         "busy": not states.isdisjoint(BUSY_STATES),
     }
     if request.user.can[Can.CHANGE_PEOPLE]:
-        context |= decisions.to_decide(person, own)
+        context |= decisions.to_decide(request, person, own)
     return render(request, "people/person.html", context)
 
 
 @needs(Can.CHANGE_PEOPLE)
 def edit_person(request: AccountRequest, pk: int | None = None) -> HttpResponse:
     person = None if pk is None else get_object_or_404(visible_people(request), pk=pk)
-    form = PersonForm(request.POST or None, instance=person)
+    form = PersonForm(request.user, request.POST or None, instance=person)
     if form.is_bound:
         with transaction.atomic():
             if person:

@@ -6,10 +6,13 @@ from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from core.accounts.limits import is_limited
+from core.web.errors import Refusal
 from enrollment.features import chunks
 from enrollment.people.locks import lock_people
-from enrollment.people.models import Membership, Person
+from enrollment.people.models import Group, Membership, Person
 
 Pair = tuple[int, int]  # the ids of a person and a group
 
@@ -58,6 +61,22 @@ def set_groups(person: Person, group_ids: Iterable[int]) -> None:
     wanted, own = set(group_ids), set(person.memberships.current().values_list("group", flat=True))
     leave((person.pk, group) for group in own - wanted)
     join((person.pk, group) for group in wanted - own)
+
+
+def choose_groups(person: Person, group_ids: Iterable[int], caller: object) -> None:
+    """As `set_groups`, but a limited caller changes only its own groups, and keeps the person in one.
+
+    Someone new who is given no group joins the first of them.
+    """
+    wanted = set(group_ids)
+    if is_limited(caller):
+        allowed = list(Group.objects.visible_to(caller).values_list("pk", flat=True))
+        current = set(person.memberships.current().values_list("group", flat=True))
+        wanted = wanted.intersection(allowed) or set(() if current else allowed[:1])
+        if not wanted:
+            raise Refusal("group_required", _("Choose at least one of your groups."), 409)
+        wanted |= current.difference(allowed)
+    set_groups(person, wanted)
 
 
 def merge(source: Person, target: Person) -> None:

@@ -13,7 +13,7 @@ from core.accounts.permissions import Can
 from core.jobs.queue import enqueue
 from core.web.paging import paginate
 from enrollment.models import DEFAULT_CONSENT_WORDING, ConsentSettings
-from enrollment.people.filters import visible_people
+from enrollment.people.filters import visible_people, visible_rows
 from privacy import expiry
 from privacy.models import FaceUse, Retention
 from privacy.tasks import enforce_retention
@@ -48,7 +48,9 @@ class PrivacyForm(forms.ModelForm):
 
 
 class KeepForm(forms.Form):
-    keep = forms.ModelChoiceField(FaceUse.objects.all())
+    def __init__(self, request: AccountRequest) -> None:
+        super().__init__(request.POST)
+        self.fields["keep"] = forms.ModelChoiceField(visible_rows(request, FaceUse.objects.all()))
 
 
 @needs(Can.MANAGE_SETTINGS)
@@ -75,7 +77,7 @@ def privacy_settings(request: AccountRequest) -> HttpResponse:
 
 @needs(Can.CHANGE_PEOPLE)
 def expiring_faces(request: AccountRequest) -> HttpResponse:
-    if (form := KeepForm(request.POST)).is_valid():
+    if (form := KeepForm(request)).is_valid():
         person_id = form.cleaned_data["keep"].pk
         expiry.keep_face(person_id)
         audit.record(request.user, audit.Action.CHANGED_PERSON, person_id, "kept an unused face")

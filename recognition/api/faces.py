@@ -73,7 +73,7 @@ class Identify(APIView):
     )
     def post(self, request: Request) -> Response:
         origin = Origin(Recognition.Source.API, str(request.auth), request.POST.get("stream", ""))
-        return Response(identify(uploaded_image(request), origin))
+        return Response(identify(uploaded_image(request), origin, request.auth))
 
 
 @takes_image

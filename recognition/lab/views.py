@@ -30,7 +30,7 @@ PREPARING_SECONDS = 1
 
 
 @takes_image
-@needs(Can.RECOGNISE)
+@needs(Can.RUN_WHOLE_SITE)
 def lab(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _study(request)
@@ -56,7 +56,7 @@ def _study(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"html": render_to_string("lab/stages.html", context)})
 
 
-@needs(Can.RECOGNISE)
+@needs(Can.RUN_WHOLE_SITE)
 def evaluation(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         start_evaluation()

@@ -14,7 +14,7 @@ from core.accounts.permissions import Can
 from core.web.limits import takes_image
 from core.web.paging import paginate
 from core.web.uploads import uploaded_image
-from enrollment.people.filters import visible_people
+from enrollment.people.filters import visible_people, visible_rows
 from recognition import corrections
 from recognition.history import Origin
 from recognition.identification import identify
@@ -30,7 +30,9 @@ def recognise(request: AccountRequest) -> HttpResponse:
     if request.method == "POST":
         origin = Origin(Recognition.Source.PAGE, request.user.username, request.POST.get("stream", ""))
         # Browsers cannot show every format that the decoder reads, so a photo is sent back as a JPEG.
-        return JsonResponse(identify(uploaded_image(request), origin, preview=not origin.stream))
+        return JsonResponse(
+            identify(uploaded_image(request), origin, request.user, preview=not origin.stream)
+        )
     return render(
         request, "recognition/recognise.html", {"anyone": visible_people(request).recognisable().exists()}
     )
@@ -45,7 +47,7 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @needs(Can.RECOGNISE)
 def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
-    entry = get_object_or_404(_for_display(Recognition.objects.all()), pk=pk)
+    entry = get_object_or_404(_for_display(_entries(request)), pk=pk)
     if request.method == "POST":
         wrong = "wrong" in request.POST
         Recognition.objects.filter(pk=pk).update(marked_wrong=wrong)
@@ -61,7 +63,7 @@ def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.RECOGNISE)
 @require_POST
 def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
-    entry = get_object_or_404(Recognition, pk=pk, person=None, crop__isnull=False)
+    entry = get_object_or_404(_entries(request), pk=pk, person=None, crop__isnull=False)
     person = generics.get_object_or_404(visible_people(request).active(), pk=request.POST.get("person"))
     if corrections.add_missed_face(entry, person, request.user):
         return redirect(person)
@@ -74,8 +76,12 @@ def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.SEE_FACES)
 def history_image(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(
-        get_object_or_404(Recognition, pk=pk, crop__isnull=False).crop, content_type="image/jpeg"
+        get_object_or_404(_entries(request), pk=pk, crop__isnull=False).crop, content_type="image/jpeg"
     )
+
+
+def _entries(request: HttpRequest) -> QuerySet[Recognition]:
+    return visible_rows(request, Recognition.objects.all())
 
 
 def _for_display(entries: QuerySet[Recognition]) -> QuerySet[Recognition]:

@@ -108,8 +108,8 @@ TABLE = {
     "model-files": Page(ADMINISTRATORS),
     **each(Page(ADMINISTRATORS, of="place"), "places place"),
     **each(Page(ADMINISTRATORS, of="leave kind"), "leave-kinds leave-kind"),
-    "change-account": Page(ADMINISTRATORS, of="account"),
-    "revoke-api-key": Page(ADMINISTRATORS, of="key"),
+    **each(Page(ADMINISTRATORS, of="account"), "change-account limit-account"),
+    **each(Page(ADMINISTRATORS, of="key"), "revoke-api-key limit-api-key"),
     **each(Page(ADMINISTRATORS, of="webhook"), "webhook act-on-webhook"),
     "send-again": Page(ADMINISTRATORS, of="delivery"),
 }
