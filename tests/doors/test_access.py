@@ -1,6 +1,6 @@
 from html.parser import HTMLParser
 
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
 from core.api.models import ApiKey, Scope
@@ -36,6 +36,7 @@ def doors(route):
 
 
 def call(world, client, method, path):
+    reset_queries()  # a full log would hide the writes
     with world.undone(), CaptureQueriesContext(connection) as queries:
         reply = client.generic(method, path)
         reply.body = b"".join(reply)

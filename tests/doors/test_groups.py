@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
@@ -114,6 +114,7 @@ class School:
         """The reply, with its `words` unpacked. Views that take an image get the outsider's."""
         view = getattr(route.callback, "cls", route.callback)
         cookies = deepcopy(client.cookies)
+        reset_queries()  # a full log would hide the writes
         with self.world.undone(), CaptureQueriesContext(connection) as queries:
             if method == "GET":
                 reply = client.get(path)
