@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 INPUTS := pyproject.toml constraints.txt
 
-.PHONY: run test test-long test-lowest lint bench fit
+.PHONY: run test test-long test-lowest lint bench fit catalogs
 
 run: .venv/.has-run
 	@exec $(BIN)/facesite serve $(ARGS)
@@ -30,6 +30,9 @@ lint: .venv/.has-lint
 
 bench: .venv/.has-test
 	$(BIN)/python -m benchmarks $(ARGS)
+
+catalogs: .venv/.has-test
+	$(BIN)/python -m scripts.catalogs
 
 fit: .venv/.has-test
 	$(BIN)/python -m research.fitting ../shared/faces "$$($(BIN)/python -c 'import tests.faces as f; print(f.MODELS_DIR)')" $(ARGS)

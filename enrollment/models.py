@@ -7,14 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from core.jobs.queue import Priority
 from core.models import OneUseLink, Secret, Singleton
 from core.web.problems import explain
+from enrollment.consent_wording import DEFAULT_CONSENT_WORDING
 from enrollment.people.models import Person
 
 FRONTAL_DEGREES = 25
-DEFAULT_CONSENT_WORDING = _(
-    "I agree that pictures of my face, and measurements made from them, are stored on this site's own server "
-    "to recognise me when I check in. I can withdraw at any time: my face is then removed, and I can check "
-    "in with a PIN."
-)
 
 
 class ConsentSettings(Singleton):
@@ -34,6 +30,7 @@ class Consent(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="consents")
     wording = models.TextField()  # what they agreed to, or the caller's statement of how it was obtained
     route = models.CharField(max_length=16, choices=Route)
+    language = models.CharField(max_length=16, blank=True)  # of the page on which they agreed
     given_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)
 

@@ -73,8 +73,8 @@ def languages(folders: list[Path]) -> list[tuple[str, str]]:
     codes = ["en", "en-au", "en-gb"]  # they differ in how dates are written
     for folder in folders:
         with suppress(OSError):
-            codes += [to_language(file.parents[1].name) for file in folder.glob("*/LC_MESSAGES/django.mo")]
-    return [(code, code) for code in codes]
+            codes += sorted(to_language(mo.parents[1].name) for mo in folder.glob("*/LC_MESSAGES/django.mo"))
+    return [(code, code) for code in dict.fromkeys(codes)]
 
 
 def database(sqlite_file: Path) -> dict[str, Any]:

@@ -63,11 +63,11 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.web.languages.LanguageMiddleware",
     "core.web.middleware.GuardMiddleware",
     "core.serving.overflow.middleware",
     "core.once.middleware.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",  # first: the next one reads the whole upload
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -158,6 +158,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
+                "core.web.templatetags.languages",
                 "core.web.templatetags.tables",
             ],
         },
@@ -176,6 +177,9 @@ WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must revalidate to se
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [_package / "locale", DATA_DIR / "locale"]
 LANGUAGES = environment.languages(LOCALE_PATHS)
+# The others have only what enrolled people see. A site's own translation is taken to be whole.
+OFFICE_LANGUAGES = ["es", *dict(environment.languages([DATA_DIR / "locale"]))]
+FORMAT_MODULE_PATH = "facesite.formats"
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

@@ -3,11 +3,12 @@ from django.views.i18n import JavaScriptCatalog
 
 from core.accounts.access import public
 from core.web import pages
+from core.web.languages import for_enrolled
 
 urlpatterns = [
     path("", pages.home, name="home"),
     path("attention", pages.needs_attention, name="attention"),
-    path("catalog.js", public(JavaScriptCatalog.as_view()), name="javascript-catalog"),
+    path("catalog.js", for_enrolled(public(JavaScriptCatalog.as_view())), name="javascript-catalog"),
     path("service-worker.js", pages.service_worker, name="service-worker"),
     path("logo.png", pages.logo, name="logo"),
     path("settings", pages.site_settings, name="settings"),

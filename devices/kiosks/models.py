@@ -21,6 +21,7 @@ class Kiosk(Secret, Watched):
 
     name = models.CharField(_("name"), max_length=100, help_text=_("Where it stands, such as “Front door”."))
     mode = models.CharField(_("mode"), max_length=4, choices=Mode, default=Mode.BOTH)
+    language = models.CharField(max_length=16, blank=True)  # blank for that of its browser
     paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
     revocations = models.IntegerField(default=0, editable=False)  # each makes its queued visits unreadable
     last_seen_at = models.DateTimeField(null=True, editable=False)

@@ -4,9 +4,11 @@ from django import forms
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts.access import public
+from core.web import languages
 from devices.kiosks import pairing, pins
 from devices.kiosks.models import Kiosk
 
@@ -21,12 +23,21 @@ class PairingForm(forms.Form):
     )
 
 
+@languages.for_enrolled
 @public
 def kiosk(request: HttpRequest) -> HttpResponse:
     if not (this := Kiosk.find(request.COOKIES.get(pairing.COOKIE, ""))):
         return redirect("kiosk-pairing")
     logout(request)  # whoever walks up to this screen must not find an account open behind it
-    return render(request, "kiosks/screen.html", {"kiosk": this, "pin_digits": pins.PIN_DIGITS})
+    context = {
+        "kiosk": this,
+        "pin_digits": pins.PIN_DIGITS,
+        "catalogs": languages.for_scripts(),
+        "browser_language": translation.get_language(),
+    }
+    if this.language in languages.spoken():
+        translation.activate(this.language)
+    return render(request, "kiosks/screen.html", context)
 
 
 @public

@@ -16,6 +16,7 @@ from attendance.pages.filters import PlaceChoice
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.web import languages
 from core.web.links import absolute_url, qr_code
 from devices.kiosks import pairing, pins, signs
 from devices.kiosks.models import Kiosk, PairingCode
@@ -25,10 +26,16 @@ from recognition.models import GalleryState
 
 class KioskForm(PlaceChoice, forms.ModelForm):
     no_place = gettext_lazy("Not set")
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"),
+        choices=lambda: [("", _("That of the tablet")), *languages.choices()],
+        required=False,
+        help_text=gettext_lazy("Each person can switch to another on the screen, for their own visit."),
+    )
 
     class Meta:
         model = Kiosk
-        fields = ["name", "mode"]
+        fields = ["name", "mode", "language"]
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -31,7 +32,7 @@ from enrollment.models import PENDING_STATES, Batch, ConsentSettings, Invitation
 from enrollment.people import changes
 from enrollment.people.models import Person
 from vision.faces import POSES
-from vision.images import decode
+from vision.images import MAX_BYTES, decode
 from vision.problems import UnusableImageError
 from vision.sweep import guide
 
@@ -70,6 +71,7 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
         "kept": set(live) if "fill" in request.GET and set(live) != set(POSES) else set(),
         "urls": {name: visit.url(f"enroll-{name}") for name in ("consent", "guidance", "captures")},
         "wording": wording,
+        "limits": {"photos": MAX_PHOTOS, "megabytes": MAX_BYTES // 2**20},
         "wording_digest": digest(wording),
         "poses": [(pose, pose_name(pose)) for pose in POSES],
     }
@@ -86,7 +88,7 @@ def consent(request: HttpRequest, visit: Visit) -> HttpResponse:
     with transaction.atomic():
         given = _lock(request, visit).consents.filter(withdrawn_at=None, route=visit.route, wording=wording)
         if not given.exists():
-            changes.record_consent(visit.person, visit.route, wording)
+            changes.record_consent(visit.person, visit.route, wording, get_language())
     return HttpResponse(status=204)
 
 

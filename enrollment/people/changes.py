@@ -21,9 +21,16 @@ def require_active(person: Person) -> None:
         raise Refusal("deactivated", _("This person is deactivated. Reactivate them first."), 409)
 
 
-def record_consent(person: Person, route: Consent.Route, wording: str = "") -> Consent:
+def record_consent(person: Person, route: Consent.Route, wording: str = "", language: str = "") -> Consent:
     """`wording` defaults to the site's own."""
-    return Consent.objects.create(person=person, route=route, wording=wording or str(ConsentSettings.load()))
+    wording = wording or str(ConsentSettings.load())
+    return Consent.objects.create(person=person, route=route, wording=wording, language=language)
+
+
+def language_of(person: Person) -> str:
+    """That in which they last consented on screen, or else an empty string."""
+    spoken = person.consents.exclude(language="").order_by("given_at").values_list("language", flat=True)
+    return spoken.last() or ""
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs, public
 from core.accounts.permissions import Can
 from core.web.errors import LinkSpent
+from core.web.languages import for_enrolled
 from core.web.links import absolute_url, qr_code
 from enrollment import erasure
 from enrollment.models import WithdrawalLink
@@ -18,6 +19,7 @@ from enrollment.people.filters import visible_people
 from privacy import export
 
 
+@for_enrolled
 @public
 def withdraw_by_link(request: HttpRequest, token: str) -> HttpResponse:
     if not (link := WithdrawalLink.find(token)):

@@ -1,7 +1,9 @@
 /** Distances, shown as the `distance_bar` template tag shows them. */
 
+import { decimal } from "./locale.js";
+
 /** @param {number} value */
-export const formatDistance = (value) => value.toFixed(Math.abs(value) >= 100 ? 0 : 3);
+export const formatDistance = (value) => decimal(value, Math.abs(value) >= 100 ? 0 : 3);
 
 /**
  * The page must hold `<template id="distance-bar">{% distance_bar 1 1 %}</template>`.

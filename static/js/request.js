@@ -24,7 +24,8 @@ export async function request(url, options = {}) {
   const token = document.querySelector("meta[name=csrf-token]")?.getAttribute("content") ?? "";
   const submission = unanswered.get(url) ?? newSubmission();
   unanswered.set(url, submission);
-  const headers = { Accept: "application/json", "X-CSRFToken": token, "X-Submission": submission, ...options.headers };
+  const own = { "X-CSRFToken": token, "X-Submission": submission, "X-Language": document.documentElement.lang };
+  const headers = { Accept: "application/json", ...own, ...options.headers };
   const response = await fetch(url, { ...options, headers });
   await response.clone().blob(); // a reply that is cut off is lost too
   if (response.status < 500) unanswered.delete(url); // a proxy's 502 is no answer

@@ -1,6 +1,7 @@
 /** The fire roll call. The list and the ticks are kept on the phone, and meet the server's whenever it answers. */
 
 import { byId, complain, write } from "./elements.js";
+import { locale } from "./locale.js";
 import { keepForOffline } from "./offline.js";
 import { RequestError, post } from "./request.js";
 
@@ -97,7 +98,7 @@ async function exchange() {
 /** @param {unknown} error */
 function explainAge(error) {
   const cause = error instanceof RequestError && error.status < 500 ? error.message : gettext("No connection.");
-  const asOf = new Date(state.asOf).toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
+  const asOf = new Date(state.asOf).toLocaleString(locale(), { weekday: "short", hour: "2-digit", minute: "2-digit" });
   const age = interpolate(gettext("This list is from %s. Your ticks are kept here, and sent when they can be."), [asOf]);
   complain(state.asOf ? `${cause} ${age}` : cause);
 }

@@ -67,6 +67,7 @@ class HeartbeatSerializer(StrictSerializer):
 class KioskStatusSerializer(serializers.Serializer):
     name = serializers.CharField()
     mode = serializers.ChoiceField(Mode.choices)
+    language = serializers.CharField(allow_blank=True, help_text="Such as `es`. Empty for the device's own.")
     directions = serializers.ListField(
         child=serializers.ChoiceField(Direction.choices), help_text="Those that it records."
     )

@@ -143,6 +143,7 @@ class Heartbeat(KioskView):
             {
                 "name": self.kiosk.name,
                 "mode": self.kiosk.mode,
+                "language": self.kiosk.language,
                 "directions": self.kiosk.directions(),
                 "queue_key": seals.public_key(self.kiosk),
                 "site": site.name,

@@ -11,6 +11,7 @@ import { play } from "../sound.js";
 import { attempt } from "./attempt.js";
 import { noteCameraReady, reloadIfSafe } from "./display.js";
 import { withPin } from "./keypad.js";
+import { endChoice, settleLanguage } from "./language.js";
 import { hasMoved } from "./lookout.js";
 import { offlineRound } from "./offline.js";
 import { offerChanges, showRejection } from "./results.js";
@@ -99,8 +100,10 @@ function invite() {
 async function conclude(recorded) {
   fruitless = recorded.check_in.repeated ? fruitless + 1 : 0;
   [served, askedAt] = [true, -Infinity];
+  const shownAt = performance.now();
   // Someone who has just undone an entry is still in view, and does not want another.
   if (!(await offerChanges(recorded, () => linger(RESULT_MS)))) fruitless = TRIES_BEFORE_REST;
+  endChoice(shownAt);
 }
 
 async function visitByFace() {
@@ -134,6 +137,7 @@ async function onlineRound() {
 }
 
 async function round() {
+  settleLanguage();
   if (line.state === "online") return onlineRound();
   if (line.state === "offline" && kiosk.queue_key && isSecureContext) return offlineRound(camera);
   if (line.trouble) show("trouble", gettext("Check-in is paused"), `${line.trouble} ${gettext("Trying again…")}`, []);

@@ -4,6 +4,7 @@ import { play } from "../sound.js";
 import { askForTurn } from "./attempt.js";
 import { stamp } from "./clock.js";
 import { withPin } from "./keypad.js";
+import { endChoice } from "./language.js";
 import { enqueue, isFull } from "./queue.js";
 import { pause, pending, show, takePressed } from "./screen.js";
 import { beatSoon, kiosk, timeOfDay } from "./upkeep.js";
@@ -86,5 +87,6 @@ export async function offlineRound(camera) {
   const words = action === "arriving" ? gettext("Arriving at %s") : gettext("Leaving at %s");
   show("saved", gettext("Saved, to be confirmed"), interpolate(words, [timeOfDay(visit.at)]), []);
   play("success");
+  endChoice(performance.now());
   await pause(SAVED_MS);
 }

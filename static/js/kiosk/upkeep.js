@@ -1,9 +1,11 @@
 /** The kiosk's line to the server: its heartbeat, what the server last said, and sending what was queued. */
 
 import { byId, write } from "../elements.js";
+import { locale } from "../locale.js";
 import { explain } from "../request.js";
 import { serverTime, setServerTime } from "./clock.js";
 import { takeUpgrade } from "./display.js";
+import { setOwnLanguage } from "./language.js";
 import { recall, remember } from "./memory.js";
 import { countWaiting, sendWaiting } from "./queue.js";
 import { call, isRevoked } from "./server.js";
@@ -14,7 +16,8 @@ const CHECK_MS = 200;
 
 /**
  * The last heartbeat's reply, which a reload keeps.
- * @type {{name: string, site: string, logo: string, now: string, directions: string[], queue_key: string}}
+ * @type {{name: string, site: string, logo: string, now: string, directions: string[], queue_key: string,
+ *   language?: string}}
  */
 export const kiosk = recall("kiosk") ?? { now: "", directions: [], queue_key: "" };
 
@@ -29,7 +32,7 @@ export function timeOfDay(moment) {
   // The offset is the server's, since an old tablet does not know every time zone.
   const offset = Date.parse(kiosk.now.replace(/[+-]\d\d:\d\d$/, "Z")) - Date.parse(kiosk.now);
   const style = /** @type {const} */ ({ timeStyle: "short", timeZone: "UTC" });
-  return new Date(new Date(moment).getTime() + offset).toLocaleTimeString(navigator.language, style);
+  return new Date(new Date(moment).getTime() + offset).toLocaleTimeString(locale(), style);
 }
 
 /** A call has failed. @param {unknown} error @param {number} wait Until the server is tried again. */
@@ -44,6 +47,7 @@ async function beat(cameraDown) {
   const status = await call("heartbeat", { camera_down: String(cameraDown) });
   remember("kiosk", Object.assign(kiosk, status));
   showSite();
+  setOwnLanguage(status.language);
   if (await countWaiting()) {
     await sendWaiting();
     if (!(await countWaiting())) beatSoon();
@@ -88,5 +92,6 @@ export async function keepInTouch(isCameraDown) {
   }
 }
 
+if (kiosk.language !== undefined) setOwnLanguage(kiosk.language); // the page may be an older one, kept for offline
 document.addEventListener("visibilitychange", beatSoon);
 setInterval(showTime, 1000);

@@ -1,0 +1,1 @@
+"""Where the site writes dates and numbers otherwise than Django does."""
