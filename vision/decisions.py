@@ -80,7 +80,7 @@ class Matcher:
         return self.method.pooled_distances(self.gallery, samples)
 
 
-def judge(method_name: str, candidates: list[Candidate], threshold: float) -> Decision:
+def judge(method_name: str, candidates: list[Candidate], threshold: float, margin: float = 0) -> Decision:
     """Name the nearest candidate if they are within the threshold and clearly nearer than the next."""
     if not candidates:
         return Decision(Outcome.UNKNOWN)
@@ -88,7 +88,7 @@ def judge(method_name: str, candidates: list[Candidate], threshold: float) -> De
     if threshold != ALWAYS_ANSWER:
         if best.distance > threshold:
             return Decision(Outcome.UNKNOWN, None, best.distance, candidates)
-        if others and others[0].distance - best.distance < doubt_margin(method_name):
+        if others and others[0].distance - best.distance < (margin or doubt_margin(method_name)):
             return Decision(Outcome.NOT_SURE, None, best.distance, candidates)
     return Decision(Outcome.RECOGNISED, best.person, best.distance, candidates)
 

@@ -30,7 +30,12 @@ def stranger_target(method_name: str, strictness: Strictness) -> float:
 
 
 def default_threshold(method_name: str, people: int, strictness: Strictness = Strictness.BALANCED) -> float:
-    return float(np.interp(np.log(max(people, 1)), np.log(SIZES), _fitted()[method_name][strictness]))
+    return between_sizes(_fitted()[method_name][strictness], people)
+
+
+def between_sizes(thresholds: list[float], people: int) -> float:
+    """The threshold for this many people, from one for each of SIZES."""
+    return float(np.interp(np.log(max(people, 1)), np.log(SIZES), thresholds))
 
 
 def doubt_margin(method_name: str) -> float:

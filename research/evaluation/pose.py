@@ -25,7 +25,7 @@ def run(folder: Path, method_name: str | None, load: LoadMethod) -> Report:
     samples = enroll_shots(method, enrolled)
     matcher = default_matcher(method, samples)
     members = probe_shots(matcher, probes + profiles)
-    everything = Scores(members, _as_strangers(method, samples, members))
+    everything = Scores(members, as_strangers(method, samples, members))
     scores = everything.where(lambda trial: abs(trial.shot.pan) < 90)
     summary = (
         f"{sum(map(len, samples.values()))} of {len(enrolled)} images were accepted for enrollment, and "
@@ -51,7 +51,7 @@ def split_in_half(dataset: Dataset) -> tuple[list[Shot], list[Shot]]:
     return enrolled, probes
 
 
-def _as_strangers(method: Method, samples: SamplesByPerson, members: list[Trial]) -> list[Trial]:
+def as_strangers(method: Method, samples: SamplesByPerson, members: list[Trial]) -> list[Trial]:
     strangers: list[Trial] = []
     for fold in tracked(sorted({trial.shot.person % MAX_FOLDS for trial in members}), "Leaving people out"):
         others = {person: samples[person] for person in samples if person % MAX_FOLDS != fold}

@@ -28,11 +28,11 @@ class Scores:
     def data(self) -> dict[str, Any]:
         return {key: asdict(rate) for key, rate in self.rates().items()}
 
-    def at(self, method_name: str, threshold: Callable[[int], float]) -> "Scores":
+    def at(self, method_name: str, threshold: Callable[[int], float], margin: float = 0) -> "Scores":
         """The same trials, judged at another threshold, which may follow the number of people."""
         members, strangers = (
             [
-                replace(t, decision=judge(method_name, t.decision.candidates, threshold(t.people)))
+                replace(t, decision=judge(method_name, t.decision.candidates, threshold(t.people), margin))
                 for t in trials
             ]
             for trials in (self.members, self.strangers)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from research.fitting.fit_thresholds import Case, cases
+from research.fitting.fit_thresholds import Case, cases, measure
 from vision.methods import NEURAL_METHOD, load_method
 from vision.methods.base import Array, Method, Sample, SamplesByPerson
 
@@ -82,7 +82,7 @@ def missed(score: Score, case: Case) -> float:
 
 def main(faces: Path, models: Path) -> None:
     method = load_method(NEURAL_METHOD, models)
-    compared = [case for case in cases(method, faces) if not case.name.startswith("ORL")]
+    compared = [case for case in cases(measure(method, faces)) if not case.name.startswith("ORL")]
     scores = {
         "Nearest capture": nearest_capture,
         "Pooled": pooled(lambda _: 1),

@@ -6,17 +6,18 @@ tail of the nearest distances is fitted for each, and the tightest threshold tha
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
-from research.evaluation.datasets import Layout, Shot, open_dataset, pose_protocol
+from research.evaluation.datasets import Layout, open_dataset, pose_protocol
 from research.evaluation.pose import split_in_half
-from research.evaluation.trials import enroll_shots, probe_shots
+from research.evaluation.trials import Trial, enroll_shots, probe_shots
 from vision.decisions import Matcher
 from vision.faces import Detector, Face, Search
 from vision.images import Photo
@@ -32,6 +33,8 @@ TAIL = 0.1  # the share of the nearest distances that is fitted
 # One look-alike decides a small site's error rate, so every site is treated as this many people larger.
 SPARE_PEOPLE = 3
 MARGIN_SIZES = range(10, 50)  # the margin is the lead that chance gives half of the strangers at these sizes
+
+Measured = dict[str, tuple[SamplesByPerson, list[Trial]]]  # each set's enrolled people and its probes
 
 z_score = np.vectorize(NormalDist().inv_cdf)
 
@@ -79,25 +82,26 @@ def shared_detector(part: Part, models: Path) -> RememberingDetector:
     return RememberingDetector(part.build(models))
 
 
-def cases(method: Method, faces: Path) -> Iterator[Case]:
+def measure(method: Method, faces: Path) -> Measured:
     crowd = open_dataset(faces / "lfw", Layout.CROWD).shots
     sets = {
         "Head Pose": pose_protocol(open_dataset(faces / "headpose", Layout.HEAD_POSE)),
         "ORL": split_in_half(open_dataset(faces / "orl", Layout.ORL)),
         "LFW": ([s for s in crowd if s.part == "enrolled"], [s for s in crowd if s.part != "enrolled"]),
     }
-    for name, (to_enroll, to_probe) in sets.items():
-        enrolled, probes = sampled(method, to_enroll, to_probe)
+    nobody = Matcher(method, method.fit({}), ALWAYS_ANSWER)
+    return {
+        name: (enroll_shots(method, to_enroll), probe_shots(nobody, to_probe))
+        for name, (to_enroll, to_probe) in sets.items()
+    }
+
+
+def cases(measured: Measured) -> Iterator[Case]:
+    for name, (enrolled, trials) in measured.items():
+        probes = [(trial.shot.person, trial.sample) for trial in trials if trial.sample]
         frontal = {person: [min(own, key=lambda sample: abs(sample.yaw))] for person, own in enrolled.items()}
         yield Case(f"{name}, all photos", enrolled, probes)
         yield Case(f"{name}, one photo", frontal, probes)
-
-
-def sampled(
-    method: Method, to_enroll: Sequence[Shot], to_probe: Sequence[Shot]
-) -> tuple[SamplesByPerson, list[tuple[int, Sample]]]:
-    trials = probe_shots(Matcher(method, method.fit({}), ALWAYS_ANSWER), to_probe)
-    return enroll_shots(method, to_enroll), [(t.shot.person, t.sample) for t in trials if t.sample]
 
 
 def strangers_distances(method: Method, case: Case, size: int) -> Array:
@@ -133,12 +137,12 @@ def fit_case(method: Method, case: Case) -> tuple[dict[int, Tail], list[float]]:
     return tails, leads
 
 
-def fit_method(method: Method, faces: Path) -> dict[str, object]:
+def fit_method(method: Method, measured: Measured) -> dict[str, Any]:
     ceilings = METHODS[method.name].ceilings
     limits = {level: np.full(len(SIZES), ceilings.get(level, np.inf)) for level in Strictness}
     leads = []
     print(f"{method.name:24}", *(f"{size:>8}" for size in SIZES))
-    for case in cases(method, faces):
+    for case in cases(measured):
         tails, case_leads = fit_case(method, case)
         leads += case_leads
         for level in Strictness:
@@ -162,6 +166,6 @@ def rounded(value: float) -> float:
 def write(name: str, faces: Path, models: Path, output: Path) -> None:
     """Replaces this method's line of the file."""
     method = METHODS[name].method.build(models, shared_detector(METHODS[name].detector, models))
-    fitted = json.loads(output.read_text()) | {name: fit_method(method, faces)}
+    fitted = json.loads(output.read_text()) | {name: fit_method(method, measure(method, faces))}
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fitted.items())
     output.write_text("{\n" + ",\n".join(lines) + "\n}\n")
