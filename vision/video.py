@@ -16,6 +16,7 @@ from vision.problems import Problem, UnusableImageError
 
 MAX_VIDEO_BYTES = 4 * 2**30
 MAX_SECONDS = 2 * 60 * 60
+SHORT_SECONDS = 30  # for one that is read while its sender waits: a head turn, or a pan across a class
 MAX_SIDE = 4096
 MAX_PACKET_RATE = 1000  # a second, on average: slow motion with sound stays under half of this
 RATE = 5  # frames a second
