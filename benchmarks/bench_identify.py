@@ -55,6 +55,8 @@ def run() -> Iterator[Row]:
         with one_core(), peer(name) as other:
             for case in cases:
                 yield _compare(matcher, other, case)
+            if name == "opencv5":
+                yield _ceiling(matcher, other)
 
 
 def synthetic_matcher(people: int) -> Matcher:
@@ -63,6 +65,16 @@ def synthetic_matcher(people: int) -> Matcher:
     features /= np.linalg.norm(features, axis=1, keepdims=True)
     gallery = method.fit({person: [Sample(row, 0, View.FRONT)] for person, row in enumerate(features)})
     return Matcher(method, gallery, default_threshold(method.name, people))
+
+
+def _ceiling(matcher: Matcher, other: Peer) -> Row:
+    """The ratio that would remain if finding and aligning the face took no time."""
+    jpegs, method = frames(VGA, 1), matcher.method
+    photo = decode(jpegs[0])
+    aligned = method.detector.align(photo, method.detector.detect(photo)[0])
+    bare = timer(lambda: [(decode(jpeg).pixels(), method.extract(aligned)) for jpeg in jpegs])
+    ours, theirs = np.divide(interleave(bare, lambda: other.time(jpegs), rounds=9), len(jpegs)).tolist()
+    return ratio_row(f"640x480, decoding and embedding alone, against all of {other.version}", ours, theirs)
 
 
 def _compare(matcher: Matcher, other: Peer, case: Case) -> Row:

@@ -1,4 +1,4 @@
-"""The web server among stalled clients, and on two cores against one."""
+"""The web server among stalled clients, on two cores against one, and against OpenCV 5."""
 
 import time
 from collections.abc import Iterator
@@ -11,10 +11,12 @@ import psutil
 
 from benchmarks.frames import VGA, frames
 from benchmarks.harness import Row, interleave, timer
+from benchmarks.peers import served_opencv
 from benchmarks.sites import LeanClient, new_site
 from tests.faces import COLLINS, HOPPER
 from tests.running import RunningSite
 from tests.stalling import HANDSHAKES, STALLS, Served, stalled
+from vision.cores import CORES
 
 CLIENTS = 8
 ROUND_SECONDS = 1.5
@@ -23,6 +25,7 @@ ROUND_SECONDS = 1.5
 def run() -> Iterator[Row]:
     yield from stalls()
     yield from cores()
+    yield from against_opencv()
 
 
 def stalls() -> Iterator[Row]:
@@ -52,8 +55,7 @@ def cores() -> Iterator[Row]:
         _rate(sites[1], 1, seconds=5)  # it starts its second process
         for work, faces in {"one face": 1, "no face": 0}.items():
             one, two = interleave(*(partial(_rate, site, faces) for site in sites), rounds=4)
-            ratio = float(np.median(np.divide(two, one)))
-            result = f"{ratio:.2f}x, {np.median(two):.0f} against {np.median(one):.0f} requests a second"
+            ratio, result = _compared(two, one)
             yield Row(f"Two cores against one, identifying {work}", result, "1.6x", ratio >= 1.6)
         server = psutil.Process(sites[1].server.pid)
         memory = sum(each.memory_full_info().pss for each in (server, *server.children())) / 10**6
@@ -65,11 +67,26 @@ def cores() -> Iterator[Row]:
         )
 
 
-def _rate(site: RunningSite, faces: int, seconds: float = ROUND_SECONDS) -> float:
+def against_opencv() -> Iterator[Row]:
+    with new_site(1000) as site, served_opencv(CORES) as port:
+        site.start().enroll("Grace Hopper", HOPPER)
+        site.enroll("Eileen Collins", COLLINS)
+        _rate(site, 1, seconds=5)
+        for work, faces in {"one face": 1, "no face": 0}.items():
+            rates = interleave(partial(_rate, site, faces), partial(_rate, site, faces, port=port), rounds=4)
+            yield Row(f"Against OpenCV 5 behind uvicorn, identifying {work}", _compared(*rates)[1])
+
+
+def _compared(rates: list[float], others: list[float]) -> tuple[float, str]:
+    ratio = float(np.median(np.divide(rates, others)))
+    return ratio, f"{ratio:.2f}x, {np.median(rates):.0f} against {np.median(others):.0f} requests a second"
+
+
+def _rate(site: RunningSite, faces: int, seconds: float = ROUND_SECONDS, port: int = 0) -> float:
     jpegs, start = frames(VGA, faces), time.perf_counter()
 
     def send(count: int) -> int:
-        with closing(LeanClient(site)) as client:
+        with closing(LeanClient(site, port=port)) as client:
             while time.perf_counter() < start + seconds:
                 client.identify(jpegs[count % len(jpegs)])
                 count += 1

@@ -27,8 +27,8 @@ def new_site(people: int = 0, **variables: str) -> Iterator[RunningSite]:
 class LeanClient:
     """Posts over one connection with the least work of its own, so that the time is the server's."""
 
-    def __init__(self, site: RunningSite, secret: str = "") -> None:
-        self._connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=10)
+    def __init__(self, site: RunningSite, secret: str = "", port: int = 0) -> None:
+        self._connection = http.client.HTTPConnection("127.0.0.1", port or site.port, timeout=10)
         self._authorization = f"Bearer {secret}" if secret else site.session.headers["Authorization"]
 
     def post(self, path: str, jpeg: bytes = b"") -> Any:

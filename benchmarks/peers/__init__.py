@@ -10,19 +10,25 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import onnx
+import psutil
 
 from tests.faces import MODELS_DIR
+from tests.running import free_port, wait_for
 from vision.model_files import SFACE, YUNET
 
 ROOT = Path(__file__).resolve().parents[2]
 # Arguments of `pip install`. face_recognition asks for a dlib that must be compiled; dlib-bin is its build.
 INSTALLS = {
-    "opencv5": [["opencv-python-headless>=5,<6"]],
+    "opencv5": [
+        ["-c", str(ROOT / "constraints.txt"), "uvicorn", "httptools", "uvloop"],
+        ["opencv-python-headless>=5,<6"],
+    ],
     "dlib": [
         ["--only-binary=dlib-bin", "dlib-bin", "face_recognition_models", "numpy", "pillow", "setuptools<80"],
         ["--no-deps", "face_recognition==1.3.0"],
     ],
 }
+VARIABLES = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_LOG_LEVEL": "ERROR"}
 
 
 class Peer:
@@ -55,18 +61,33 @@ class Peer:
 def peer(name: str) -> Iterator[Peer]:
     """Start "opencv5" or "dlib". Inside `one_core()` it shares that core."""
     python = _environment(name)
-    environment = os.environ | {
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "OPENCV_LOG_LEVEL": "ERROR",
-    }
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         _write_models(folder)
         command = [str(python), "-W", "ignore", str(Path(__file__).with_name("worker.py")), name, temporary]
         pipe = subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment) as process:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=VARIABLES) as process:
             yield Peer(process, folder)
+
+
+@contextmanager
+def served_opencv(processes: int) -> Iterator[int]:
+    """The port on which OpenCV 5 answers, behind the web server that Facesite uses."""
+    port = free_port()
+    options = f"--port {port} --workers {processes} --lifespan off --log-level warning".split()
+    command = [str(_environment("opencv5")), "-m", "uvicorn", "served:application", *options]
+    with tempfile.TemporaryDirectory() as folder:
+        _write_models(Path(folder))
+        with subprocess.Popen(
+            command, cwd=Path(__file__).parent, env=VARIABLES | {"PEER_MODELS": folder}
+        ) as server:
+            try:
+                wait_for(
+                    lambda: any(c.laddr.port == port for c in psutil.Process(server.pid).net_connections())
+                )
+                yield port
+            finally:
+                server.terminate()
 
 
 def _environment(name: str) -> Path:
