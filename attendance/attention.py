@@ -1,14 +1,17 @@
-from django.db.models import F
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from attendance.models import AttendanceSettings, CheckIn
+from attendance.pay import late_entries
+from attendance.pay.models import ClosedPeriod
 from attendance.reports import misfits
 from attendance.schedules.models import Shift
 from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
+from core.local_time import DAY
 from core.web.attention import Matter, count_of, watches
 from enrollment.people.filters import visible_people
 
@@ -34,3 +37,16 @@ def to_correct(request: AccountRequest) -> Matter | None:
         count,
     )
     return Matter(text % count, reverse("incomplete-entries"), _("Correct"), count)
+
+
+@watches(Can.REOPEN_PERIODS, slow=True)
+def late_for_a_closed_period(request: AccountRequest) -> Matter | None:
+    """Only lately, since an administrator may well leave the period closed."""
+    if not (closed := ClosedPeriod.objects.last()):
+        return None
+    lately = timezone.now() - 7 * DAY
+    late = late_entries.changed_since(closed).on_dates(closed.first, closed.last, closed.zone)
+    if not late.filter(Q(created_at__gte=lately) | Q(voided_at__gte=lately)).exists():
+        return None
+    text = _("Entries were added to or voided in a closed period, and do not count until it is reopened.")
+    return Matter(text, reverse("late-entries", args=[closed.pk]), _("Late entries"))

@@ -3,9 +3,11 @@ from datetime import date, timedelta, tzinfo
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from attendance.doubts import describe
+from attendance.pay import models as pay  # noqa: F401  (Django finds them here)
 from attendance.schedules import models as schedules  # noqa: F401  (Django finds them here)
 from core.local_time import DAY, midnight
 from core.models import Singleton
@@ -32,6 +34,12 @@ class AttendanceSettings(Singleton):
         default=True,
         help_text=_("Turn this off if you only take a register: no entry is then listed as incomplete."),
     )
+    week_starts = models.PositiveSmallIntegerField(
+        _("weeks start on"),
+        default=1,
+        choices=[(number + 1, name) for number, name in WEEKDAYS.items()],
+        help_text=_("For weekly overtime and timesheets. Open past weeks follow a change."),
+    )
 
     def __str__(self) -> str:
         return "attendance settings"
@@ -39,6 +47,10 @@ class AttendanceSettings(Singleton):
     @property
     def longest_stay(self) -> timedelta:
         return timedelta(hours=self.longest_stay_hours)
+
+    def week_of(self, day: date) -> date:
+        """The first day of its week."""
+        return day - DAY * ((day.isoweekday() - self.week_starts) % 7)
 
 
 class Direction(models.TextChoices):

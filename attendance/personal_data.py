@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from attendance import gap_index
 from attendance.models import CheckIn, SafeTick
+from attendance.pay.models import ClosedSheet
 from attendance.schedules.models import Cancellation, Excuse, InactiveStretch, SetMark, Shift
 from core.accounts.permissions import Can
 from enrollment.people.models import Person
@@ -18,6 +19,7 @@ class Data(PersonalData):
         Rows(Excuse, OnMerge.MOVE),
         Rows(Shift, OnMerge.MOVE),
         Rows(Cancellation, OnMerge.MOVE),
+        Rows(ClosedSheet, OnMerge.MOVE),
         Rows(SetMark, OnMerge.CUSTOM),
         Rows(SafeTick, OnMerge.LEAVE),
         Rows(InactiveStretch, OnMerge.CUSTOM),

@@ -5,18 +5,14 @@ from django.utils.translation import gettext as _
 
 from attendance.models import CheckIn, Place
 from core.accounts import audit
-from core.api.errors import refusing_duplicates
 from core.web.errors import Refusal
+from core.web.names import save_as
 
 
+@transaction.atomic
 def save(place: Place, name: str, actor: object) -> Place:
-    taken = Refusal("duplicate_name", _("Another place has this name."), 409)
-    with refusing_duplicates(taken):
-        if Place.find(name) not in (None, place):
-            raise taken
-        place.name = name
-        place.save()
-        audit.record(actor, audit.Action.CHANGED_SCHEDULE, detail=f"saved place {place.pk}")
+    save_as(place, name, _("Another place has this name."))
+    audit.record(actor, audit.Action.CHANGED_SCHEDULE, detail=f"saved place {place.pk}")
     return place
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attendance.models import NEVER, Direction
 
 Entry = tuple[datetime, str]  # time and direction, in the order of `CheckIn.objects.in_order`
+Counted = tuple[datetime, datetime]  # the beginning and end of a whole stay
 OUT = Direction.OUT.value  # looked up once, and not for each of a million entries
 
 # Check-ins this close are one arrival. Further apart, the person left between them and nobody knows when.
@@ -41,6 +42,18 @@ def stays(entries: Sequence[Entry], longest: timedelta) -> Iterator[Stay]:
             began = began or at
         else:
             yield Stay(at, None, forgotten=gap != NEVER)
+
+
+def without(stay: Stay, counted: Sequence[Counted]) -> Iterator[Stay]:
+    """What is left of it outside those times."""
+    began, ended, _forgotten = stay
+    if began and ended:
+        for since, until in counted:
+            if since < ended and began < until:
+                for part in ((began, since), (until, ended)):
+                    yield from without(Stay(*part), counted) if part[0] < part[1] else ()
+                return
+    yield stay
 
 
 def gaps(entries: Iterable[Entry]) -> list[timedelta]:

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -38,6 +39,10 @@ class TimesheetDaySerializer(serializers.Serializer):
     person = NamedSerializer()
     date = serializers.DateField(help_text="The workday.")
     minutes = serializers.IntegerField(help_text="Elapsed time of the workday's stays.")
+    paid_minutes = serializers.IntegerField(help_text="After the pay rules, such as an unpaid break.")
+    overtime_minutes = serializers.IntegerField(help_text="The part of the paid minutes that is overtime.")
+    night_minutes = serializers.IntegerField(help_text="The part of them that is at night.")
+    holiday_minutes = serializers.IntegerField(help_text="The part of them that is on a public holiday.")
     first_in = serializers.DateTimeField()
     last_out = serializers.DateTimeField(allow_null=True)
     minutes_late = serializers.IntegerField()
@@ -105,13 +110,14 @@ def _page(request: Request, rows_of: Callable[[Sheet], Iterator[dict[str, Any]]]
         visible_groups_with_archived(request).filter(pk=asked["group"]).first() if "group" in asked else None
     )
     period = Period(asked["from"], asked["to"], Site.load().zone, group)
-    people = visible_people(request).filter(pk__gt=asked["after"]).order_by("pk")
+    people = visible_people(request)
     if "person" in asked:
         people = people.filter(pk=asked["person"])
-    if "group" in asked:
-        people = people.in_group(group, period.begins, period.ends) if group else people.none()
+    if "group" in asked and not group:
+        people = people.none()
+    rest = sorted((one for one in period.relevant(people) if one.pk > asked["after"]), key=attrgetter("pk"))
     results: list[dict[str, Any]] = []
-    for sheet in period.stream(people):
+    for sheet in period.stream(rest):
         if len(results) >= asked["limit"]:
             following = replace_query_param(
                 request.build_absolute_uri(), "after", results[-1]["person"]["id"]
@@ -125,10 +131,15 @@ def _days(sheet: Sheet) -> Iterator[dict[str, Any]]:
     person = {"id": sheet.person.pk, "name": sheet.person.name}
     for when, day in sheet.days.items():
         if day.first_in:
+            figures = day.figures
             yield {
                 "person": person,
                 "date": when,
                 "minutes": day.minutes,
+                "paid_minutes": figures.paid,
+                "overtime_minutes": figures.overtime,
+                "night_minutes": figures.night,
+                "holiday_minutes": figures.holiday,
                 "first_in": day.first_in,
                 "last_out": day.last_out,
                 "minutes_late": day.minutes_late,

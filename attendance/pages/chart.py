@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from attendance.reports.sheets import Sheet, decimal_hours
 from attendance.reports.timesheets import Period
-from core.local_time import dates, monday_of
+from core.local_time import dates
 
 MOST_DAILY_BARS = 62
 MOST_LABELS = 7
@@ -30,7 +30,7 @@ class Bar(NamedTuple):
 def hours_chart(period: Period, sheets: Iterable[Sheet]) -> dict[str, Any] | None:
     days = dates(period.first, period.last)
     weekly = len(days) > MOST_DAILY_BARS
-    bar_of = {day: max(monday_of(day), period.first) if weekly else day for day in days}
+    bar_of = {day: max(period.settings.week_of(day), period.first) if weekly else day for day in days}
     minutes = Counter(dict.fromkeys(bar_of.values(), 0))
     for sheet in sheets:
         for when, day in sheet.days.items():

@@ -32,13 +32,23 @@ class ClosureForm(forms.ModelForm):
             required=not whole_site,
             empty_label=_("Everyone") if whole_site else None,
         )
+        if whole_site:
+            self.fields["public_holiday"] = forms.BooleanField(
+                label=_("A public holiday"),
+                required=False,
+                help_text=_("Pay rules can count its hours apart."),
+            )
 
     def clean(self) -> None:
         super().clean()
         first = self.cleaned_data.get("first")
         last = self.cleaned_data["last"] = self.cleaned_data.get("last") or first
         check_order(first, last)
+        self.instance.public_holiday = self.cleaned_data.get("public_holiday", False)
+        if self.instance.public_holiday and self.cleaned_data.get("group"):
+            raise forms.ValidationError(_("A public holiday is for everyone."))
         theirs = Closure.objects.filter(Q(group=None) | Q(group=self.cleaned_data.get("group")))
+        theirs = theirs.filter(public_holiday=True) if self.instance.public_holiday else theirs
         if first and theirs.filter(first__lte=first, last__gte=last).exists():
             raise forms.ValidationError(_("These days are already on the list."))
 

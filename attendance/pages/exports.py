@@ -1,4 +1,4 @@
-"""Downloads. Each takes the filters of its page, and `format`."""
+"""Downloads. Each takes the filters of its page, `format`, and for CSV `separator` and `decimal`."""
 
 from collections.abc import Callable, Iterable
 
@@ -32,6 +32,11 @@ def timesheet(request: AccountRequest) -> HttpResponseBase:
 @needs(Can.SEE_ATTENDANCE)
 def totals(request: AccountRequest) -> HttpResponseBase:
     return _report(request, reports.totals)
+
+
+@needs(Can.SEE_ATTENDANCE)
+def payroll(request: AccountRequest) -> HttpResponseBase:
+    return _report(request, reports.payroll)
 
 
 @needs(Can.SEE_ATTENDANCE)
@@ -75,7 +80,8 @@ def _check(filters: Filters) -> None:
 
 
 def _send(request: AccountRequest, filters: Filters, table: Table) -> HttpResponseBase:
-    response = download(request.GET.get("format", "csv"), *table)
+    asked = request.GET.get
+    response = download(asked("format", "csv"), *table, asked("separator", ","), asked("decimal", "."))
     person = filters.asked["person"]
     audit.record(request.user, audit.Action.EXPORTED, person and person.pk, table.name)
     return response

@@ -11,11 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_filters.fields import ModelChoiceField
 
-from attendance.models import CheckIn, Place
+from attendance.models import AttendanceSettings, CheckIn, Place
 from attendance.reports.timesheets import Period
-from core.local_time import DAY, EARLIEST, LATEST, PLAUSIBLE_DATES, midnight, monday_of
+from core.local_time import DAY, EARLIEST, LATEST, PLAUSIBLE_DATES, midnight
 from core.web.forms import DateInput
 from enrollment.people.filters import AboutPeople, PeopleFilter, visible_groups_with_archived
+from enrollment.people.models import Group, PersonQuerySet
 
 
 def between(first: date | None, last: date | None, zone: tzinfo) -> tuple[datetime, ...]:
@@ -88,18 +89,24 @@ class EntryFilter(DatedFilter, AboutPeople):
 
 
 class PeriodFilter(DatedFilter):
-    """Without a last day, until today; without a first, from the Monday before the last."""
+    """Without a last day, until today; without a first, from the start of the last one's week."""
 
     def __init__(self, request: HttpRequest, most_days: int | None = None) -> None:
         filled = request.GET.dict()
         filled["to"] = filled.get("to") or timezone.localdate().isoformat()
         if not filled.get("from"):
             filled["from"] = filled["to"]
-            with suppress(ValueError):  # another spelling, which the fields judge
-                filled["from"] = monday_of(date.fromisoformat(str(filled["to"]))).isoformat()
+            with suppress(ValueError, OverflowError):  # the fields judge it
+                filled["from"] = (
+                    AttendanceSettings.load().week_of(date.fromisoformat(str(filled["to"]))).isoformat()
+                )
         super().__init__(filled, request=request)
         if most_days and self.is_valid() and (self.asked["to"] - self.asked["from"]).days >= most_days:
             self.form.add_error(None, _("Choose up to %d days at a time.") % most_days)
+
+    def members(self, people: PersonQuerySet, name: str, group: Group | int) -> PersonQuerySet:
+        """Left to `Period.relevant`, which knows who was in the group when a period was closed."""
+        return people
 
     def period(self) -> Period:
         asked = self.asked

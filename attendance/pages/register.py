@@ -18,8 +18,8 @@ from django.utils.translation import pgettext_lazy
 from attendance.pages.cells import many_cells
 from attendance.pages.entry_forms import ReasonForm
 from attendance.pages.reports import report
+from attendance.reports.live import LivePeriod
 from attendance.reports.sheets import Sheet
-from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
 from attendance.schedules.models import LeaveKind, Shift, Status
 from attendance.schedules.timetables import Occurrence
@@ -85,7 +85,7 @@ def set_mark(request: AccountRequest) -> HttpResponse:
     if not (which := WhichMark(request)).is_valid():
         return redirect("register")
     person, when = which.cleaned_data["person"], which.cleaned_data["date"]
-    [sheet] = Period(when, when, timezone.get_current_timezone()).sheets([person])
+    [sheet] = LivePeriod(when, when, timezone.get_current_timezone()).sheets([person])
     marks = sheet.days[when].marks if when in sheet.days else {}
     if not (shift := next((one for one in marks if one.shift == which.cleaned_data["shift"]), None)):
         raise Http404

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from attendance.models import AttendanceSettings
 from attendance.pages.chart import hours_chart
 from attendance.pages.filters import PeriodFilter
 from attendance.reports.marks import Tally
@@ -17,7 +18,7 @@ from attendance.reports.timesheets import Period
 from attendance.schedules.models import Shift
 from core.accounts.access import needs
 from core.accounts.permissions import Can
-from core.local_time import DAY, monday_of
+from core.local_time import DAY
 from core.web.paging import PAGE_SIZE, paginate
 from enrollment.people.models import Membership, Person
 
@@ -43,13 +44,13 @@ def report(request: HttpRequest, most_days: int, person_days: int) -> dict[str, 
     period, person = filters.period(), filters.asked["person"]
     people = period.relevant(filters.qs)
     size = min(PAGE_SIZE, person_days // ((period.last - period.first).days + 1))
-    page = paginate(request, [person] if person else people, size)
+    page = paginate(request, (people or [person]) if person else people, size)
     sheets = period.sheets(page.rows)
     if (one_page := page.number == 1 and not page.has_next) or "whole" in request.GET:
         context["whole"] = sum(
             (sheet.tally for sheet in (sheets if one_page else period.stream(people))), Tally()
         )
-    if joined_later := _joined_later(period, page.rows):
+    if not period.is_closed and (joined_later := _joined_later(period, page.rows)):
         context |= {"joined_later": joined_later, "joined_group": min(joined_later.values())}
     return context | {"period": period, "person": person, "page": page, "sheets": sheets}
 
@@ -68,10 +69,10 @@ def _joined_later(period: Period, people: list[Person]) -> dict[int, int]:
 
 
 def _shortcuts(today: date) -> list[tuple[Any, str, str]]:
-    monday, first = monday_of(today), today.replace(day=1)
+    week, first = AttendanceSettings.load().week_of(today), today.replace(day=1)
     ranges = [
-        (_("This week"), monday, today),
-        (_("Last week"), monday - 7 * DAY, monday - DAY),
+        (_("This week"), week, today),
+        (_("Last week"), week - 7 * DAY, week - DAY),
         (_("This month"), first, today),
         (_("Last month"), (first - DAY).replace(day=1), first - DAY),
     ]

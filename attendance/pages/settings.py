@@ -1,5 +1,7 @@
 """The settings of attendance, and places."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -17,7 +19,14 @@ from core.web.forms import showing_refusals
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = AttendanceSettings
-        fields = ["repeat_minutes", "longest_stay_hours", "people_check_out"]
+        fields = ["repeat_minutes", "longest_stay_hours", "people_check_out", "week_starts"]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["week_starts"].required = False
+
+    def clean_week_starts(self) -> int:
+        return self.cleaned_data["week_starts"] or self.instance.week_starts
 
 
 class PlaceForm(forms.Form):

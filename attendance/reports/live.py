@@ -1,7 +1,7 @@
 """Each person's days, worked out from their entries and shifts as these are now."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from functools import cache
 from itertools import pairwise, takewhile
@@ -19,7 +19,7 @@ from attendance.reports.workdays import ASSUMED_LENGTH, LONGEST_BREAK, fits_no_s
 from attendance.schedules.models import SetMark
 from attendance.schedules.rota import MANY_PEOPLE, Rota, about, by_person
 from attendance.schedules.timetables import NEAR, Timetable
-from attendance.stays import Entry, Stay, stays
+from attendance.stays import Counted, Entry, Stay, stays, without
 from core.local_time import DAY, midnight
 from enrollment.people.models import Group, Person
 
@@ -36,7 +36,10 @@ class LivePeriod:
         self._reach = self.begins - ASSUMED_LENGTH, self.ends + DAY + NEAR
         self._rota = cache(self._rota_between)
 
-    def sheets(self, people: Sequence[Person]) -> list[Sheet]:
+    def sheets(
+        self, people: Sequence[Person], counted: Mapping[int, list[Counted]] | None = None
+    ) -> list[Sheet]:
+        """`counted` has, by person's id, time that closed periods hold. It does not count a second time."""
         ids = [person.pk for person in people]
         records = self._records(people, self.longest + LONGEST_BREAK)
         timetables = {pk: timetable for pk, (_entries, timetable) in records.items()}
@@ -51,7 +54,10 @@ class LivePeriod:
             entries, timetable = records[person.pk]
             own = list(stays(entries, self.longest))
             dated = list(zip(own, workdays(own, timetable, self.zone), strict=True))
-            days = self._worked(dated, timetable, accepted.get(person.pk, []))
+            unspent = dated
+            if counted and (spent := counted.get(person.pk)):
+                unspent = [(rest, when) for stay, when in dated for rest in without(stay, spent)]
+            days = self._worked(unspent, timetable, accepted.get(person.pk, []))
             self._mark(days, dated, timetable, excused.get(person.pk, {}), dict(by_hand.get(person.pk, ())))
             sheets.append(Sheet(person, dict(sorted(days.items()))))
         return sheets
@@ -98,6 +104,7 @@ class LivePeriod:
                 continue
             day, (began, ended, _forgotten) = days[when], stay
             day.stays.append(stay)
+            day.shifts = timetable.by_date.get(when, ())
             day.first_in, day.last_out = day.first_in or began, ended or day.last_out
             if began and ended:
                 # Between the times as they are shown, so that 09:00:50 to 17:00:10 is eight hours.
@@ -105,6 +112,7 @@ class LivePeriod:
                 doubtful = fits_no_shift(began, ended, timetable, self.zone) and (began,) not in accepted
             else:
                 doubtful = not self.is_open(stay)
+                day.still_in |= not doubtful
             day.incomplete |= doubtful and self.settings.people_check_out
         return days
 

@@ -1,10 +1,14 @@
 """One person's days, with their totals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
+from attendance.pay.minutes import Pay, Rules
+from attendance.pay.models import ClosedPeriod
 from attendance.reports.leave import ByKind, added
 from attendance.reports.marks import ATTENDED, PRESENT, Mark, Tally
 from attendance.schedules.models import Status
@@ -15,6 +19,15 @@ from enrollment.people.models import Person
 
 def decimal_hours(minutes: int) -> Decimal:
     return (Decimal(minutes) / 60).quantize(Decimal("0.01"))
+
+
+class Figures(NamedTuple):
+    """In minutes. The last three are parts of the first, and may overlap."""
+
+    paid: int = 0
+    overtime: int = 0
+    night: int = 0
+    holiday: int = 0
 
 
 @dataclass(slots=True)
@@ -28,6 +41,22 @@ class Day:
     minutes: int = 0
     incomplete: bool = False  # a check-in or check-out is missing, or a stay fits no shift
     leave: ByKind = field(default_factory=dict)
+    still_in: bool = False
+    shifts: Sequence[Occurrence] = ()  # of a day with stays: all of them, whichever group is asked for
+    rules: Rules | None = None
+    pay: Pay | None = None  # set with `rules`
+    closed: ClosedPeriod | None = None
+
+    @property
+    def figures(self) -> Figures:
+        if not (pay := self.pay):
+            return Figures(self.minutes)
+        return Figures(pay.paid, pay.daily_overtime + pay.weekly_overtime, pay.night, pay.holiday)
+
+    @property
+    def towards_week(self) -> int:
+        """A minute is overtime once, so daily overtime does not count towards the weekly limit."""
+        return self.pay.paid - self.pay.daily_overtime if self.pay else self.minutes
 
     @property
     def hours(self) -> Decimal:
@@ -69,6 +98,15 @@ class Day:
 class Sheet:
     person: Person
     days: dict[date, Day]  # in order; only those with an entry, a shift or leave
+    merged_into: int | None = None  # a closed period keeps the sheet of someone who has been merged since
+
+    @property
+    def owner_id(self) -> int:
+        return self.merged_into or self.person.pk
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(*map(sum, zip(*(day.figures for day in self.days.values()), strict=True)))
 
     @property
     def minutes(self) -> int:

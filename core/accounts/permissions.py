@@ -23,6 +23,7 @@ class Can(StrEnum):
     WATCH_SITE = auto()  # the state of devices, jobs and the server's address
     RUN_WHOLE_SITE = auto()  # what concerns everyone: imports, the list of groups, public holidays, the Lab
     ERASE_PEOPLE = auto()
+    REOPEN_PERIODS = auto()
     MANAGE_DEVICES = auto()
     MANAGE_ACCESS = auto()  # accounts, keys and the audit
     MANAGE_SETTINGS = auto()

@@ -21,6 +21,7 @@ from core.web.errors import Refusal
 Row = Sequence[Any]  # text, numbers, dates, datetimes (shown as they are, in their own zone) and None
 
 BATCH_ROWS = 500
+SEPARATORS = {",": ",", ";": ";", "tab": "\t"}
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header; more rows go on further sheets
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 SCRATCH = "download-"  # starts the name of the folder in which an xlsx file is put together
@@ -42,33 +43,43 @@ _REINTERPRETED = re.compile(
 )
 
 
-def download(file_format: str, stem: str, header: Row, rows: Iterable[Row]) -> StreamingHttpResponse:
+def download(
+    file_format: str, stem: str, header: Row, rows: Iterable[Row], separator: str = ",", decimal: str = "."
+) -> StreamingHttpResponse:
     if file_format not in ("csv", "xlsx"):
         raise Refusal("invalid", _("The format must be csv or xlsx."))
+    if separator not in SEPARATORS or decimal not in (".", ","):
+        raise Refusal(
+            "invalid", _("Choose a comma, semicolon or tab between cells, and a point or comma in decimals.")
+        )
     titles = [str(title) for title in header]
     if file_format == "csv":
-        response = StreamingHttpResponse(_csv(titles, iter(rows)), content_type="text/csv; charset=utf-8")
+        lines = _csv(titles, iter(rows), SEPARATORS[separator], decimal)
+        response = StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8")
     else:
         response = FileResponse(_xlsx(titles, iter(rows)), content_type=XLSX)
     response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{file_format}") or ""
     return response
 
 
-def _csv(header: Row, rows: Iterator[Row]) -> Iterator[str]:
+def _csv(header: Row, rows: Iterator[Row], separator: str, decimal: str) -> Iterator[str]:
     yield "\ufeff"  # without it Excel reads the file in the computer's legacy encoding
     rows = chain([header], rows)
     while batch := list(islice(rows, BATCH_ROWS)):
         text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_csv_cell, row) for row in batch)
+        writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
+        writer.writerows([_csv_cell(value, decimal) for value in row] for row in batch)
         yield text.getvalue()
 
 
-def _csv_cell(value: Any) -> Any:
+def _csv_cell(value: Any, decimal: str) -> Any:
     if isinstance(value, str):
         # CSV has no types. A leading tab makes a cell text, and unlike an apostrophe it is not seen.
         return f"\t{value}" if _REINTERPRETED.match(value) else value
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")[:19]
+    if isinstance(value, Decimal | float):
+        return str(value).replace(".", decimal)
     return value
 
 

@@ -9,22 +9,17 @@ from django.utils.translation import gettext as _
 
 from core.accounts import audit
 from core.accounts.limits import require_unlimited
-from core.api.errors import refusing_duplicates
 from core.local_time import DAY
-from core.web.errors import Refusal
+from core.web.names import save_as
 from enrollment.people import memberships
 from enrollment.people.models import Group
 
 
+@transaction.atomic
 def save(group: Group, name: str, actor: object) -> Group:
     require_unlimited(actor)
-    taken = Refusal("duplicate_name", _("Another group has this name."), 409)
-    with refusing_duplicates(taken):
-        if Group.find(name) not in (None, group):
-            raise taken
-        group.name = name
-        group.save()
-        audit.record(actor, audit.Action.CHANGED_GROUP, detail=f"saved group {group.pk}")
+    save_as(group, name, _("Another group has this name."))
+    audit.record(actor, audit.Action.CHANGED_GROUP, detail=f"saved group {group.pk}")
     return group
 
 

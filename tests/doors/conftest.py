@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from attendance import check_ins
 from attendance.models import Place
+from attendance.pay import closing, rules
 from attendance.schedules import changes as shifts
 from attendance.schedules.models import EVERY_DAY, LeaveKind, Shift
 from core.accounts.models import Account, PasswordLink, SetupLink
@@ -70,6 +71,7 @@ class World:
         webhook = Webhook.objects.create(url=f"http://127.0.0.1/{HOSTILE}", events=Event.values)
         check_ins.add(person, "in", now - timedelta(days=2), HOSTILE, HOSTILE)
         check_in = check_ins.add(person, "in", now - timedelta(minutes=1), HOSTILE, HOSTILE)
+        rules.save(group, now.date() - timedelta(days=9), {"daily_overtime_after": 480}, HOSTILE)
         batch = Import.objects.create(state=Import.State.PREVIEW, ignored_columns=[HOSTILE])
         Entry.of(HOSTILE, batch=batch, row=1, reference=f"{HOSTILE}2", groups=[HOSTILE]).save()
         key, key_secret = ApiKey.issue(name=HOSTILE, scopes=Scope.values)
@@ -92,6 +94,7 @@ class World:
             "group": group,
             "place": place,
             "shift": shift,
+            "period": closing.close(now.date() - timedelta(days=9), now.date() - timedelta(days=2), HOSTILE),
             "leave kind": kind,
             "capture": person.captures.get(),
             "recognition": Recognition.objects.get(),

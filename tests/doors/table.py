@@ -72,7 +72,11 @@ TABLE = {
     **each(Call({"GET": SEE, "POST": RECORD}), "api-check-ins api-shifts api-places"),
     "api-shift": Call({"GET": SEE, "PATCH": RECORD, "DELETE": RECORD}, of="shift"),
     **each(Call({"GET": SEE}), "api-timesheet api-register"),
+    "api-pay-rules": Call({"GET": SEE, "POST": RECORD}, of="group"),
+    "api-closed-periods": Call({"GET": SEE}),
     # Viewers
+    **each(Page(VIEWERS), "workday pay-rules month-end pay-period export-payroll"),
+    "late-entries": Page(VIEWERS, of="period"),
     **each(
         Page(VIEWERS), "today timesheet register entries incomplete-entries shifts roll-call roll-call-ticks"
     ),
@@ -97,7 +101,10 @@ TABLE = {
     **each(Page(OPERATORS, of="capture"), "capture-image delete-capture"),
     **each(Page(OPERATORS, of="recognition"), "history-entry history-image add-missed-face"),
     **each(Page(OPERATORS, of="import"), "one-import import-photo"),
+    "group-pay-rules": Page(OPERATORS, of="group"),
+    "close-period": Page(OPERATORS),
     # Administrators
+    "reopen-period": Page(ADMINISTRATORS, of="period"),
     **each(
         Page(ADMINISTRATORS),
         "settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import astuple
+from operator import attrgetter
 
 from django.utils.translation import gettext as _
 
@@ -17,14 +18,15 @@ from core.web.spreadsheets import Row
 
 def days(period: Period, sheets: Iterable[Sheet]) -> Table:
     header = [_("Name"), _("Reference"), _("Date"), _("First in"), _("Last out"), _("Minutes"), _("Hours")]
-    header += [_("Status"), _("Minutes late"), _("Note"), *_leave_header()]
+    header += [_("Status"), _("Minutes late"), _("Note"), *_leave_header(), *_pay_header()]
     marks, incomplete = labels(Status), _("A check-in or check-out is missing")
     rows = (
         (
             *(sheet.person.name, sheet.person.reference, when),
-            *(local(day.first_in, period.zone), local(day.last_out, period.zone), day.minutes, day.hours),
+            *(local(at, (day.closed or period).zone) for at in (day.first_in, day.last_out)),
+            *(day.minutes, day.hours),
             *(marks[day.status], day.minutes_late or None, incomplete if day.incomplete else None),
-            *_leave_cells(day.leave),
+            *(*_leave_cells(day.leave), *day.figures),
         )
         for sheet in sheets
         for when, day in sheet.days.items()
@@ -42,16 +44,33 @@ def totals(period: Period, sheets: Iterable[Sheet]) -> Table:
     }
     header = [_("Name"), _("Reference"), _("From"), _("To"), _("Minutes"), _("Hours"), *counted.values()]
     header += [_("Shifts present"), _("Shifts late"), _("Shifts left early"), _("Shifts absent")]
-    header += [_("Shifts excused"), _("Attendance (%)"), *_leave_header()]
+    header += [_("Shifts excused"), _("Attendance (%)"), *_leave_header(), *_pay_header()]
     rows = (
         (
             *(sheet.person.name, sheet.person.reference, period.first, period.last),
             *(sheet.minutes, sheet.hours, *map(sheet.counts.get, counted)),
-            *(*astuple(sheet.tally), sheet.tally.percentage, *_leave_cells(sheet.leave)),
+            *(*astuple(sheet.tally), sheet.tally.percentage, *_leave_cells(sheet.leave), *sheet.figures),
         )
         for sheet in sheets
     )
     return Table(f"totals-{period.first}-{period.last}", header, rows)
+
+
+def payroll(period: Period, sheets: Iterable[Sheet]) -> Table:
+    """Its last columns are the kinds of leave in the sheets, since today's list would change a closed one."""
+    header = [_("Name"), _("Reference"), _("From"), _("To"), _("Minutes"), *_pay_header(), _("Hours")]
+    header += [_("Paid hours"), _("Overtime hours"), _("Night hours"), _("Public holiday hours")]
+    header += [_("Days present"), _("Days absent"), _("Days excused"), _("Days to correct")]
+    people = []
+    for sheet in sheets:
+        minutes = sheet.minutes, *sheet.figures
+        row = (sheet.person.name, sheet.person.reference, period.first, period.last, *minutes)
+        days = map(sheet.counts.get, ("present", "absent", "excused", "incomplete"))
+        people.append(((*row, *map(decimal_hours, minutes), *days, *_paid_and_not(sheet.leave)), sheet.leave))
+    kinds = sorted({kind for _row, own in people for kind in own}, key=attrgetter("pk"))
+    header += [*_leave_header()[1:], *(_("Days of leave: %(kind)s") % {"kind": kind.label} for kind in kinds)]
+    rows = ((*row, *(own.get(kind, Taken()).days for kind in kinds)) for row, own in people)
+    return Table(f"payroll-{period.first}-{period.last}", header, rows)
 
 
 def register(period: Period, sheets: Iterable[Sheet]) -> Table:
@@ -76,6 +95,11 @@ def leave(year: Period, sheets: Iterable[Sheet]) -> Table:
     return Table(f"leave-{year.first}-{year.last}", header, rows)
 
 
+def _pay_header() -> list[str]:
+    """In the order of `Figures`."""
+    return [_("Paid minutes"), _("Overtime minutes"), _("Night minutes"), _("Public holiday minutes")]
+
+
 def _leave_header() -> list[str]:
     return [_("Leave"), _("Days of paid leave"), _("Hours of paid leave"), _("Days of unpaid leave")]
 
@@ -83,9 +107,13 @@ def _leave_header() -> list[str]:
 def _leave_cells(by_kind: ByKind) -> Row:
     if not by_kind:
         return None, None, None, None
+    return "; ".join(_amounts(by_kind)), *_paid_and_not(by_kind)
+
+
+def _paid_and_not(by_kind: ByKind) -> Row:
     paid = sum((taken for kind, taken in by_kind.items() if kind.paid), Taken())
     unpaid = sum((taken for kind, taken in by_kind.items() if not kind.paid), Taken())
-    return "; ".join(_amounts(by_kind)), paid.days, decimal_hours(paid.minutes), unpaid.days
+    return paid.days, decimal_hours(paid.minutes), unpaid.days
 
 
 def _amounts(by_kind: ByKind) -> list[str]:

@@ -1,0 +1,1 @@
+"""Pay rules, and closing a period so that its figures stay as they are."""
