@@ -1,6 +1,6 @@
 """Who is in an image. The page, the API and the command all call this."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.web.limits import image_slot
 from core.web.problems import explain
@@ -10,22 +10,39 @@ from recognition.limits import as_seen_by
 from recognition.models import GalleryState
 from recognition.pictures import data_url
 from vision import pipeline
-from vision.images import decode
+from vision.decisions import Matcher
+from vision.images import Photo, decode
 
 PREVIEW_SIDE = 1600
+
+
+class Look(NamedTuple):
+    matcher: Matcher
+    photo: Photo
+    sightings: list[pipeline.Sighting]
+    names: dict[int, str]  # of the candidates who are still enrolled
+
+
+def look(file: bytes, origin: history.Origin, *, for_kiosk: bool = False) -> Look:
+    """Judge every face, and log it. Raises `UnusableImageError` for a file that is no image."""
+    state = GalleryState.load()
+    matcher = live_matcher(state, for_kiosk=for_kiosk)
+    with image_slot():
+        photo = decode(file)
+        sightings = pipeline.identify(matcher, photo)
+    names = history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
+    return Look(matcher, photo, sightings, names)
 
 
 def identify(
     file: bytes, origin: history.Origin, caller: object = None, *, preview: bool = False
 ) -> dict[str, Any]:
-    """The reply of `POST /api/v1/identify`. Raises `UnusableImageError` for a file that is no image."""
-    state = GalleryState.load()
-    matcher = live_matcher(state)
-    with image_slot():
-        photo = decode(file)
-        sightings = pipeline.identify(matcher, photo)
-        shown = {"preview": data_url(photo, PREVIEW_SIDE)} if preview else {}
-    names = history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
+    """The reply of `POST /api/v1/identify`."""
+    matcher, photo, sightings, names = look(file, origin)
+    shown = {}
+    if preview:
+        with image_slot():
+            shown["preview"] = data_url(photo, PREVIEW_SIDE)
     return {
         "method": matcher.method.name,
         "threshold": round(matcher.threshold, 4),

@@ -1,20 +1,25 @@
-"""Whether a photo shows the person whom it is claimed to show."""
+"""Whether a photo shows the person whom it is claimed to show, or the one in another photo."""
 
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from core.methods import get_method, has_model_files
 from core.web.errors import Refusal
 from core.web.limits import image_slot
 from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
-from vision.decisions import Decision, Outcome
-from vision.images import decode
-from vision.pipeline import sample_face
+from vision.decisions import Decision, Matcher, Outcome
+from vision.faces import Face
+from vision.images import Photo, decode
+from vision.methods import NEURAL_METHOD, OFFLINE_METHOD
+from vision.methods.base import Method, Sample
+from vision.pipeline import Sighting, identify, sample_face
 from vision.problems import UnusableImageError
 from vision.quality import assess, main_face
+from vision.thresholds import Strictness, default_threshold
 from vision.upright import find_faces
 
 
@@ -27,11 +32,8 @@ def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any
     matcher = live_matcher(state, for_kiosk=True)  # a match opens doors, so it is never lenient
     with image_slot():
         photo = decode(file)
-        face = main_face(find_faces(matcher.method.detector, photo))
-        quality = assess(photo, face)
-        if quality.problem:
-            raise UnusableImageError(quality.problem)
-        samples = [sample_face(matcher.method, photo, face, quality)]
+        face, sample = _one_face(matcher.method, photo)
+    samples = [sample]
     distance = matcher.distance_to(person.pk, samples)
     # An enrolled look-alike who is as near, or nearer, must not pass as them.
     match = matcher.decide(samples).person == person.pk
@@ -51,3 +53,22 @@ def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any
         "box": list(face.box),
         "yaw": round(face.yaw, 1),
     }
+
+
+def compare(source: bytes, target: bytes) -> tuple[Matcher, Face, list[Sighting]]:
+    """The source's one face, and each of the target's judged against it alone. Nothing is stored."""
+    method = get_method(NEURAL_METHOD if has_model_files() else OFFLINE_METHOD)  # the others need a crowd
+    levels = (Strictness.BALANCED, Strictness(GalleryState.load().strictness))
+    threshold = min(default_threshold(method.name, 1, level) for level in levels)
+    with image_slot():
+        face, sample = _one_face(method, decode(source))
+        matcher = Matcher(method, method.fit({1: [sample]}), threshold)
+        return matcher, face, identify(matcher, decode(target))
+
+
+def _one_face(method: Method, photo: Photo) -> tuple[Face, Sample]:
+    face = main_face(find_faces(method.detector, photo))
+    quality = assess(photo, face)
+    if quality.problem:
+        raise UnusableImageError(quality.problem)
+    return face, sample_face(method, photo, face, quality)

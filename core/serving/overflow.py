@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 MAX_PROCESSES = min(CORES - 1, 3)  # each takes about 150 MB
 MAX_QUEUED = 4  # for each; the rest wait in the main process, where an overload is refused
 IDLE_SECONDS = 300
+UPLOAD_TYPES = ("multipart/form-data", "image/", "application/octet-stream")
 
 
 class _Process:
@@ -91,8 +92,8 @@ def middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[
 
 def _is_small_upload(request: HttpRequest) -> bool:
     length = str(request.META.get("CONTENT_LENGTH"))
-    is_form = request.path.startswith("/api/v1/") and request.content_type == "multipart/form-data"
-    return is_form and length.isdecimal() and int(length) <= DEFAULT_BODY_BYTES
+    is_upload = request.path.startswith("/api/v1/") and str(request.content_type).startswith(UPLOAD_TYPES)
+    return is_upload and length.isdecimal() and int(length) <= DEFAULT_BODY_BYTES
 
 
 def _hand_over(process: _Process, request: HttpRequest) -> HttpResponse:

@@ -14,9 +14,9 @@ BODY_LIMIT = "facesite.body_limit"  # tells the server when to stop reading a bo
 
 def admit(request: HttpRequest, view: Any, held: ExitStack) -> None:
     """Raise a `Refusal` if the body is more than this view takes. Its memory is kept in `held`."""
-    limit = DEFAULT_BODY_BYTES
-    if "json" not in (request.content_type or ""):  # parsed, it takes many times its size
-        limit = getattr(getattr(view, "cls", view), "max_body_bytes", limit)
+    # JSON has a limit of its own, since parsed into objects it takes many times its size.
+    kind = "max_json_bytes" if "json" in (request.content_type or "") else "max_body_bytes"
+    limit = getattr(getattr(view, "cls", view), kind, DEFAULT_BODY_BYTES)
     request.META[BODY_LIMIT] = limit
     length = str(request.META.get("CONTENT_LENGTH") or 0)
     if not (length.isascii() and length.isdecimal()):

@@ -107,7 +107,8 @@ def caller_slot(request: HttpRequest) -> AbstractContextManager[None]:
 
 
 def post_slot(environ: dict[str, Any]) -> AbstractContextManager[None]:
-    caller = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE") or environ["PATH_INFO"]
+    names = ("HTTP_AUTHORIZATION", "HTTP_X_API_KEY", "HTTP_COOKIE", "PATH_INFO")
+    caller = next(filter(None, map(environ.get, names)), "")
     return _posts.take(caller, 1, _too_many_at_once)
 
 

@@ -1,7 +1,8 @@
 """Identify and verify. For speed, the serializers only describe the replies."""
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -10,6 +11,7 @@ from rest_framework.views import APIView
 
 from core.api.fields import ImageSerializer, NamedSerializer
 from core.api.models import Scope
+from core.api.parsers import BytesParser, ImageParser
 from core.web.limits import takes_image
 from core.web.uploads import uploaded_image
 from enrollment.people.filters import visible_people
@@ -62,17 +64,20 @@ class VerificationSerializer(_MeasuredSerializer):
 @takes_image
 class Identify(APIView):
     scopes = {"POST": Scope.IDENTIFY}
-    parser_classes = [MultiPartParser]
+    parser_classes = [MultiPartParser, ImageParser, BytesParser]
 
     @extend_schema(
         operation_id="identify",
         summary="Say who is in an image",
-        description="It is logged in the history, but is never a check-in.",
-        request=FrameSerializer,
+        description="It is logged in the history, but is never a check-in. The body may also be "
+        "the image itself, as any `image/` type or as `application/octet-stream`.",
+        request={MultiPartParser.media_type: FrameSerializer, BytesParser.media_type: OpenApiTypes.BINARY},
+        parameters=[OpenApiParameter("stream", description="In place of the form's field.")],
         responses=IdentificationSerializer,
     )
     def post(self, request: Request) -> Response:
-        origin = Origin(Recognition.Source.API, str(request.auth), request.POST.get("stream", ""))
+        stream = request.POST.get("stream") or request.query_params.get("stream", "")
+        origin = Origin(Recognition.Source.API, str(request.auth), stream)
         return Response(identify(uploaded_image(request), origin, request.auth))
 
 

@@ -47,3 +47,13 @@ def test_verify_matches_only_the_person_asked_about(api, enroll):
 def test_verify_needs_someone_who_is_enrolled(api):
     person = Person.objects.create(name="Grace Hopper")
     assert error_of(send_image(api, f"people/{person.pk}/verify", HOPPER)) == (409, "not_enrolled")
+
+
+def test_identify_takes_the_image_itself_as_its_body(api, enroll):
+    person = enroll("Grace Hopper", HOPPER)
+    large = HOPPER.read_bytes() + bytes(3 * 2**20)
+    for media_type in ("image/jpeg", "application/octet-stream"):
+        reply = api.post("/api/v1/identify?stream=door", large, media_type)
+        assert [face["person"]["id"] for face in reply.json()["faces"]] == [person.pk]
+    assert person.recognitions.count() == 1
+    assert api.post("/api/v1/identify", b"words", "image/png").json()["code"] == "not_an_image"
