@@ -39,8 +39,10 @@ OWN_APPS = [
     "recognition.lab",
     "attendance",
     "devices",
+    "attendance.my_hours",
     "devices.kiosks",
     "integrations.webhooks",
+    "integrations.mail",
     "privacy",
 ]
 INSTALLED_APPS = [

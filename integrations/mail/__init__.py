@@ -1,0 +1,1 @@
+"""E-mail: links for people, and alerts for administrators."""
