@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
+# It pins a requests-toolbelt that no longer imports, so the extra "test" brings a newer one.
+SDK := --no-deps compreface-sdk
 INPUTS := pyproject.toml constraints.txt
 
 .PHONY: run test test-long test-lowest lint bench fit catalogs
@@ -18,6 +20,7 @@ test-lowest: .venv/.has-test
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip compile --quiet --resolution lowest-direct --no-deps --only-binary :all: pyproject.toml -o .venv-lowest/pins.txt
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-lowest -c .venv-lowest/pins.txt -e '.[test]'
+	$(BIN)/uv pip install --quiet --python .venv-lowest -c constraints.txt $(SDK)
 	.venv-lowest/bin/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/.has-lint
@@ -46,7 +49,7 @@ $(BIN)/python:
 	@$(INSTALL) -e . && touch $@
 
 .venv/.has-test: $(INPUTS) | $(BIN)/python
-	$(INSTALL) -e '.[test]' && touch $@ .venv/.has-run
+	$(INSTALL) -e '.[test]' && $(INSTALL) $(SDK) && touch $@ .venv/.has-run
 
 .venv/.has-lint: $(INPUTS) | $(BIN)/python
-	$(INSTALL) -e '.[test,lint]' && touch $@ .venv/.has-test .venv/.has-run
+	$(INSTALL) -e '.[test,lint]' && $(INSTALL) $(SDK) && touch $@ .venv/.has-test .venv/.has-run

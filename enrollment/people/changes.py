@@ -72,8 +72,8 @@ def confirm_held(person: Person, actor: object) -> None:
 
 def has_another_face(person: Person, other: Person) -> bool:
     """Whether `person` is recognised by a face that is not `other`'s. They are then two people."""
-    own = enrolled_face(person.pk).live
-    return bool(own) and not showing(enrolled_face(other.pk).captures, own)
+    own, others = enrolled_face(person.pk).live, enrolled_face(other.pk).captures
+    return bool(own and others) and not showing(others, own)
 
 
 def lost_in_merge(source: Person, target: Person) -> list[str]:

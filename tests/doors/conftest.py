@@ -25,6 +25,7 @@ from enrollment.importing.models import Entry, Import
 from enrollment.models import Consent, ConsentSettings, Invitation, WithdrawalLink
 from enrollment.people import changes
 from enrollment.people.models import Person
+from integrations.compreface.examples import image_id
 from integrations.webhooks.models import Delivery, Event, Webhook
 from privacy.models import FaceUse
 from recognition.history import Origin
@@ -140,6 +141,8 @@ class World:
             "pk": self.rows[door.of].pk,
             "capture": self.rows["capture"].pk,
             "person": self.rows["person"].pk,
+            "subject": self.rows["person"].name.splitlines()[0],
+            "example": image_id(self.rows["capture"].pk),
             "token": token,
             "receipt": token,
         }

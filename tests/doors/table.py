@@ -27,6 +27,10 @@ class Call:
     of: str = "person"
 
 
+class CompreFaceCall(Call):
+    """It refuses a missing or unknown key as CompreFace does, and is not in our OpenAPI document."""
+
+
 READ, WRITE, ERASE = "people:read", "people:write", "people:erase"
 SEE, RECORD = "attendance:read", "attendance:write"
 
@@ -74,6 +78,18 @@ TABLE = {
     **each(Call({"GET": SEE}), "api-timesheet api-register"),
     "api-pay-rules": Call({"GET": SEE, "POST": RECORD}, of="group"),
     "api-closed-periods": Call({"GET": SEE}),
+    "compreface-subjects": CompreFaceCall({"GET": READ, "POST": WRITE, "DELETE": ERASE}),
+    "compreface-subject": CompreFaceCall({"PUT": WRITE, "DELETE": ERASE}),
+    "compreface-examples": CompreFaceCall({"GET": READ, "POST": WRITE, "DELETE": WRITE}),
+    "compreface-some-examples": CompreFaceCall({"POST": WRITE}),
+    "compreface-example": CompreFaceCall({"DELETE": WRITE}),
+    **each(
+        CompreFaceCall({"POST": "identify"}),
+        "compreface-verify compreface-recognize compreface-detect compreface-compare",
+    ),
+    **each(
+        Page(), "compreface-image compreface-static-image compreface-embeddings compreface-compare-embeddings"
+    ),
     # Viewers
     **each(Page(VIEWERS), "workday pay-rules month-end pay-period export-payroll"),
     "late-entries": Page(VIEWERS, of="period"),

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from core.api.models import ApiKey, Scope
 from tests.doors.conftest import all_routes, bearer, routes
-from tests.doors.table import ANYONE, KEYS, OPERATORS, TABLE, Call
+from tests.doors.table import ANYONE, KEYS, OPERATORS, TABLE, Call, CompreFaceCall
 
 # These answer 404 without an open upload, a kept unknown face, or --lan.
 NEED_MORE_THAN_THE_WORLD = {
@@ -18,10 +18,17 @@ NEED_MORE_THAN_THE_WORLD = {
 }
 
 
+def lacks_a_key(reply, door):
+    if not isinstance(door, CompreFaceCall) or reply.status_code not in (400, 404):
+        return False
+    return (reply.status_code, reply.json()["code"]) in ((400, 20), (404, 10))
+
+
 def is_refusal(reply, door):
     to_login = reply.status_code == 302 and reply["Location"].startswith(("/login?", "/kiosk/pair"))
     return (
         to_login
+        or lacks_a_key(reply, door)
         or reply.status_code in (401, 403)
         or (reply.status_code == 404 and getattr(door, "link", ""))
     )
@@ -126,7 +133,8 @@ def test_each_call_needs_its_own_scope(world):
 def test_no_page_takes_a_post_from_another_site(world):
     for route in routes():
         client = world.client("administrator", enforce_csrf_checks=True)
-        assert call(world, client, "POST", world.path(route)).status_code in (401, 403), route.name
+        reply = call(world, client, "POST", world.path(route))
+        assert reply.status_code in (401, 403) or lacks_a_key(reply, TABLE[route.name]), route.name
 
 
 def test_opening_a_page_changes_nothing(world):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from tests.doors.conftest import HOSTILE, routes
-from tests.doors.table import TABLE
+from tests.doors.table import TABLE, CompreFaceCall
 from tests.faces import HOPPER
 
 AWKWARD = [
@@ -150,6 +150,8 @@ def calls_of(world):
     likely |= {"from": "2026-03-02", "to": "2026-03-03"}
     for route in routes():
         path = world.path(route)
+        if isinstance(TABLE[route.name], CompreFaceCall):  # their own tests send them bad input
+            continue
         if route.name.startswith("api-kiosk"):
             yield "kiosk", "POST", path, KIOSK_BODY
         for method in getattr(TABLE[route.name], "scopes", ()):

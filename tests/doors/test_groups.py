@@ -40,6 +40,7 @@ OUTSIDER_ID = 87650400  # and each tenth id after it
 SECRET_WORD = "Zebedee"  # in the name and reference of each outsider, and in their group's and shift's names
 NAMES, IDS = re.compile(SECRET_WORD, re.IGNORECASE), re.compile(rf"\b{OUTSIDER_ID // 100}\d0\b")
 
+EVERYONES = {"period"}  # rows of the whole site, whose pages show each caller their own people
 # A face that is shown to them is logged as whom it is, for those who may know.
 LOGGED = re.compile('INSERT INTO "(recognition_recognition|webhooks_delivery)')
 
@@ -149,7 +150,7 @@ def test_asking_for_another_group_finds_nothing_and_changes_nothing(school):
     faults, fields = [], school.fields()
     for route, method, caller in school.tries():
         path, client = school.world.path(route), school.clients[caller]
-        by_id = "<int:" in str(route.pattern)
+        by_id = bool(route.pattern.converters) and TABLE[route.name].of not in EVERYONES
         query = {} if by_id else fields | dict.fromkeys(("from", "to"), fields["date"])
         reply = school.send(client, route, method, f"{path}?{urlencode(query)}", fields)
         found = {
