@@ -97,6 +97,11 @@ class Face:
         return round(math.atan2(-across, down) / (math.pi / 2)) % 4
 
 
+class Survey(NamedTuple):
+    faces: list[Face]
+    blank: bool = False  # nothing in the photo is even a little like a face, at any turn
+
+
 class Detector(Protocol):
     """Safe to share between threads."""
 
@@ -104,6 +109,9 @@ class Detector(Protocol):
 
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
         """The faces in the photo, largest first."""
+
+    def survey(self, photo: Photo) -> Survey:
+        """The same search for all faces, with what it says about the photo."""
 
     def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
         """Cheaply, what may be faces in at least these regions. Only boxes and confidences are to be used."""

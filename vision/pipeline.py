@@ -75,7 +75,8 @@ def _central_face(detector: Detector, crop: Photo) -> Face | None:
 def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> list[Sighting]:
     """A decision for every face, largest first. A frame that is searched for near faces is not turned."""
     detector = matcher.method.detector
-    faces = find_faces(detector, photo) if search is Search.ALL else detector.detect(photo, search)
+    still = search is Search.ALL
+    faces = find_faces(detector, photo, may_be_empty=True) if still else detector.detect(photo, search)
     if len(faces) > MAX_FACES:
         raise UnusableImageError(Problem.TOO_MANY_FACES)
     return sight(matcher, photo, faces)

@@ -10,6 +10,7 @@ from vision.faces import Box, Detector, Face, Search
 from vision.images import Photo, Pixels, turn
 
 CLEAR = 0.87  # confidence; with less, a pattern in the backdrop could turn a photo that has no face
+FRAME_PIXELS = range(320 * 240, 1920 * 1088 + 1)
 
 
 class TurnedPhoto(Photo):
@@ -45,13 +46,18 @@ class TurnedPhoto(Photo):
         return replace(face, box=box, landmarks=(face.landmarks @ rotation + shift).astype(np.float32))
 
 
-def find_faces(detector: Detector, photo: Photo) -> list[Face]:
-    """The faces at whichever quarter turn they stand upright, in the coordinates of the photo as it is."""
-    faces = detector.detect(photo)
+def find_faces(detector: Detector, photo: Photo, *, may_be_empty: bool = False) -> list[Face]:
+    """The faces at whichever quarter turn they stand upright, in the coordinates of the photo as it is.
+
+    With `may_be_empty`, a photo of a camera frame's size is not searched in full for small, sideways faces.
+    """
+    faces, blank = detector.survey(photo)
+    hasty = may_be_empty and photo.width * photo.height in FRAME_PIXELS
     likelier = _likelier_turns({0: faces})
-    if not likelier and not any(face.sure for face in faces):
-        glances = {turns: detector.detect(TurnedPhoto(photo, turns), Search.GLANCE) for turns in (1, 2, 3)}
-        likelier = _likelier_turns({0: faces} | glances)
+    if not (likelier or any(face.sure for face in faces) or (blank and hasty)):
+        search = Search.GLANCE if faces or hasty else Search.ALL
+        others = {turns: detector.detect(TurnedPhoto(photo, turns), search) for turns in (1, 2, 3)}
+        likelier = _likelier_turns({0: faces} | others)
     for turned in (TurnedPhoto(photo, turns) for turns in likelier):
         found = detector.detect(turned)
         if any(face.confidence >= CLEAR for face in found) and _uprightness(found) > _uprightness(faces):

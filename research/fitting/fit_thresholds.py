@@ -19,7 +19,7 @@ from research.evaluation.datasets import Layout, open_dataset, pose_protocol
 from research.evaluation.pose import split_in_half
 from research.evaluation.trials import Trial, enroll_shots, probe_shots
 from vision.decisions import Matcher
-from vision.faces import Detector, Face, Search
+from vision.faces import Detector, Face, Search, Survey
 from vision.images import Photo
 from vision.methods import METHODS
 from vision.methods.base import Array, CannotTrainError, Method, Sample, SamplesByPerson
@@ -75,6 +75,9 @@ class RememberingDetector:
         if key not in self._found:
             self._found[key] = self._detect(photo, search)
         return self._found[key]
+
+    def survey(self, photo: Photo) -> Survey:
+        return Survey(self.detect(photo))
 
 
 @cache

@@ -36,7 +36,7 @@ class Example:
 
 def examples_of(network: YuNetNetwork, shot: Shot, random: np.random.Generator) -> Iterator[Example]:
     photo = shot.photo()
-    places = search_photo(network, photo, Search.NEAR)
+    places, _ = search_photo(network, photo, Search.NEAR)
     look = look_closely(network, photo, places[0].shape) if places else None
     if look is None:
         return

@@ -62,9 +62,11 @@ def test_boxes_are_where_the_faces_are_in_the_photo_as_it_was_sent(turns):
         assert TurnedPhoto(Photo(group), turns).turn_back(face).box.overlap(expected.box) > 0.9
 
 
-def test_an_upright_photo_is_searched_once():
+def test_an_upright_photo_and_a_blank_frame_are_searched_once():
     detector = Mock(wraps=method().detector)
-    assert len(find_faces(detector, photo(HOPPER))) == detector.detect.call_count == 1
+    assert len(find_faces(detector, photo(HOPPER))) == 1
+    assert find_faces(detector, Photo(np.full((480, 640, 3), 128, np.uint8)), may_be_empty=True) == []
+    assert [call[0] for call in detector.method_calls] == ["survey", "survey"]
 
 
 @pytest.mark.parametrize("name", ["coffee.png", "rocket.jpg", "brick.png", "chelsea.png", "coins.png"])

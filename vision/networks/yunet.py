@@ -40,6 +40,7 @@ class Hits:
     scores: Floats  # 0 to 1
     shapes: Floats  # hits x 7 x 2
     features: list[Floats]  # FEATURE_MAPS, each 64 x rows x columns
+    best: float  # the highest score, even if it was too low for a hit
 
 
 class YuNetNetwork:
@@ -56,7 +57,7 @@ class YuNetNetwork:
         offsets = outputs[found, 2:].reshape(-1, 7, 2)
         shapes = offsets + corners[found]
         shapes[:, SIZE] = np.exp(offsets[:, SIZE])
-        return Hits(scores[found], shapes * strides[found], features)
+        return Hits(scores[found], shapes * strides[found], features, float(scores.max()))
 
 
 @lru_cache(maxsize=32)

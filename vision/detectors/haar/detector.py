@@ -10,7 +10,7 @@ from vision.detectors.haar.alignment import cut_face
 from vision.detectors.haar.cascades import Hit, scan, scan_leaning, second_look, smallest_face
 from vision.detectors.haar.pyramid import Pyramid
 from vision.detectors.haar.shape import SPANS, Shape, ShapeModel, mean_shape
-from vision.faces import Box, Face, Region, Search, View
+from vision.faces import Box, Face, Region, Search, Survey, View
 from vision.images import Photo, Pixels
 
 FACE_PIXELS = 48  # across the smallest face, for refining it
@@ -53,6 +53,10 @@ class HaarDetector:
             findings = self._merge(pyramid, hits + _tight_crops(photo))
         faces = [_face(photo, finding) for finding in findings]
         return sorted((face for face in faces if face.box.area), key=lambda face: -face.box.area)
+
+    def survey(self, photo: Photo) -> Survey:
+        """A cascade shows no trace of a face on its side, so no photo is known to be blank."""
+        return Survey(self.detect(photo))
 
     def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
         """The cascades have no cheaper first step."""

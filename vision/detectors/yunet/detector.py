@@ -9,7 +9,7 @@ from vision.detectors.yunet.look import Look, look_closely, take_as_found
 from vision.detectors.yunet.scan import scan_regions
 from vision.detectors.yunet.search import Place, search_photo
 from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw
-from vision.faces import Box, Face, Region, Search, View
+from vision.faces import Box, Face, Region, Search, Survey, View
 from vision.images import Photo, Pixels
 from vision.networks.published import Floats
 from vision.networks.sface_layers import SIDE
@@ -33,16 +33,19 @@ class YuNetDetector:
         self._yaw_coefficients = np.load(COEFFICIENTS)
 
     def detect(self, photo: Photo, search: Search = Search.ALL) -> list[Face]:
+        return self.survey(photo, search).faces
+
+    def survey(self, photo: Photo, search: Search = Search.ALL) -> Survey:
         faces: list[Face] = []
         # Largest first: at a fine scale, part of a face can pass for a smaller face.
-        places = search_photo(self._network, photo, search)
+        places, trace = search_photo(self._network, photo, search)
         for place in sorted(places, key=lambda place: -place.shape[SIZE].prod()):
             if not _is_new(_box(place.shape, photo), faces):
                 continue
             face = self._face(photo, place)
             if face and _is_new(face.box, faces):
                 faces.append(face)
-        return sorted(faces, key=lambda face: -face.box.area)
+        return Survey(sorted(faces, key=lambda face: -face.box.area), blank=not trace)
 
     def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
         faces: list[Face] = []

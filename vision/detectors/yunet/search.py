@@ -13,6 +13,7 @@ from vision.networks.yunet import CENTRE, SIZE, Hits, YuNetNetwork, moved
 
 LEAST_SCORE = 0.2  # generous, because the close look decides
 SURE_SCORE = 0.85
+TRACE_SCORE = 0.1  # what even a face on its side scores
 GLANCE_SCALE, GLANCE_SCORE = 0.4, 0.5  # a glance is only after faces that are plainly upright
 MOST_HITS, MOST_PLACES = 6000, 400  # twice the faces that a photo may have
 
@@ -33,18 +34,20 @@ class Place(NamedTuple):
     shape: Floats  # only rough
 
 
-def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> list[Place]:
-    """Where faces may be, the likeliest first."""
-    scores, shapes = [], []
+def search_photo(network: YuNetNetwork, photo: Photo, search: Search) -> tuple[list[Place], bool]:
+    """Where faces may be, the likeliest first, and whether there is a trace of one."""
+    scores, shapes, trace = [], [], False
+    least = GLANCE_SCORE if search is Search.GLANCE else LEAST_SCORE
     scale = _first_scale(photo, search)
     while True:
         pixels = photo.pixels(scale)
         for x, y, tile in tiles(pixels):
-            hits = network.find(tile, GLANCE_SCORE if search is Search.GLANCE else LEAST_SCORE)
+            hits = network.find(tile, least)
+            trace |= hits.best >= TRACE_SCORE
             scores.append(hits.scores)
             shapes.append(moved(hits.shapes, np.array([[1, 0, x], [0, 1, y]]) / scale))
         if search is Search.NEAR or not _may_hide_a_large_face(pixels, hits):
-            return distinct(np.concatenate(scores), np.concatenate(shapes))
+            return distinct(np.concatenate(scores), np.concatenate(shapes)), trace
         scale /= SCALE_STEP
 
 
@@ -59,7 +62,7 @@ def _first_scale(photo: Photo, search: Search) -> float:
 def _may_hide_a_large_face(pixels: Pixels, hits: Hits) -> bool:
     """YuNet is rated for faces of up to 300 pixels, but may miss a smaller one that fills the image."""
     longest = max(pixels.shape[:2])
-    return longest > FRAME_SIDE or (longest > LAST_SIDE and hits.scores.max(initial=0) < SURE_SCORE)
+    return longest > FRAME_SIDE or (longest > LAST_SIDE and hits.best < SURE_SCORE)
 
 
 def tiles(pixels: Pixels) -> Iterator[tuple[int, int, Pixels]]:
