@@ -1,5 +1,6 @@
 """Taking photos in, and taking captures away. `enrollment.tasks` does the work in between."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from core.accounts import audit
 from core.jobs.queue import Priority, enqueue
+from core.methods import chosen_method
 from core.web.errors import Refusal
 from enrollment import signals
 from enrollment.models import ARRIVING_STATES, PENDING_STATES, Batch, Capture, State, WithdrawalLink
@@ -16,6 +18,8 @@ from enrollment.people.models import Person
 from enrollment.tasks import process_capture, review_captures
 from vision.crops import storable
 from vision.images import decode
+from vision.sweep import FILMED_RATE, filmed_poses
+from vision.video import SHORT_SECONDS, is_video, read_video
 
 MAX_CAPTURES = 1000
 MAX_FILE_NAME = Capture._meta.get_field("file_name").max_length
@@ -31,6 +35,15 @@ class Upload:
     def of(cls, file: bytes, pose: int | None = None, file_name: str = "") -> "Upload":
         """Scaled down and without metadata. Raises `UnusableImageError` for a file that is no image."""
         return cls(storable(decode(file)), pose, file_name)
+
+    @classmethod
+    def all_in(cls, file: bytes, file_name: str = "") -> list["Upload"]:
+        """A photo, or the frame for each pose that a video of a head turn shows, the most frontal first."""
+        if not is_video(file):
+            return [cls.of(file, file_name=file_name)]
+        frames = read_video(io.BytesIO(file), FILMED_RATE, SHORT_SECONDS)
+        poses = filmed_poses(chosen_method().detector, (frame.photo for frame in frames))
+        return [cls(poses[pose], pose) for pose in sorted(poses, key=abs)]
 
 
 @transaction.atomic

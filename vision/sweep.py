@@ -1,21 +1,23 @@
 """Guided capture: from one continuous turn of the head to the best frame for each pose.
 
-Nothing is kept here. The caller holds the frames, and hands each `Guidance.sweep` back with the next one.
+For a live turn, the caller holds the frames, and hands each `Guidance.sweep` back with the next.
 Measured yaw is noisy and falls short at wide angles, so poses are not fixed slots: after every frame, the
 readings are assigned to the poses afresh, in order.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from vision.faces import POSES, Detector, Search
+from vision.faces import POSES, Detector, Face, Search
 from vision.hints import REMEDIES, Hint, is_near
-from vision.images import Photo
+from vision.images import Photo, encode_jpeg
 from vision.problems import Problem, UnusableImageError
-from vision.quality import assess, main_face
+from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
+from vision.upright import find_faces
 
 # All in degrees of measured yaw.
 TOLERANCE = 22  # between a pose and the frame that fills it
@@ -27,6 +29,7 @@ TOO_FAST = 28  # from one frame to the next
 QUALITY_WORTH = 15  # what the best quality is worth against the worst
 
 DARK_ROOM = 40  # grey level; with nothing brighter in view, the dark is why no face is found
+FILMED_RATE, FILMED_SIDE = 15, 1280  # a video is read at so many frames a second, and this size at most
 MAX_READINGS = int(180 / SAME_VIEW) + 1
 
 
@@ -66,10 +69,43 @@ def _read(detector: Detector, photo: Photo, frame: int) -> Reading:
     if not faces and np.percentile(photo.pixels(0.125), 95) < DARK_ROOM:
         raise UnusableImageError(Problem.DARK)
     face = main_face(faces)
-    quality = assess(photo, face)
-    if problem := quality.problem if is_near(photo, face) else Problem.TOO_SMALL:
-        raise UnusableImageError(problem)
+    if not is_near(photo, face):
+        raise UnusableImageError(Problem.TOO_SMALL)
+    return _reading(frame, face, assess(photo, face))
+
+
+def _reading(frame: int, face: Face, quality: Quality) -> Reading:
+    if quality.problem:
+        raise UnusableImageError(quality.problem)
     return Reading(frame, round(face.yaw, 1), round(quality.score, 3))
+
+
+def filmed_poses(detector: Detector, frames: Iterable[Photo]) -> dict[int, bytes]:
+    """The JPEG that fills each pose of a filmed turn, or `UnusableImageError` with the reason for none.
+
+    Nobody can be asked to come closer, so a face counts at any size at which a photo's would.
+    """
+    sweep, poses, usable = Sweep(), {}, 0
+    kept: dict[int, bytes] = {}
+    problems: Counter[Problem] = Counter()
+    for frame, whole in enumerate(frames):
+        photo = Photo(whole.within(FILMED_SIDE))
+        try:
+            face = main_face(find_faces(detector, photo, may_be_empty=True))
+            step = follow(sweep, _reading(frame, face, assess(photo, face, MIN_ENROLLED_SIZE)))
+        except UnusableImageError as error:
+            problems[error.problem] += 1
+            continue
+        sweep, poses, usable = step.sweep, step.poses, usable + 1
+        kept = {one.frame: kept.get(one.frame) or encode_jpeg(photo.pixels()) for one in sweep.readings}
+        if step.hint is Hint.DONE:
+            break
+    if problems[Problem.SEVERAL_FACES] > usable:  # who is alone for a moment need not be the person meant
+        raise UnusableImageError(Problem.SEVERAL_FACES)
+    if not poses:
+        del problems[Problem.NO_FACE]  # what is wrong with a face says more
+        raise UnusableImageError(max(problems, key=problems.__getitem__, default=Problem.NO_FACE))
+    return {pose: kept[reading.frame] for pose, reading in poses.items()}
 
 
 def follow(before: Sweep, reading: Reading) -> Guidance:

@@ -17,6 +17,7 @@ from enrollment import captures
 from enrollment.models import ACCEPTED_STATES, PENDING_STATES, REJECTED_STATES, Batch, Capture
 from enrollment.people.filters import visible_people
 from enrollment.people.models import Person
+from vision.video import SHORT_SECONDS
 
 STATUSES = {"pending": PENDING_STATES, "accepted": ACCEPTED_STATES, "rejected": REJECTED_STATES}
 STATUS_CHOICES = [(status, status.title()) for status in STATUSES]
@@ -63,19 +64,22 @@ class Captures(_OfPerson, generics.ListAPIView):
 
     @extend_schema(
         operation_id="add_capture",
-        summary="Add a photo of a person",
-        description="It is stored at once, then accepted or rejected, and goes live with no further call.",
+        summary="Add a photo of a person, or a video of their head turning",
+        description="It is stored at once, then accepted or rejected, and goes live with no further call. "
+        f"A video of up to {SHORT_SECONDS} seconds gives a capture for each pose in it, and is not kept. "
+        "The reply is then the most frontal capture.",
         request=ImageSerializer,
         responses={202: CaptureSerializer},
     )
     def post(self, request: Request, pk: int) -> Response:
         person, file = self.get_person(), uploaded_image(request)
         with image_slot():
-            upload = captures.Upload.of(file, file_name=str(request.FILES.get("image", "")))
+            uploads = captures.Upload.all_in(file, str(request.FILES.get("image", "")))
         with transaction.atomic():
-            [capture] = captures.submit(person, [upload], Batch.Source.API)
-            audit.record(request.auth, audit.Action.CHANGED_CAPTURES, pk, f"added capture {capture.pk}")
-        return Response(CaptureSerializer(capture).data, status=202)
+            added = captures.submit(person, uploads, Batch.Source.API)
+            for capture in added:
+                audit.record(request.auth, audit.Action.CHANGED_CAPTURES, pk, f"added capture {capture.pk}")
+        return Response(CaptureSerializer(added[0]).data, status=202)
 
 
 @extend_schema_view(

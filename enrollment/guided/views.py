@@ -1,5 +1,6 @@
 """Consent, the guided turn and the upload. Nothing of a face is stored before the upload."""
 
+from itertools import zip_longest
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -35,6 +36,7 @@ from vision.faces import POSES
 from vision.images import MAX_BYTES, decode
 from vision.problems import UnusableImageError
 from vision.sweep import guide
+from vision.video import HEAD_BYTES, SHORT_SECONDS, is_video
 
 MAX_PHOTOS = 20
 
@@ -70,6 +72,7 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
         "existing": len(live),
         "kept": set(live) if "fill" in request.GET and set(live) != set(POSES) else set(),
         "urls": {name: visit.url(f"enroll-{name}") for name in ("consent", "guidance", "captures")},
+        "seconds": SHORT_SECONDS,
         "wording": wording,
         "limits": {"photos": MAX_PHOTOS, "megabytes": MAX_BYTES // 2**20},
         "wording_digest": digest(wording),
@@ -120,12 +123,14 @@ def guidance(request: HttpRequest, visit: Visit) -> HttpResponse:
 @takes_image
 @require_POST
 def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """Take the chosen frames, or photos, all or none. Only a whole guided capture replaces the old ones."""
+    """Take the chosen frames, or photos and a video, all or none. Only a whole guided capture replaces."""
     fields = _cleaned(PosesForm(request.POST))
     files, poses = request.FILES.getlist("image"), fields["pose"]
     if not 1 <= len(files) <= MAX_PHOTOS or len(poses) not in (0, len(files)):
         raise Refusal("image_required", _("Choose between 1 and %d photos.") % MAX_PHOTOS)
-    uploads = [_upload(file, pose) for file, pose in zip(files, poses or [None] * len(files), strict=True)]
+    if sum(map(_is_video, files)) > 1:
+        raise Refusal("one_video", _("Choose one video at most."))
+    uploads = [upload for file, pose in zip_longest(files, poses) for upload in _uploads(file, pose)]
     with transaction.atomic():
         person = _lock(request, visit)
         if person.captures.filter(state__in=PENDING_STATES, batch__receipt__isnull=False).exists():
@@ -148,9 +153,17 @@ def _cleaned(form: Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _upload(file: UploadedFile, pose: int | None) -> Upload:
+def _is_video(file: UploadedFile) -> bool:
+    head = file.read(HEAD_BYTES)
+    file.seek(0)
+    return is_video(head)
+
+
+def _uploads(file: UploadedFile, pose: int | None) -> list[Upload]:
     try:
         with image_slot():
-            return Upload.of(file.read(), pose, (file.name or "") if pose is None else "")
+            if pose is None:
+                return Upload.all_in(file.read(), file.name or "")
+            return [Upload.of(file.read(), pose)]
     except UnusableImageError as error:
         raise Refusal(error.problem, f"{file.name}: {explain(error.problem)}") from error
