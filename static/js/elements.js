@@ -21,10 +21,10 @@ export function complain(words) {
   byId("problem").hidden = !words;
 }
 
-/** The page's `#pick` button opens its hidden `#photo` input. @param {(photo: File) => unknown} handle */
-export function onPhotoChosen(handle) {
-  const picker = /** @type {HTMLInputElement} */ (byId("photo"));
-  byId("pick").addEventListener("click", () => picker.click());
+/** A button opens a hidden file input. Both are given by id. @param {(photo: File) => unknown} handle */
+export function onPhotoChosen(handle, button = "pick", input = "photo") {
+  const picker = /** @type {HTMLInputElement} */ (byId(input));
+  byId(button).addEventListener("click", () => picker.click());
   picker.addEventListener("change", () => {
     for (const photo of picker.files ?? []) handle(photo);
     picker.value = ""; // so that the same one can be chosen again

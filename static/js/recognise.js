@@ -3,6 +3,7 @@
 import { Camera, sendFrames } from "./camera.js";
 import { distanceBar, formatDistance } from "./distance.js";
 import { byId, complain, onPhotoChosen, write } from "./elements.js";
+import { drawBoxes } from "./face-boxes.js";
 import { explain, post } from "./request.js";
 
 /**
@@ -93,7 +94,7 @@ async function sendPhoto(image) {
 /** @param {Reply} reply */
 function draw(reply) {
   complain("");
-  byId("boxes").replaceChildren(...reply.faces.map((face) => box(face, reply)));
+  drawBoxes(byId("boxes"), reply, reply.faces.map((face, index) => marked(face, index, reply)));
   byId("faces").replaceChildren(...reply.faces.map((face) => card(face, reply)));
   byId("summary").classList.toggle("visually-hidden", reply.faces.length > 0);
   write(byId("summary"), reply.faces.map(title).join(", ") || gettext("No face was found."));
@@ -111,23 +112,16 @@ function element(tag, ...children) {
   return made;
 }
 
-/** @param {Face} face @param {Reply} reply */
-function box(face, reply) {
+/**
+ * @param {Face} face @param {number} index @param {Reply} reply
+ * @returns {import("./face-boxes.js").Marked}
+ */
+function marked(face, index, reply) {
   const [x, y, width, height] = face.box;
-  const distance = face.distance === null ? "" : ` · ${formatDistance(face.distance)}`;
-  const outline = element("div", element("span", element("bdi", title(face)), distance));
-  outline.className = face.person ? "box known" : "box";
   const left = stage.dataset.showing === "camera" ? reply.width - x - width : x; // the preview is mirrored
-  Object.assign(outline.style, {
-    left: `${(100 * left) / reply.width}%`,
-    top: `${(100 * y) / reply.height}%`,
-    width: `${(100 * width) / reply.width}%`,
-    height: `${(100 * height) / reply.height}%`,
-  });
-  // With these, the label stops at the picture's edges.
-  outline.style.setProperty("--centre", `${(100 * (left + width / 2)) / reply.width}cqw`);
-  outline.style.setProperty("--below", `${100 - (100 * (y + height)) / reply.height}cqh`);
-  return outline;
+  const distance = face.distance === null ? "" : ` · ${formatDistance(face.distance)}`;
+  const labels = [title(face) + distance, title(face), String(index + 1)];
+  return { box: [left, y, width, height], known: Boolean(face.person), labels };
 }
 
 /** @param {Face} face @param {Reply} reply */

@@ -1,0 +1,104 @@
+"""The register from a photo: who is named, with a class's own threshold, and how long a photo takes.
+
+The site is the people of LFW who have a probe, and 13 of Head Pose's. Of each class a quarter stay away, and
+visitors and pupils of other classes take their seats.
+"""
+
+import io
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.frames import TWELVE_MEGAPIXELS
+from benchmarks.harness import Row, interleave, time_row, timer
+from research.evaluation.trials import default_matcher
+from tests.classroom import class_jpeg, class_photo, pan
+from tests.faces import HEADPOSE, LFW, head_pose
+from tests.vision.samples import method, sample_of
+from vision.classroom import ClassMatcher, in_photo, in_video
+from vision.decisions import Matcher
+from vision.faces import POSES
+from vision.images import decode, encode_jpeg
+from vision.pipeline import identify
+from vision.video import read_video
+
+CLASS, AWAY = 32, 8
+SIZES = (26, 32, 48, 80)
+Seats = list[tuple[int | None, Path]]  # whom each photo shows, if they are in the class
+
+
+def run() -> Iterator[Row]:
+    if not HEADPOSE.is_dir():
+        return
+    folders = dict(enumerate(sorted((LFW / "probes").iterdir()), 100))
+    enrolled = {pk: sorted((LFW / "enrolled" / folder.name).iterdir()) for pk, folder in folders.items()}
+    enrolled |= {pk: [head_pose(pk, 1, pose) for pose in POSES] for pk in range(1, 14)}
+    site = default_matcher(method(), {pk: list(map(sample_of, paths)) for pk, paths in enrolled.items()})
+    probes = {pk: min(folder.iterdir()) for pk, folder in folders.items()}
+    classes = {"LFW": list(_lfw_classes(site, probes)), "Head Pose": list(_head_pose_classes(site))}
+    for name, own in classes.items():
+        for face in SIZES:
+            yield Row(f"{name}, faces of {face} pixels", _photos(own, face))
+    for face in (28, 64):
+        yield Row(f"LFW, a pan of 8 seconds, faces of {face} pixels", _pans(classes["LFW"][:2], face))
+    jpeg = class_jpeg(list(probes.values())[:40], 160, TWELVE_MEGAPIXELS)
+    matcher = ClassMatcher.of(site, list(probes)[:40])
+    works = {
+        "identify": lambda: identify(site, decode(jpeg)),
+        "the register": lambda: in_photo(matcher, decode(jpeg)),
+    }
+    times = interleave(*(timer(work, time.perf_counter) for work in works.values()), rounds=5)
+    for name, seconds in zip(works, times, strict=True):
+        yield time_row(f"12 megapixels, 40 faces, {name}", seconds, at_most_ms=1000)
+
+
+def _lfw_classes(site: Matcher, probes: dict[int, Path]) -> Iterator[tuple[ClassMatcher, Seats]]:
+    people, visitors = list(probes), iter(sorted((LFW / "strangers").glob("*/*.jpg")))
+    for start in range(0, len(people), CLASS):
+        members = people[start : start + CLASS]
+        others = [*(next(visitors) for _ in range(12)), *(probes[people[start - n]] for n in range(1, 5))]
+        seats: Seats = [(pk, probes[pk]) for pk in members[AWAY:]]
+        yield ClassMatcher.of(site, members), seats + [(None, path) for path in others]
+
+
+def _head_pose_classes(site: Matcher) -> Iterator[tuple[ClassMatcher, Seats]]:
+    """People 14 and 15 are visitors, and one of the rest is in another class."""
+    for other, pose in enumerate(range(-45, 46, 15), 1):
+        members = [pk for pk in range(1, 14) if pk != other]
+        there = [other, *np.roll(members, other)[3:].tolist(), 14, 15]
+        seats = [(pk if pk in members else None, head_pose(pk, 2, pose, -15)) for pk in there]
+        yield ClassMatcher.of(site, members), seats
+
+
+def _photos(classes: list[tuple[ClassMatcher, Seats]], face: int) -> str:
+    counts = Counter[str]()
+    for matcher, seats in classes:
+        pixels, boxes = class_photo([path for _, path in seats], face, (1920, 1080))
+        seen = in_photo(matcher, decode(encode_jpeg(pixels, 88)))
+        for (person, _), box in zip(seats, boxes, strict=True):
+            one = next((one for one in seen if one.box and one.box.overlap(box) > 0.15), None)
+            counts.update(["pupils" if person else "others"] + ["found"] * bool(one))
+            if one and one.person:
+                counts["named" if one.person == person else "wrong"] += 1
+            elif one and one.guess:
+                counts["offered" if one.guess == person else "misguessed"] += 1
+    return (
+        "{found} faces found of {pupils} pupils and {others} others; {named} named, {wrong} wrongly; "
+        "{offered} right and {misguessed} wrong suggestions"
+    ).format_map(counts)
+
+
+def _pans(classes: list[tuple[ClassMatcher, Seats]], face: int) -> str:
+    pupils = named = wrong = 0
+    seconds = 0.0
+    for matcher, seats in classes:
+        video = pan(class_photo([path for _, path in seats], face, (2560, 720), across=14)[0], 1280, 8, 15)
+        started = time.process_time()
+        names = {one.person for one in in_video(matcher, read_video(io.BytesIO(video)))} - {None}
+        seconds += (time.process_time() - started) / len(classes)
+        there = {person for person, _ in seats if person}
+        pupils, named, wrong = pupils + len(there), named + len(names & there), wrong + len(names - there)
+    return f"{named} of {pupils} pupils named, {wrong} wrongly; {seconds:.1f} s of processor time each"

@@ -1,0 +1,94 @@
+"""Who of one class is in a photo or a panned video. `benchmarks/bench_class.py` measures it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from vision.crops import thumbnail
+from vision.decisions import Decision, Matcher, Outcome, one_face_per_name
+from vision.faces import Box
+from vision.images import Photo
+from vision.methods.base import Sample
+from vision.pipeline import MAX_FACES, sample_faces
+from vision.problems import Problem, UnusableImageError
+from vision.quality import MIN_SIZE, assess
+from vision.thresholds import Strictness, default_threshold
+from vision.tracking import Tracker
+from vision.tracking.scout import SMALLEST
+from vision.upright import find_faces
+from vision.video import Frame
+
+
+class Seen(NamedTuple):
+    portrait: bytes  # an upright JPEG
+    box: Box | None  # None in a video
+    person: int | None
+    guess: int | None  # for the teacher to confirm
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ClassMatcher(Matcher):
+    """Fewer people give a stranger fewer chances, so a class has a wider threshold than its site."""
+
+    site: Matcher
+
+    @classmethod
+    def of(cls, site: Matcher, members: Collection[int]) -> Self:
+        method, gallery = site.method, site.gallery
+        others = set(gallery.people.tolist()) - (set(members) - site.hidden)
+        if not method.incremental:  # its distances depend on everyone that it was trained on
+            return cls(method, gallery, site.threshold, frozenset(others), site=site)
+        own = method.update(gallery, dict.fromkeys(others, ()))
+        usual, wider = (default_threshold(method.name, len(each.people)) for each in (gallery, own))
+        return cls(method, own, site.threshold * wider / usual, site=site)
+
+    def decide(self, samples: Sequence[Sample]) -> Decision:
+        """Someone from another class is nearer to their own face than to any of these."""
+        decision, on_site = super().decide(samples), self.site.decide(samples)
+        if on_site.nearest == decision.nearest:
+            return _unsure(decision) if on_site.outcome is Outcome.NOT_SURE else decision
+        return Decision(Outcome.UNKNOWN) if on_site.person else _unsure(decision)
+
+    def threshold_at(self, strictness: Strictness) -> float:
+        name, people = self.method.name, len(self.gallery.people)
+        return self.threshold * default_threshold(name, people, strictness) / default_threshold(name, people)
+
+
+def in_photo(matcher: ClassMatcher, photo: Photo) -> list[Seen]:
+    faces = find_faces(matcher.method.detector, photo)
+    if len(faces) > MAX_FACES:
+        raise UnusableImageError(Problem.TOO_MANY_FACES)
+    samples = sample_faces(matcher.method, photo, {face: assess(photo, face, SMALLEST) for face in faces})
+    # One look at a small face names strangers several times as often, so it must be closer.
+    strict = replace(matcher, threshold=matcher.threshold_at(Strictness.STRICT))
+    decisions = [
+        (strict if face.box.size < MIN_SIZE else matcher).decide([samples[face]] if face in samples else [])
+        for face in faces
+    ]
+    seen = [
+        Seen(thumbnail(photo, face.box, face.turns), face.box, decision.person, _guess(matcher, decision))
+        for face, decision in zip(faces, one_face_per_name(decisions), strict=True)
+    ]
+    named = {one.person for one in seen}
+    return [one._replace(guess=None) if one.guess in named else one for one in seen]
+
+
+def in_video(matcher: ClassMatcher, frames: Iterable[Frame]) -> list[Seen]:
+    """One for each time that a face came into view clearly."""
+    seen: list[Seen] = []
+    for visit in Tracker(matcher).watch(frames):
+        if len(seen) >= MAX_FACES:
+            raise UnusableImageError(Problem.TOO_MANY_FACES)
+        if visit.samples:
+            portrait = thumbnail(visit.best.photo, visit.best.face_in_photo.box)
+            seen.append(Seen(portrait, None, visit.decision.person, _guess(matcher, visit.decision)))
+    return seen
+
+
+def _unsure(decision: Decision) -> Decision:
+    return replace(decision, outcome=Outcome.NOT_SURE, person=None) if decision.person else decision
+
+
+def _guess(matcher: ClassMatcher, decision: Decision) -> int | None:
+    near = decision.distance is not None and decision.distance <= matcher.threshold_at(Strictness.LENIENT)
+    return decision.nearest if near and not decision.person else None
