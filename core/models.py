@@ -74,6 +74,7 @@ class Site(Singleton):
     awaited_method = models.CharField(max_length=32, blank=True)  # taken up when its model files arrive
     download_failure = models.TextField(blank=True)  # why the model files last failed to arrive
     signing_key = models.CharField(max_length=64, default=get_random_secret_key, editable=False)
+    checklist_hidden = models.BooleanField(default=False, editable=False)
     worker_seen_at = models.DateTimeField(null=True, editable=False)
 
     def __str__(self) -> str:

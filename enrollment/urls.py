@@ -6,6 +6,7 @@ urlpatterns = [
     path("people", views.people_list, name="people"),
     path("people/add", views.edit_person, name="add-person"),
     path("people/<int:pk>", views.person_page, name="person"),
+    path("people/<int:pk>/face.jpg", views.portrait, name="portrait"),
     path("people/<int:pk>/edit", views.edit_person, name="edit-person"),
     path("people/<int:pk>/active", views.set_active, name="set-active"),
     path("people/<int:pk>/held", decisions.decide_held, name="decide-held"),

@@ -10,6 +10,7 @@ from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
 from core.models import Site
 from core.web.attention import matters
+from facesite.checklist import steps_left
 
 Menu = dict[Any, list[tuple[str, Any, Can]]]  # by the heading of each group
 
@@ -66,6 +67,7 @@ def context(request: AccountRequest) -> dict[str, Any]:
         "site": SimpleLazyObject(Site.load),
         "main_menu": lambda: _groups(request, MAIN),
         "settings_menu": lambda: _groups(request, SETTINGS),
+        "steps_left": lambda: steps_left(request),
         "attention": SimpleLazyObject(lambda: _attention(request)),
     }
 

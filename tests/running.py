@@ -158,7 +158,8 @@ class RunningSite:
         page.fill("[name=password1]", PASSWORD)
         page.fill("[name=password2]", PASSWORD)
         page.get_by_role("button", name="Create the account").click()
-        page.wait_for_url("**/people")
+        page.wait_for_url("**/start")
+        page.goto(page.url.replace("/start", "/people"))
 
 
 def create_database(server_url):

@@ -1,5 +1,6 @@
 """The catalogs, and which language each page gets."""
 
+import io
 import re
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import subprocess
 import pytest
 import requests
 from babel.messages import Catalog
+from babel.messages.mofile import read_mo
 from django.urls import reverse
 from django.utils import translation
 
@@ -46,7 +48,15 @@ def test_a_catalog_fits_its_english_and_is_compiled(file):
     catalog = catalogs.read(file)
 
     assert not list(catalogs.mismatched(catalog))
-    assert file.with_suffix(".mo").read_bytes() == catalogs.compiled(catalog), "run `make catalogs`"
+    stored, due = (
+        {
+            one.id if isinstance(one.id, str) else one.id[0]: one.string
+            for one in read_mo(io.BytesIO(mo))
+            if one.id
+        }
+        for mo in (file.with_suffix(".mo").read_bytes(), catalogs.compiled(catalog))
+    )
+    assert stored == due, "run `make catalogs`"
 
 
 @pytest.mark.parametrize(
@@ -71,6 +81,13 @@ def test_a_translation_that_would_break_a_page_is_found(english, spanish):
 
 def test_every_rule_for_what_enrolled_people_see_matches_a_file():
     assert [rule for rule in catalogs.FOR_ENROLLED if not list(ROOT.glob(rule))] == []
+
+
+def test_no_template_shows_a_date_in_a_fixed_order():
+    """Use SHORT_DATE_FORMAT, or a format in _(). A value in an attribute has single quotes, and stays ISO."""
+    fixed = re.compile(r'''(?:date:|now )"(?![A-Z_]+")[^"]*[YMF][^"]*"''')
+
+    assert [path.name for path in ROOT.glob("templates/**/*.html") if fixed.search(path.read_text())] == []
 
 
 def language_of(response):

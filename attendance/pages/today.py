@@ -4,10 +4,11 @@ from collections import defaultdict
 from datetime import date, datetime, tzinfo
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from attendance.models import Place
@@ -15,7 +16,7 @@ from attendance.pages.cells import many_cells
 from attendance.pages.filters import PlaceChoice
 from attendance.reports.presence import NO_CHECK_OUT, Where, positions
 from attendance.schedules.models import Status
-from core.accounts.access import needs
+from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from enrollment.people.filters import PeopleFilter
 
@@ -26,7 +27,7 @@ class TodayFilter(PeopleFilter):
 
 
 @needs(Can.SEE_ATTENDANCE)
-def today(request: HttpRequest) -> HttpResponse:
+def today(request: AccountRequest) -> HttpResponse:
     filters, day, zone = (
         TodayFilter(request.GET, request=request),
         timezone.localdate(),
@@ -39,11 +40,15 @@ def today(request: HttpRequest) -> HttpResponse:
         # Someone at no known place may be at this one.
         if not only_at or place == only_at.pk or (place is None and where != Where.NOT_COME):
             lists[where][place if places else None].append(
-                (person.pk, person.name, note, _clock(at, day, zone))
+                (person.pk, person.name, person.enrolled_at, note, _clock(at, day, zone))
             )
     titles = (_("In"), _("Missing now"), _("Due later"), _("Left"), _("Not come"))
     notes = {one.value: str(one.label) for one in Status if one not in (Status.PRESENT, Status.EXPECTED)}
-    shared = {"notes": notes | {NO_CHECK_OUT: _("No check-out")}, "path": reverse("person", args=[0])[:-1]}
+    shared: dict[str, Any] = {
+        "notes": notes | {NO_CHECK_OUT: _("No check-out")},
+        "path": reverse("person", args=[0])[:-1],
+    }
+    shared["faces"] = request.user.can[Can.SEE_FACES]
     columns = []
     for (where, own), title in zip(lists.items(), titles, strict=True):
         if own or where not in (Where.MISSING, Where.DUE):
@@ -68,4 +73,4 @@ def _clock(at: datetime | None, today: date, zone: tzinfo) -> str:
     clock, days_ago = local.time().isoformat("minutes"), (today - local.date()).days
     if days_ago < 1:
         return clock
-    return _("%s yesterday") % clock if days_ago == 1 else f"{local.date()} {clock}"
+    return _("%s yesterday") % clock if days_ago == 1 else date_format(local, "SHORT_DATETIME_FORMAT")

@@ -55,4 +55,4 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         Site.change(time_zone=form.cleaned_data.get("time_zone", settings.FIXED_TIME_ZONE))
         audit.record(account, audit.Action.CHANGED_ACCOUNT, detail="set up the site")
     log_in(request, account)
-    return redirect("people")
+    return redirect("home")

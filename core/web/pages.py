@@ -1,4 +1,4 @@
-"""The home page, Needs attention, and the site's name, time zone and logo."""
+"""Needs attention, and the site's name, time zone and logo."""
 
 import io
 from typing import Any
@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 from PIL import Image
 
@@ -20,6 +21,7 @@ from core.web import attention
 from core.web.forms import TimeZoneField
 from core.web.limits import image_slot, takes_image
 from core.web.problems import explain
+from core.web.templatetags.limits import image_limit
 from vision.images import decode
 from vision.problems import UnusableImageError
 
@@ -31,7 +33,12 @@ class SiteForm(forms.Form):
         label=_("Site name"), max_length=80, help_text=_("Shown on the kiosk and on every page.")
     )
     time_zone = TimeZoneField()
-    logo = forms.FileField(label=_("Logo"), required=False, widget=forms.FileInput({"accept": "image/*"}))
+    logo = forms.FileField(
+        label=_("Logo"),
+        required=False,
+        widget=forms.FileInput({"accept": "image/*"}),
+        help_text=lazy(image_limit, str)(),
+    )
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 
     def __init__(self, site: Site, data: Any, files: Any) -> None:
@@ -58,10 +65,6 @@ def _logo_png(file: bytes) -> bytes:
     logo.thumbnail(LOGO_SIZE)
     logo.save(png := io.BytesIO(), "PNG")
     return png.getvalue()
-
-
-def home(request: HttpRequest) -> HttpResponse:
-    return redirect("today")
 
 
 def needs_attention(request: AccountRequest) -> HttpResponse:

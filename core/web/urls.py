@@ -6,7 +6,6 @@ from core.web import pages
 from core.web.languages import for_enrolled
 
 urlpatterns = [
-    path("", pages.home, name="home"),
     path("attention", pages.needs_attention, name="attention"),
     path("catalog.js", for_enrolled(public(JavaScriptCatalog.as_view())), name="javascript-catalog"),
     path("service-worker.js", pages.service_worker, name="service-worker"),

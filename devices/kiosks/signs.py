@@ -45,7 +45,7 @@ def why_no_passive_check(method: str) -> str:
     if (
         method in HAAR_METHODS
     ):  # the network was trained, and its limits measured, on another detector's boxes
-        return _("It does not work with the method %s.") % method
+        return _("It does not work with the recognition method that this site uses.")
     return ""
 
 

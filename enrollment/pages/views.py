@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
+from django.db.models.functions import Abs
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -82,7 +83,18 @@ def set_active(request: AccountRequest, pk: int) -> HttpResponse:
 
 @needs(Can.SEE_FACES)
 def capture_image(request: HttpRequest, pk: int) -> HttpResponse:
-    if not (crop := _captures(request).filter(pk=pk).values_list("crop", flat=True).first()):
+    return _first_crop(_captures(request).filter(pk=pk))
+
+
+@needs(Can.SEE_FACES)
+def portrait(request: HttpRequest, pk: int) -> HttpResponse:
+    return _first_crop(
+        _captures(request).filter(person=pk, state=State.LIVE).order_by(Abs("yaw"), "-quality")
+    )
+
+
+def _first_crop(found: QuerySet[Capture]) -> HttpResponse:
+    if not (crop := found.values_list("crop", flat=True).first()):
         raise Http404
     return HttpResponse(crop, content_type="image/jpeg")
 

@@ -80,7 +80,9 @@ class PersonQuerySet(models.QuerySet["Person"]):
         )
 
     def search(self, text: str) -> "PersonQuerySet":
-        return self.filter(*(models.Q(search_text__contains=word) for word in fold(text).split()[:10]))
+        """Its words in any order: "Hopper, Grace" finds Grace Hopper."""
+        words = fold(text).replace(",", " ").split()[:10]
+        return self.filter(*(models.Q(search_text__contains=word) for word in words))
 
     def in_group(self, group: Group | int, *between: datetime) -> "PersonQuerySet":
         """Its members now. With two times, also whoever was a member between them."""

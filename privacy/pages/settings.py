@@ -26,7 +26,10 @@ class PrivacyForm(forms.ModelForm):
         max_length=5000,
         required=False,
         widget=forms.Textarea({"rows": 7}),
-        help_text=_("Earlier consents keep the wording that was shown. Leave it empty for the default."),
+        help_text=_(
+            "Earlier consents keep the wording that was shown. Leave it empty for the default, which each "
+            "person reads in their language. Your own wording is shown to everyone as you write it."
+        ),
     )
     keep_unknown_faces = forms.BooleanField(
         label=_("Keep their faces in the history"),

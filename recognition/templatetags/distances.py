@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.utils.formats import number_format
 
 register = template.Library()
 
@@ -8,7 +9,7 @@ register = template.Library()
 @register.filter
 def distance(value: float) -> str:
     """The methods' scales run from hundredths to thousands."""
-    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3f}"
+    return number_format(f"{value:.0f}" if abs(value) >= 100 else f"{value:.3f}")
 
 
 @register.inclusion_tag("recognition/distance.html")
