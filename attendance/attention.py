@@ -49,4 +49,4 @@ def late_for_a_closed_period(request: AccountRequest) -> Matter | None:
     if not late.filter(Q(created_at__gte=lately) | Q(voided_at__gte=lately)).exists():
         return None
     text = _("Entries were added to or voided in a closed period, and do not count until it is reopened.")
-    return Matter(text, reverse("late-entries", args=[closed.pk]), _("Late entries"))
+    return Matter(text, closed.late_entries_url, _("Late entries"))

@@ -108,8 +108,10 @@ def close(request: AccountRequest) -> HttpResponse:
 
 
 @needs(Can.SEE_ATTENDANCE)
-def late(request: AccountRequest, pk: int) -> HttpResponse:
-    closed = get_object_or_404(ClosedPeriod, pk=pk)
+def late(request: AccountRequest) -> HttpResponse:
+    asked = form.cleaned_data if (form := PayPeriodForm(request.GET)).is_valid() else None
+    if not (closed := asked and ClosedPeriod.objects.filter(first=asked["from"], last=asked["to"]).first()):
+        return redirect("month-end")
     page = paginate(request, visible_rows(request, late_entries.of(closed)).order_by("-at", "-id"))
     prefetch_related_objects(page.rows, "person", "replaces", "device", "place")
     return render(request, "attendance/pay/late.html", {"closed": closed, "page": page})

@@ -5,7 +5,8 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count, JSONField, Max, Value
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -114,7 +115,8 @@ def _sheets(period: Period) -> list[ClosedSheet]:
             name=sheet.person.name,
             reference=sheet.person.reference,
             groups=[(group, str(since), str(until)) for group, since, until in then[sheet.person.pk]],
-            days=stored_days.store(sheet.days),
+            # Already text, which takes less memory and leaves less to do in the transaction.
+            days=Cast(Value(stored_days.store(sheet.days)), JSONField()),
         )
         for sheet in period.stream(period.relevant(Person.objects.all()))
     ]

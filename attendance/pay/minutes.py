@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from attendance.schedules.timetables import Occurrence
@@ -74,8 +73,10 @@ def work_out(
     worked = _length(spans)
 
     # A break is as long as it was punched: rounding neither makes one nor takes it away.
-    kept = [span for span, (began, ended) in zip(punched, from_start, strict=True) if began < ended]
-    punched_break = sum(back - left for (_, left), (back, _) in pairwise(kept))
+    punched_break = 0
+    if len(spans) > 1:
+        kept = [span for span, (began, ended) in zip(punched, from_start, strict=True) if began < ended]
+        punched_break = kept[-1][1] - kept[0][0] - _length(kept)
     break_due = (rules.break_minutes or 0) if worked > (rules.break_after or 0) else 0
     unpaid_break = min(max(break_due - punched_break, 0), worked)
     paid = worked - unpaid_break
@@ -83,9 +84,11 @@ def work_out(
     daily = _past(paid, rules.daily_overtime_after)
     weekly = min(paid - daily, _past(earlier_in_week + paid - daily, rules.weekly_overtime_after))
 
-    on_the_clock = [part for span in spans for part in _on_the_clock(span, zone)]
-    night = sum(_at_night(part, rules) for part in on_the_clock)
-    holiday = sum(_on_dates(part, holidays) for part in on_the_clock) if rules.public_holidays else 0
+    night = holiday = 0
+    for span in spans if rules.night_start is not None or rules.public_holidays else ():
+        for part in _on_the_clock(span, zone):
+            night += _at_night(part, rules)
+            holiday += _on_dates(part, holidays) if rules.public_holidays else 0
     return Pay(
         spans=spans,
         rounding=_length(rounded) - _length(punched),
@@ -111,7 +114,10 @@ def _minute(at: datetime) -> int:
 
 
 def _length(spans: list[Span]) -> int:
-    return sum(ended - began for began, ended in spans)
+    total = 0
+    for began, ended in spans:  # quicker than `sum` for the usual one or two
+        total += ended - began
+    return total
 
 
 def _past(minutes: int, limit: int | None) -> int:
@@ -127,8 +133,10 @@ def _nearest(minute: int, step: int, zone: tzinfo) -> int:
 def _from_shift_start(span: Span, shifts: Sequence[Occurrence]) -> Span:
     """From the start of the first shift that was not over when the stay began."""
     began, ended = span
-    start = next((_minute(shift.start) for shift in shifts if _minute(shift.end) > began), began)
-    return max(began, start), ended
+    for shift in shifts:
+        if _minute(shift.end) > began:
+            return max(began, _minute(shift.start)), ended
+    return span
 
 
 @lru_cache(2**15)
@@ -152,20 +160,17 @@ def _on_the_clock(span: Span, zone: tzinfo) -> Iterator[Span]:
 def _at_night(part: Span, rules: Rules) -> int:
     if rules.night_start is None or rules.night_end is None:
         return 0
-    start, end = (60 * clock.hour + clock.minute for clock in (rules.night_start, rules.night_end))
-    length = (end - start) % MINUTES_PER_DAY
-
-    def until(minute: int) -> int:
-        nights, rest = divmod(minute - start, MINUTES_PER_DAY)
-        return nights * length + min(rest, length)
-
-    return until(part[1]) - until(part[0])
+    start = 60 * rules.night_start.hour + rules.night_start.minute
+    length = (60 * rules.night_end.hour + rules.night_end.minute - start) % MINUTES_PER_DAY
+    # For each end of the part: which night last began before it, and how long ago.
+    first_night, into_first = divmod(part[0] - start, MINUTES_PER_DAY)
+    last_night, into_last = divmod(part[1] - start, MINUTES_PER_DAY)
+    return (last_night - first_night) * length + min(into_last, length) - min(into_first, length)
 
 
 def _on_dates(part: Span, dates: Collection[date]) -> int:
-    began, ended = part
-    return sum(
-        min(ended, (day + 1) * MINUTES_PER_DAY) - max(began, day * MINUTES_PER_DAY)
-        for day in range(began // MINUTES_PER_DAY, ended // MINUTES_PER_DAY + 1)
-        if date.fromordinal(FIRST_DAY + day) in dates
-    )
+    (began, ended), total = part, 0
+    for day in range(began // MINUTES_PER_DAY, ended // MINUTES_PER_DAY + 1):
+        if date.fromordinal(FIRST_DAY + day) in dates:
+            total += min(ended, (day + 1) * MINUTES_PER_DAY) - max(began, day * MINUTES_PER_DAY)
+    return total

@@ -61,6 +61,10 @@ class ClosedPeriod(models.Model):
         return reverse("pay-period", query={"from": self.first, "to": self.last})
 
     @property
+    def late_entries_url(self) -> str:
+        return reverse("late-entries", query={"from": self.first, "to": self.last})
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -62,7 +62,7 @@ class StoredDays(msgspec.Struct):
 parse = msgspec.json.Decoder(StoredDays).decode
 
 
-def store(days: dict[date, Day]) -> Any:
+def store(days: dict[date, Day]) -> str:
     shifts = {one.shift.pk: one.shift for day in days.values() for one in day.marks}
     rules = list(dict.fromkeys(day.rules for day in days.values() if day.rules))
     stored = StoredDays(
@@ -70,7 +70,7 @@ def store(days: dict[date, Day]) -> Any:
         rules,
         {when: _stored_day(day, rules) for when, day in days.items()},
     )
-    return msgspec.to_builtins(stored, str_keys=True)
+    return msgspec.json.encode(stored).decode()
 
 
 class Reader:

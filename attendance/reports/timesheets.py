@@ -20,7 +20,7 @@ from attendance.reports.sheets import Day, Sheet
 from core.local_time import DAY, midnight
 from enrollment.people.models import Group, Person, PersonQuerySet
 
-PEOPLE_PER_BATCH = 50
+PEOPLE_PER_BATCH = 150
 
 
 class Period:
@@ -88,13 +88,12 @@ class Period:
             yield from self.sheets(some)
 
     def _apply_rules(self, days: dict[date, Day], groups: list[Member]) -> None:
-        week_ends, earlier = date.min, 0
+        week_ends, earlier, holidays = date.min, 0, self._rulebook.holidays
         for when in sorted(days):
             day = days[when]
             if when > week_ends:
                 week_ends, earlier = self.settings.week_of(when) + 6 * DAY, 0
             if not day.closed and (rules := self._rulebook.on(when, groups)):
-                holidays = self._rulebook.holidays
                 day.rules = rules
                 day.pay = minutes.work_out(day.stays, day.shifts, rules, earlier, holidays, self.zone)
             earlier += day.towards_week

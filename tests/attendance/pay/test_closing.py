@@ -131,10 +131,10 @@ def test_late_entries_are_kept_and_listed_and_count_after_reopening(administrato
     added = enter(person, "in 2025-03-10 08:00", "out 2025-03-10 09:00")
     check_ins.void(voided := CheckIn.objects.in_order().first(), "a mistake", "tests")
 
-    late, reopen = (f"/timesheets/month-end/{closed.pk}/{name}" for name in ("late", "reopen"))
+    late, reopen = closed.late_entries_url, f"/timesheets/month-end/{closed.pk}/reopen"
     assert operator.get(late).context["page"].rows == [night_ends, *reversed(added), voided]
     assert "4 entries were added or voided since" in operator.get(PERIOD, MARCH).text
-    assert late in administrator.get("/attention").text
+    assert "/timesheets/month-end/late" in administrator.get("/attention").text
     for path in ("/timesheets/entries/add", f"/timesheets/entries/change?entry={added[0].pk}"):
         assert "does not count until an administrator reopens it" in operator.get(path).text
     assert operator.post(reopen).status_code == 403
@@ -201,7 +201,7 @@ def test_a_limited_account_sees_its_own_people_and_cannot_close(logged_in, perso
     assert [row["Name"] for row in rows_of(teacher.get(PAYROLL, MARCH))] == ["Second Person"]
     page = teacher.get(PERIOD, MARCH)
     assert page.context["late"] == 0 and person.name not in page.text
-    assert not teacher.get(f"/timesheets/month-end/{closed.pk}/late").context["page"].rows
+    assert not teacher.get(closed.late_entries_url).context["page"].rows
 
 
 def test_erasure_removes_a_person_and_whoever_was_merged_into_them(operator, person, second):
