@@ -49,9 +49,10 @@ def close(first: date, last: date, actor: object) -> ClosedPeriod:
     require_unlimited(actor)
     zone, same = Site.load().zone, ClosedPeriod.objects.filter(first=first, last=last)
     period = Period(first, last, zone)
-    # Worked out before the transaction, so that no check-in waits for it.
+    # Worked out before the transaction, so that no check-in waits long. Inside it, only people whose
+    # entries changed meanwhile are worked out again.
     sources = _sources(period)
-    sheets = [] if obstacle(first, last) else _sheets(period)
+    sheets = {} if obstacle(first, last) else _sheets(period, Person.objects.all())
     with transaction.atomic():
         AttendanceSettings.objects.select_for_update().get()  # one closing at a time
         if there := same.first():
@@ -59,8 +60,8 @@ def close(first: date, last: date, actor: object) -> ClosedPeriod:
         if refusal := obstacle(first, last):
             raise refusal
         lock_people(Person.objects.values_list("pk", flat=True))
-        if not sheets or _sources(period) != sources:
-            sheets = _sheets(Period(first, last, zone))
+        settled = {pk for pk, _entries in sources.items() & _sources(period).items()} & sheets.keys()
+        sheets = {pk: sheets[pk] for pk in settled} | _sheets(period, Person.objects.exclude(pk__in=settled))
         closed = same.create(
             first=first,
             last=last,
@@ -69,9 +70,9 @@ def close(first: date, last: date, actor: object) -> ClosedPeriod:
             closed_by=str(actor)[:200],
             last_entry=CheckIn.objects.aggregate(newest=Max("pk"))["newest"] or 0,
         )
-        for sheet in sheets:
+        for sheet in sheets.values():
             sheet.period = closed
-        ClosedSheet.objects.bulk_create(sheets, ROWS_PER_INSERT)
+        ClosedSheet.objects.bulk_create(sheets.values(), ROWS_PER_INSERT)
         audit.record(actor, audit.Action.CLOSED_PERIOD, detail=str(closed))
     return closed
 
@@ -97,19 +98,21 @@ def _totals(sheet: Sheet) -> tuple[Any, ...]:
     return sheet.minutes, sheet.figures, sheet.tally, leave
 
 
-def _sources(period: Period) -> list[dict[str, Any]]:
-    """Differs once a person or an entry has come or gone."""
+def _sources(period: Period) -> dict[int, tuple[int, int] | None]:
+    """By person's id, what differs once one of their entries has come or gone."""
     entries = CheckIn.objects.valid().filter(at__range=(period.begins - DAY, period.ends + DAY))
-    return [rows.aggregate(Count("pk"), Max("pk")) for rows in (entries, Person.objects.all())]
+    counted = entries.values_list("person").annotate(Count("pk"), Max("pk"))
+    nothing = dict.fromkeys(Person.objects.values_list("pk", flat=True))
+    return nothing | {person: (count, newest) for person, count, newest in counted}
 
 
-def _sheets(period: Period) -> list[ClosedSheet]:
+def _sheets(period: Period, people: PersonQuerySet) -> dict[int, ClosedSheet]:
     # A group lists its members of those dates, and on every date those who are in it now.
     then = members(Membership.objects.during(period.begins, period.ends), period.zone)
     for person, group in Membership.objects.current().values_list("person", "group"):
         then[person].append((group, period.first, period.last))
-    return [
-        ClosedSheet(
+    return {
+        sheet.person.pk: ClosedSheet(
             person_id=sheet.person.pk,
             record=sheet.person.pk,
             name=sheet.person.name,
@@ -118,5 +121,5 @@ def _sheets(period: Period) -> list[ClosedSheet]:
             # Already text, which takes less memory and leaves less to do in the transaction.
             days=Cast(Value(stored_days.store(sheet.days)), JSONField()),
         )
-        for sheet in period.stream(period.relevant(Person.objects.all()))
-    ]
+        for sheet in period.stream(period.relevant(people))
+    }
