@@ -24,6 +24,7 @@ MAIN: Menu = {
         ("timesheet", _("Timesheets"), Can.SEE_ATTENDANCE),
         ("shifts", _("Shifts"), Can.SEE_ATTENDANCE),
         ("leave", _("Leave"), Can.SEE_ATTENDANCE),
+        ("requests", _("Requests"), Can.CHANGE_ATTENDANCE),
     ],
     _("Recognition"): [
         ("history", _("History"), Can.SEE_HISTORY),

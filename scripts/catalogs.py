@@ -40,7 +40,10 @@ SOURCES = {
 FOR_ENROLLED = [
     *(f"templates/{name}.html" for name in ("bare", "error", "language_switch", "privacy/withdraw")),
     *(f"templates/guided/{name}.html" for name in ("effect", "enroll", "result", "spent")),
-    *("templates/kiosks/screen.html",),
+    *("templates/kiosks/screen.html", "templates/my_hours/*"),
+    *(f"templates/attendance/{name}.html" for name in ("leave_year", "mark")),
+    *(f"attendance/my_hours/{name}.py" for name in ("asking", "forms", "views", "words")),
+    *("attendance/pages/leave_form.py", "attendance/schedules/leave.py", "integrations/mail/letters.py"),
     *(f"core/web/{name}.py" for name in ("bodies", "errors", "limits", "problems", "uploads")),
     *("core/once/submissions.py", "recognition/gallery.py", "attendance/check_ins.py"),
     *("enrollment/guided/*", "enrollment/captures.py", "enrollment/consent_wording.py"),

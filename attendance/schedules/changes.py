@@ -84,7 +84,8 @@ def edit(shift: Shift, fields: dict[str, Any], since: date | None, actor: object
     new.save()
     for model in (Cancellation, SetMark):
         model.objects.filter(shift=old, date__gte=new.first).update(shift=new)
-    old.excuses.filter(first__gte=new.first).update(shift=new)
+    for leave in (old.excuses, old.requests):
+        leave.filter(first__gte=new.first).update(shift=new)
     needless = [one.pk for one in new.cancellations.all() if not new.falls_on(one.date)]
     _drop_changes(new.cancellations.filter(pk__in=needless))
     _audit(actor, f"changed from {new.first}", old)

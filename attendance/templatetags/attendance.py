@@ -33,6 +33,11 @@ def percent(value: Decimal | None) -> str:
 
 
 @register.filter
+def hours_and_minutes(minutes: int) -> str:
+    return f"{minutes // 60}:{minutes % 60:02}"
+
+
+@register.filter
 def times(shift: Shift) -> str:
     if shift.start is None:
         return _("Any time")

@@ -30,6 +30,8 @@ class Action(models.TextChoices):
     CHANGED_PAY_RULES = "changed_pay_rules", _("Changed pay rules")
     CLOSED_PERIOD = "closed_period", _("Closed a period")
     REOPENED_PERIOD = "reopened_period", _("Reopened a period")
+    DECIDED_REQUEST = "decided_request", _("Decided a request")
+    SENT_MAIL = "sent_mail", _("Sent e-mail")
     CHANGED_PIN = "changed_pin", _("Changed a PIN")
     CHANGED_KIOSK = "changed_kiosk", _("Changed a kiosk")
     CHANGED_CAMERA = "changed_camera", _("Changed a camera")

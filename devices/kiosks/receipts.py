@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from attendance import check_ins
 from attendance.models import CheckIn
+from attendance.reports.day_total import minutes_at
 from core.clock.deadlines import recent
 from core.web.errors import Refusal
 from devices.kiosks.models import Kiosk
@@ -25,6 +26,7 @@ def describe(kiosk: Kiosk, recorded: check_ins.Recorded) -> dict[str, Any]:
             "repeated": recorded.repeated,
             "receipt": None if recorded.repeated else _signer(kiosk).sign(str(check_in.pk)),
             "can_swap": not recorded.repeated and len(kiosk.directions()) > 1,
+            "day_minutes": minutes_at(check_in),
         },
     }
 

@@ -19,6 +19,7 @@ class KioskEntrySerializer(serializers.Serializer):
     repeated = serializers.BooleanField(help_text="Nothing was stored: this is their entry of a moment ago.")
     receipt = serializers.CharField(allow_null=True, help_text="For undo and swap, within a minute.")
     can_swap = serializers.BooleanField()
+    day_minutes = serializers.IntegerField(allow_null=True, help_text="At a check-out, the workday's total.")
 
 
 class RecordedSerializer(serializers.Serializer):

@@ -26,14 +26,20 @@ export function showRejection(reason) {
   show("refused", headline, detail, ["again", "use-pin"]);
 }
 
+/** @param {number} total In minutes. */
+function dayTotal(total) {
+  const parts = { hours: Math.floor(total / 60), minutes: total % 60 };
+  return interpolate(gettext("%(hours)s h %(minutes)s min today"), parts, true);
+}
+
 /** @param {import("./server.js").Recorded} recorded */
-function showEntry({ person, check_in: { direction, at, repeated, can_swap } }) {
+function showEntry({ person, check_in: { direction, at, repeated, can_swap, day_minutes } }) {
   const words = {
     in: repeated ? gettext("Already checked in at %s") : gettext("Checked in at %s"),
     out: repeated ? gettext("Already checked out at %s") : gettext("Checked out at %s"),
   };
   write(byId("swap"), direction === "in" ? gettext("I am leaving") : gettext("I am arriving"));
-  const detail = interpolate(words[direction], [timeOfDay(at)]);
+  const detail = interpolate(words[direction], [timeOfDay(at)]) + (day_minutes ? `\n${dayTotal(day_minutes)}` : "");
   if (repeated) show("repeated", person.name, detail, []);
   else show(direction, person.name, detail, can_swap ? ["undo", "swap"] : ["undo"]);
   play(repeated ? "prompt" : "success");

@@ -8,7 +8,7 @@ const TIMEOUT_MS = 10_000;
  * @typedef {object} Recorded
  * @property {{name: string}} person
  * @property {{direction: "in" | "out", at: string, repeated: boolean, receipt: string | null,
- *   can_swap: boolean}} check_in
+ *   can_swap: boolean, day_minutes: number | null}} check_in
  */
 
 /**

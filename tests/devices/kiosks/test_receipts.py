@@ -52,3 +52,13 @@ def test_a_receipt_is_for_one_entry_at_one_kiosk_for_a_minute(door, card):
     let_pass(2)
     assert door.call("undo", receipt=receipt).json()["code"] == "too_late"
     assert standing() == ["in"]
+
+
+def test_a_check_out_comes_with_the_days_total(door, card):
+    assert door.call("pin", **card).json()["check_in"]["day_minutes"] is None
+    let_pass(90)
+    reply = door.call("pin", **card).json()
+    came, left = (
+        at.replace(second=0, microsecond=0) for at in CheckIn.objects.in_order().values_list("at", flat=True)
+    )
+    assert reply["check_in"]["day_minutes"] == (left - came) // timedelta(minutes=1) >= 90
