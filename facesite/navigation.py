@@ -48,6 +48,7 @@ SETTINGS: Menu = {
         ("audit", _("Audit"), Can.MANAGE_ACCESS),
     ],
     _("Connections"): [
+        ("mail-settings", _("E-mail"), Can.MANAGE_SETTINGS),
         ("webhooks", _("Webhooks"), Can.MANAGE_SETTINGS),
     ],
     _("Upkeep"): [

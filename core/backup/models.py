@@ -1,9 +1,12 @@
 from django.core.validators import MinValueValidator
-from django.db import models
+from django.db import models, transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Singleton, Site
 from core.tokens import digest
+
+backup_failed = Signal()  # with `error`; sent once, until a backup has worked again
 
 
 def site_tag(site: Site) -> str:
@@ -31,6 +34,13 @@ class BackupSettings(Singleton):
 
     def __str__(self) -> str:
         return self.folder
+
+    @classmethod
+    @transaction.atomic
+    def note_failure(cls, error: str) -> None:
+        if cls.objects.filter(error="").update(error=error[:200]):
+            backup_failed.send(None, error=error)
+        cls.change(error=error[:200])
 
 
 class Removal(models.Model):

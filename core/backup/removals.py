@@ -76,7 +76,7 @@ def save_beside_backups() -> None:
         try:
             save_in(Path(folder))
         except OSError as error:
-            BackupSettings.change(error=str(error.strerror))  # the nightly job then tries again
+            BackupSettings.note_failure(str(error.strerror))  # the nightly job then tries again
 
 
 def owe(lines: Iterable[str], using: str) -> None:

@@ -35,6 +35,6 @@ def back_up_nightly() -> None:
         for interrupted in folder.glob(f"{scratch.PREFIX}*"):  # 0.1.0 made its copies here
             shutil.rmtree(interrupted)
     except (OSError, DatabaseError) as error:
-        BackupSettings.change(error=str(getattr(error, "strerror", error))[:200])
+        BackupSettings.note_failure(str(getattr(error, "strerror", error)))
     else:
         BackupSettings.change(error="")

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.accounts import audit
+from core.tokens import digest, new_token
 from core.web.errors import Refusal
 from enrollment import captures, signals
 from enrollment.faces import enrolled_face
@@ -34,11 +35,13 @@ def language_of(person: Person) -> str:
 
 
 @transaction.atomic
-def invite(person: Person, actor: object) -> str:
+def invite(person: Person, actor: object, token: str | None = None) -> str:
     """The path of a new enrollment link, which takes the place of their earlier ones."""
     person.invitations.all().delete()
     audit.record(actor, audit.Action.INVITED_PERSON, person.pk)
-    return reverse("enroll-by-link", args=[Invitation.issue(person=person)[1]])
+    token = token or new_token()
+    Invitation.objects.create(person=person, token_hash=digest(token))
+    return reverse("enroll-by-link", args=[token])
 
 
 def withdrawal_path(person: Person) -> str:

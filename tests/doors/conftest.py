@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from attendance import check_ins
 from attendance.models import Place
+from attendance.my_hours.models import HoursLink
 from attendance.pay import closing, rules
 from attendance.schedules import changes as shifts
 from attendance.schedules.models import EVERY_DAY, LeaveKind, Shift
@@ -68,6 +69,7 @@ class World:
         now = timezone.now()
         kind = LeaveKind.objects.create(name=HOSTILE)
         person.excuses.create(kind=kind, first=now.date() - timedelta(days=1), last=now.date(), note=HOSTILE)
+        person.mails.create(kind="hours", state="failed", problem="refused", reply=HOSTILE)
         FaceUse.objects.create(person=person, last_at=now, expires_at=now)
         webhook = Webhook.objects.create(url=f"http://127.0.0.1/{HOSTILE}", events=Event.values)
         check_ins.add(person, "in", now - timedelta(days=2), HOSTILE, HOSTILE)
@@ -87,6 +89,7 @@ class World:
             "kiosk": kiosk_secret,
             "enrollment": Invitation.issue(person=person)[1],
             "withdrawal": WithdrawalLink.issue(person=person)[1],
+            "hours": HoursLink.issue(person=person)[1],
             "password": PasswordLink.issue(account=invited)[1],
             "spent": SetupLink.issue()[1],
         }
@@ -97,6 +100,7 @@ class World:
             "shift": shift,
             "period": closing.close(now.date() - timedelta(days=9), now.date() - timedelta(days=2), HOSTILE),
             "leave kind": kind,
+            "request": person.requests.create(kind=kind, first=now.date(), last=now.date(), note=HOSTILE),
             "capture": person.captures.get(),
             "recognition": Recognition.objects.get(),
             "check-in": check_in,

@@ -52,6 +52,7 @@ TABLE = {
         "enroll-by-link enroll-consent-by-link enroll-guidance-by-link enroll-captures-by-link",
     ),
     "enroll-result-by-link": Page(link="withdrawal"),
+    **each(Page(link="hours"), "my-hours ask-for-correction ask-for-leave"),
     # Kiosks
     "kiosk": Page(KIOSKS),
     **each(
@@ -113,6 +114,8 @@ TABLE = {
     **each(Page(OPERATORS), "add-entries change-entries complete-entries closed-dates excused-days"),
     **each(Page(OPERATORS), "accept-stays public-holidays set-mark add-shift lessons"),
     **each(Page(OPERATORS, of="shift"), "lesson lesson-faces edit-shift shift-date"),
+    **each(Page(OPERATORS, of="request"), "requests decide-request"),
+    **each(Page(OPERATORS), "my-hours-link mail failed-mail"),
     "group": Page(OPERATORS, of="group"),
     **each(Page(OPERATORS, of="capture"), "capture-image delete-capture"),
     **each(Page(OPERATORS, of="recognition"), "history-entry history-image add-missed-face"),
@@ -127,6 +130,7 @@ TABLE = {
         "attendance-settings clock audit erase-person",
     ),
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
+    "mail-settings": Page(ADMINISTRATORS),
     "replace-authority": Page(ADMINISTRATORS),
     "model-files": Page(ADMINISTRATORS),
     **each(Page(ADMINISTRATORS, of="place"), "places place"),
