@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from attendance.reports.live import LivePeriod
 from attendance.reports.marks import ATTENDED, Mark
-from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
 from attendance.schedules.models import Shift, ShiftQuerySet, Status
 from attendance.schedules.rota import Rota
@@ -61,11 +61,11 @@ def lessons(shifts: ShiftQuerySet, day: date, zone: tzinfo) -> list[Occurrence]:
 
 def pupils(shift: Shift, day: date, people: PersonQuerySet, zone: tzinfo) -> list[Pupil]:
     """Those who get a mark for it. Before its date, nobody does."""
-    period = Period(day, day, zone)
+    period = LivePeriod(day, day, zone)
     members = Membership.objects.during(period.begins, period.ends).filter(group=shift.group_id)
     return [
         Pupil(sheet.person, lesson, mark)
-        for sheet in period.stream(people.filter(pk__in=members.values("person")))
+        for sheet in period.sheets(list(people.filter(pk__in=members.values("person"))))
         if day in sheet.days
         for lesson, mark in sheet.days[day].marks.items()
         if lesson.shift.pk == shift.pk

@@ -78,7 +78,7 @@ def _csv_cell(value: Any, decimal: str) -> Any:
         return f"\t{value}" if _REINTERPRETED.match(value) else value
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")[:19]
-    if isinstance(value, Decimal | float):
+    if decimal != "." and isinstance(value, Decimal | float):
         return str(value).replace(".", decimal)
     return value
 

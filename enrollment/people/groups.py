@@ -25,7 +25,7 @@ def save(group: Group, name: str, actor: object) -> Group:
 
 @transaction.atomic
 def remove(group: Group, actor: object) -> None:
-    """A group with a past is archived: one with shifts, or with a member of over a day's standing."""
+    """A group with a past is archived: one with shifts, pay rules or a member of over a day's standing."""
     require_unlimited(actor)
     now, pk = timezone.now(), group.pk
     if not group.memberships.filter(since__lt=now - DAY).exists():
