@@ -59,7 +59,7 @@ class Batch(models.Model):
 
     class Source(models.TextChoices):
         CAMERA = "camera"  # a guided capture
-        UPLOAD = "upload"  # on the enrollment page
+        UPLOAD = "upload"  # whose sender waits for the outcome, as on the enrollment page
         API = "api"  # one photo in each batch
         IMPORT = "import"
         OPERATOR = "operator"  # who said whom they show, so they are not judged

@@ -60,6 +60,7 @@ class Members(generics.ListAPIView):
         )
         if not (person := visible_people(request).locked(asked["person"])):
             raise Refusal("not_found", _("There is no person with this id."), 404)
+        memberships.require_staying([person.pk], request.auth)
         since = midnight(asked["since"], Site.load().zone) if "since" in asked else None
         memberships.join([(person.pk, group.pk)], since)
         audit.record(request.auth, audit.Action.CHANGED_GROUP, person.pk, f"joined group {pk}")

@@ -52,6 +52,8 @@ class MembersForm(forms.Form):
     @transaction.atomic
     def save(self, actor: object) -> None:
         ids, group = [person.pk for person in self.cleaned_data["people"]], self.group.pk
+        if "move" in self.data or "leave" not in self.data:
+            memberships.require_staying(ids, actor)
         if "move" in self.data:
             target = self.cleaned_data["target"].pk
             memberships.move(ids, group, target, self._moment())

@@ -11,6 +11,7 @@ from core.web.errors import Refusal
 from enrollment import captures, signals
 from enrollment.faces import enrolled_face
 from enrollment.models import Consent, ConsentSettings, Invitation, State, WithdrawalLink
+from enrollment.people import memberships
 from enrollment.people.locks import lock_with_look_alikes
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, personal_data
@@ -88,6 +89,7 @@ def merge(source: Person, target: Person, actor: object) -> None:
     """They are one person: `target` gets the captures and records of `source`, who is deleted."""
     lock_with_look_alikes(source.pk, target.pk)
     source, target = Person.objects.require(source.pk), Person.objects.require(target.pk)
+    memberships.require_staying([source.pk, target.pk], actor)
     if has_another_face(source, target):
         raise Refusal("another_face", _("These two have different faces, so they cannot be merged."), 409)
     if source.is_active:

@@ -38,9 +38,11 @@ def visible_groups_with_archived(request: Any) -> QuerySet[Group]:
 
 def visible_rows(request: Any, rows: Rows) -> Rows:
     """Of rows with a `person`. A limited caller gets none that is about nobody, such as an unknown face."""
-    if isinstance(caller := caller_of(request), Caller) and not caller.limited:
-        return rows
-    return rows.filter(person__in=visible_people(request))
+    return rows if _sees_everyone(request) else rows.filter(person__in=visible_people(request))
+
+
+def _sees_everyone(request: Any) -> bool:
+    return isinstance(caller := caller_of(request), Caller) and not caller.limited
 
 
 def having_strays(people: PersonQuerySet) -> PersonQuerySet:
@@ -98,8 +100,8 @@ class AboutPeople(PeopleFilter):
                 people = one.filter(people, self.asked[name])
             else:
                 rows = one.filter(rows, self.asked[name])
-        if not any(self.asked[name] for name in PeopleFilter.base_filters):
-            return visible_rows(self.request, rows)
+        if _sees_everyone(self.request) and not any(self.asked[name] for name in PeopleFilter.base_filters):
+            return rows
         ids = people.order_by().values_list("pk", flat=True)
         if len(few := list(ids[: FEW_PEOPLE + 1])) <= FEW_PEOPLE:
             return rows.filter(person__in=few)

@@ -75,8 +75,19 @@ def choose_groups(person: Person, group_ids: Iterable[int], caller: object) -> N
         wanted = wanted.intersection(allowed) or set(() if current else allowed[:1])
         if not wanted:
             raise Refusal("group_required", _("Choose at least one of your groups."), 409)
+        if current and not wanted <= current:
+            require_staying([person.pk], caller)
         wanted |= current.difference(allowed)
     set_groups(person, wanted)
+
+
+def require_staying(person_ids: Collection[int], caller: object) -> None:
+    """A limited caller cannot keep someone in view who is due to leave all of its groups."""
+    if is_limited(caller):
+        staying = Membership.objects.filter(group__in=Group.objects.visible_to(caller), until=None)
+        if not set(staying.values_list("person", flat=True)).issuperset(person_ids):
+            detail = _("Someone here is due to leave your groups. Ask an administrator to change that.")
+            raise Refusal("permission_denied", detail, 403)
 
 
 def merge(source: Person, target: Person) -> None:

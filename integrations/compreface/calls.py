@@ -19,7 +19,7 @@ class Call(APIView):
 
     def parameters(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
         """From the query or the form. An empty one counts as left out."""
-        form = self.request.data.items() if _is_form(self.request) else ()
+        form = self.request.POST.items() if _is_form(self.request) else ()
         given = {name: value for name, value in (*form, *self.request.query_params.items()) if value}
         sent = serializer(data=given)
         sent.is_valid(raise_exception=True)

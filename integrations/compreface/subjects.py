@@ -52,6 +52,8 @@ def state_consent(person: Person, key: object) -> None:
 def rename(person: Person, name: str, key: object) -> Person:
     """Whoever has that name afterwards. If it is someone else, the two are merged."""
     if (other := find(name, key)) and other != person:
+        if person.held_for != other and person.check_ins.exists() and other.check_ins.exists():
+            raise Refusal("has_attendance", _("Both have check-ins, so they may be two people."), 409)
         changes.merge(person, other, key)
         return other
     person = Person.objects.require(person.pk)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from attendance.schedules.models import Closure
 from core.accounts.models import Account
 from core.accounts.permissions import Role
 from core.api.models import ApiKey
@@ -110,6 +111,31 @@ def test_they_cannot_widen_their_reach(classes):
         assert "Another group" not in teacher.post(path, {"name": "5b"}).text
     assert [group.name for group in Group.objects.all()] == ["5a", "5b"]
     assert [groups_of(name) for name in ("Ann", "Bo")] == [["5a"], ["5b"]]
+
+
+def test_they_cannot_keep_someone_who_is_due_to_leave(classes):
+    own, second, ann = classes[0], group_of("5c"), Person.objects.get(name="Ann")
+    memberships.leave([(ann.pk, own.pk)], timezone.now() + timedelta(days=1))
+    teacher, key = limited_account(own, second), limited_key(own, second)
+    for refused in (
+        teacher.post(reverse("group", args=[own.pk]), {"date": timezone.localdate(), "people": ann.pk}),
+        teacher.post(reverse("edit-person", args=[ann.pk]), {"name": "Ann", "groups": second.pk}),
+        key.post(reverse("api-members", args=[own.pk]), {"person": ann.pk}, JSON),
+        key.put(reverse("compreface-subject", args=["Ann"]), {"subject": "Cy"}, JSON),
+    ):
+        assert refused.status_code == 403
+    assert not ann.memberships.filter(until=None).exists()
+
+
+def test_they_close_and_reopen_dates_of_their_own_groups_only(classes):
+    own, other = classes
+    teacher, page, day = limited_account(own), reverse("closed-dates"), timezone.localdate()
+    for group in ("", other.pk, own.pk):
+        teacher.post(page, {"first": day, "group": group})
+    assert [closure.group for closure in Closure.objects.all()] == [own]
+    for group in (None, other):
+        closure = Closure.objects.create(group=group, first=day, last=day)
+        assert teacher.post(page, {"remove": closure.pk}).status_code == 404
 
 
 def test_people_whom_they_add_or_edit_stay_in_their_groups_and_keep_the_others(classes):

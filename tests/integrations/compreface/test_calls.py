@@ -162,11 +162,12 @@ def test_examples_are_paged_and_removed(key):
 
 
 def test_no_call_takes_the_wrong_namesake_or_clears_attendance(key):
-    first, _ = (Person.objects.create(name="Sam") for _ in range(2))
-    check_ins.add(first, "in", timezone.now(), "a test", "a test")
+    for name in ("Sam", "Sam", "Tam", "Uma"):
+        check_ins.add(Person.objects.create(name=name), "in", timezone.now(), "a test", "a test")
+    assert "two people" in key.put(f"{ROOT}/subjects/Tam", {"subject": "Uma"}, JSON).json()["message"]
     assert "Several people" in key.delete(f"{ROOT}/subjects/Sam").json()["message"]
     assert "check-ins" in key.delete(f"{ROOT}/subjects").json()["message"]
-    assert Person.objects.count() == 2
+    assert Person.objects.count() == 4
 
 
 def test_a_limited_key_keeps_to_its_groups(key):
