@@ -1,12 +1,14 @@
 """Which of the site's people each entry means. Where that is not certain, the entry is skipped."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from enrollment.importing.models import Entry
 from enrollment.importing.reasons import Reason
-from enrollment.importing.text import name_key, reference_key
+from enrollment.importing.text import name_key, reference_key, unnumbered
 from enrollment.people.models import Person, fold
 
 RESPELLED = 0.7  # the share of letters that a corrected name keeps
@@ -19,6 +21,44 @@ class Directory:
         self.by_name: dict[str, list[Person]] = defaultdict(list)
         for person in self.by_id.values():
             self.by_name[name_key(person.name)].append(person)
+
+    @classmethod
+    def of_site(cls) -> "Directory":
+        return cls(Person.objects.only("name", "reference", "email", "deactivated_at").order_by())
+
+    def meant_by(self, label: str) -> list[Person]:
+        """Whom a photo's or folder's name can mean. The closest spelling that fits anyone decides."""
+        for text in dict.fromkeys([label, *unnumbered(label)]):
+            if exact := self.by_reference.get(text):
+                return [exact]
+            found = self.by_name.get(name_key(text)) or self._loosely.get(("reference", reference_key(text)))
+            if found := found or self._loosely.get(("name", _words(text))):
+                return found
+        return self._loosely.get(("both", _words(label))) or self._loosely.get(
+            ("email", label.casefold()), []
+        )
+
+    @cached_property
+    def _loosely(self) -> dict[tuple[str, str], list[Person]]:
+        index = defaultdict(list)
+        for person in self.by_id.values():
+            keys = {
+                "reference": reference_key(person.reference),
+                "name": _words(person.name),
+                "both": _words(f"{person.name} {person.reference}"),
+                "email": person.email.casefold(),
+            }
+            for kind, key in keys.items():
+                if key:
+                    index[kind, key].append(person)
+        return dict(index)
+
+
+def _words(text: str) -> str:
+    """Equal for “Lee, Ann 007” and “7-ann.lee”."""
+    return " ".join(
+        sorted(map(reference_key, filter(None, re.split(r"[ ,.-]", name_key(text).replace("'", "")))))
+    )
 
 
 def match_rows(entries: list[Entry], people: Directory) -> None:
@@ -50,8 +90,7 @@ def match_photos(entries: list[Entry], people: Directory, owners: dict[str, set[
     """By reference or name. `owners` says for whom each checksum was imported before."""
     for entry in entries:
         earlier = {owner for photo in entry.files for owner in owners.get(photo.digest, ())}
-        exact = people.by_reference.get(entry.name)
-        namesakes = [exact] if exact else people.by_name[entry.key]
+        namesakes = people.meant_by(entry.name)
         if earlier and not namesakes:
             entry.reason = Reason.RENAMED
         else:

@@ -32,6 +32,7 @@ class Import(models.Model):
     state = models.CharField(max_length=16, choices=State, default=State.RECEIVING)
     touched_at = models.DateTimeField(default=timezone.now)
     ignored_columns = models.JSONField(default=list)
+    layout = models.JSONField(null=True)  # of a roster: the `Layout` to store if it is confirmed
     consent = models.TextField()
     actor = models.CharField(max_length=200)
     totals = models.JSONField(default=dict)  # once done, when the entries that went well are deleted
@@ -58,6 +59,32 @@ class Import(models.Model):
         self.delete()
 
 
+class RosterFile(models.Model):
+    """A roster as it was uploaded, so that its preview can read it again with other columns."""
+
+    batch = models.OneToOneField(Import, models.CASCADE, primary_key=True, related_name="roster")
+    file = models.BinaryField()
+    encoding = models.CharField(max_length=20)
+    has_header = models.BooleanField()
+    headings = models.JSONField()
+    fields = models.JSONField()  # for each heading
+    sample = models.JSONField()
+    doubt = models.TextField()
+
+    def __str__(self) -> str:
+        return f"roster of import {self.pk}"
+
+
+class Layout(models.Model):
+    """The headings of a roster that was imported, and the field that the user chose for each, if they did."""
+
+    digest = models.CharField(max_length=64, unique=True)  # see `Header.layout`
+    fields = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"layout {self.pk}"
+
+
 class Entry(models.Model):
     """One person of an import: a row, or a name with photos."""
 
@@ -71,10 +98,13 @@ class Entry(models.Model):
     name = models.CharField(max_length=200)
     key = models.TextField()
     reference = models.CharField(max_length=100)
+    email = models.EmailField(default="")
     groups = models.JSONField(default=list)
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     action = models.CharField(max_length=8, choices=Action, default=Action.KEEP)
     reason = models.CharField(max_length=32)  # why it is skipped
+    remark = models.CharField(max_length=32, default="")  # why a part of it is left out
+    may_add = models.BooleanField(default=False)  # the user wants them, although the roster lacks them
     written = models.BooleanField(default=False)
 
     files: list["Photo"]  # see `planning.with_files`

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from django.db.models import Q
 
 from enrollment.features import chunks
-from enrollment.importing.models import Entry, KnownPhoto, Photo
+from enrollment.importing.matching import Directory
+from enrollment.importing.models import Entry, KnownPhoto, Photo, RosterFile
 from enrollment.importing.text import name_key
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
@@ -19,23 +20,27 @@ class Data(PersonalData):
         """An import that is still open must not keep their name or photos, nor bring them back."""
         known = KnownPhoto.objects.filter(person=person)
         known.update(withdrawn=True)
+        RosterFile.objects.all().delete()  # any cell could be about them
         if not Entry.objects.exists():
             return
         theirs = Q(person=person)
         if person.reference:
-            theirs |= Q(reference=person.reference) | Q(row=None, name=person.reference)
+            theirs |= Q(reference=person.reference)
         faces = known.exclude(capture__problem__gt="").values("digest")
         theirs |= Q(pk__in=Photo.objects.filter(digest__in=faces).values("entry"))
         Entry.objects.filter(theirs).delete()
         for ids in chunks(_entries_named_for(person)):
             Entry.objects.filter(pk__in=ids).delete()
+        if person.email:
+            Entry.objects.filter(email=person.email).update(email="")
         _clear_paths(Spellings(person.name))
 
 
 def _entries_named_for(person: Person) -> Iterator[int]:
     """An entry that will be imported must have their very name, or someone else could be lost."""
     spellings, key = Spellings(person.name), name_key(person.name)
-    others = {name_key(name) for name in Person.objects.order_by().values_list("name", flat=True)} - {key}
+    people = Directory.of_site()
+    others = set(people.by_name) - {key}
     with_photos = set(Photo.objects.filter(reason="").values_list("entry", flat=True))
     for entry in Entry.objects.filter(person=None).only("row", "name", "key", "reference", "reason"):
         if entry.reason or not (entry.row or entry.pk in with_photos):  # it is only a line in the report
@@ -43,7 +48,7 @@ def _entries_named_for(person: Person) -> Iterator[int]:
         else:
             namesake = entry.key in others or (entry.reference and person.reference)
             theirs = not namesake and spellings.are(entry.name)
-        if theirs:
+        if theirs or (not entry.row and people.meant_by(entry.name) == [person]):
             yield entry.pk
 
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from enrollment.features import chunks
 from enrollment.importing.matching import Directory, match_photos, match_rows
-from enrollment.importing.models import Entry, Import, KnownPhoto, Photo
+from enrollment.importing.models import Entry, Import, KnownPhoto, Layout, Photo
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
 from enrollment.models import Consent
-from enrollment.people.models import Membership, Person
+from enrollment.people.models import Membership
 
 
 def load(batch: Import) -> list[Entry]:
@@ -27,7 +27,7 @@ def with_files(entries: list[Entry]) -> list[Entry]:
 
 def plan(entries: list[Entry]) -> list[Entry]:
     """Fill in each entry's person, action and reason, and those of its photos."""
-    people = Directory(Person.objects.only("name", "reference", "deactivated_at").order_by())
+    people = Directory.of_site()
     _plan_rows([entry for entry in entries if entry.row and not entry.reason], people)
     _plan_photos([entry for entry in entries if not entry.row and not entry.reason], people)
     return entries
@@ -44,7 +44,8 @@ def _plan_rows(entries: list[Entry], people: Directory) -> None:
             entry.action = Entry.Action.ADD
             continue
         entry.groups = [group for group in entry.groups if (person.pk, group.casefold()) not in member]
-        if entry.groups or entry.key != name_key(person.name) or (entry.reference and not person.reference):
+        renamed, readdressed = entry.key != name_key(person.name), entry.email not in ("", person.email)
+        if entry.groups or renamed or readdressed or (entry.reference and not person.reference):
             entry.action = Entry.Action.CHANGE
 
 
@@ -62,6 +63,7 @@ def _plan_photos(entries: list[Entry], people: Directory) -> None:
     match_photos(entries, people, owners)
     consents = Consent.objects.values_list("person", flat=True)
     withdrew = set(consents.exclude(withdrawn_at=None)).difference(consents.filter(withdrawn_at=None))
+    has_roster = bool(people.by_reference) or Layout.objects.exists()
     for entry in entries:
         _sort_photos(entry, problems)
         if entry.reason:
@@ -72,6 +74,8 @@ def _plan_photos(entries: list[Entry], people: Directory) -> None:
             entry.reason = "" if entry.person else Reason.NO_PHOTOS
         elif entry.person and not entry.person.is_active:
             entry.reason = Reason.DEACTIVATED
+        elif has_roster and not (entry.person or entry.may_add):
+            entry.reason = Reason.NOT_ON_ROSTER
         else:
             entry.action = Entry.Action.CHANGE if entry.person else Entry.Action.ADD
 

@@ -22,12 +22,13 @@ class Reason(models.TextChoices):
     EXTRA_CELLS = "extra_cells", _("The row has more cells than the header. Put quotes round a comma.")
     LOST_LETTERS = (
         "lost_letters",
-        _("Letters were lost when the file was saved. Save it as xlsx or CSV UTF-8."),
+        _("Some letters cannot be read. Choose the file's encoding, or save it as xlsx or CSV UTF-8."),
     )
     REFORMATTED = (
         "reformatted",
         _("The spreadsheet turned a cell into a date, an error or a rounded number. Format it as text."),
     )
+    NOT_AN_ADDRESS = "not_an_address", _("The e-mail address is not valid, so it is left out.")
     REPEATED_NAME = (
         "repeated_name",
         _("An earlier row has this name. If they are two people, add references."),
@@ -40,6 +41,7 @@ class Reason(models.TextChoices):
         _("Nobody is renamed while other rows have someone else's reference. Correct those first."),
     )
     RENAMED = "renamed", _("These photos were imported before, for someone who now has another name.")
+    NOT_ON_ROSTER = "not_on_roster", _("Nobody on the roster has this name or reference.")
     WITHDRAWN = "withdrawn", _("They withdrew their consent, so their photos are not taken.")
     DEACTIVATED = "deactivated", _("They are deactivated, so their photos are not taken.")
     NO_PHOTOS = "no_photos", _("None of their files is a usable photo.")

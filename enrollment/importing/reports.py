@@ -18,6 +18,7 @@ class Line:
     where: str
     what: str
     person_id: int | None = None
+    to_ask: int | None = None  # the entry of someone whom the roster lacks
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,21 @@ class Report:
     held: list[Line]
     added: list[Line]
     changed: list[Line]
+    remarks: list[Line]
+
+    @property
+    def unlisted(self) -> int:
+        return sum(bool(line.to_ask) for line in self.skipped)
+
+    @property
+    def all_skipped(self) -> bool:
+        return not any(self.totals[what] for what in ("added", "changed", "unchanged"))
 
 
 def preview(batch: Import) -> Report:
     entries = planning.plan(planning.load(batch))
     added, changed = _lines(entries, Entry.Action.ADD), _lines(entries, Entry.Action.CHANGE)
-    return Report(totals(entries), _skipped(entries), [], added, changed)
+    return Report(totals(entries), _skipped(entries), [], added, changed, _remarks(entries))
 
 
 def changes(batch: Import) -> list[Line]:
@@ -43,7 +53,7 @@ def changes(batch: Import) -> list[Line]:
 def outcome(batch: Import) -> Report:
     entries = planning.load(batch)
     held = [Line(e.name, explain(e.reason), e.person_id) for e in entries if e.reason == Reason.HELD]
-    return Report(batch.totals, _skipped(entries), held, [], [])
+    return Report(batch.totals, _skipped(entries), held, [], [], _remarks(entries))
 
 
 def totals(entries: list[Entry]) -> dict[str, int]:
@@ -84,10 +94,15 @@ def _skipped(entries: list[Entry]) -> list[Line]:
     lines = []
     for entry in entries:
         if entry.reason not in ("", Reason.NO_PHOTOS, Reason.HELD):
-            lines.append(Line(_where(entry), explain(entry.reason), entry.person_id))
+            to_ask = entry.pk if entry.reason == Reason.NOT_ON_ROSTER else None
+            lines.append(Line(_where(entry), explain(entry.reason), entry.person_id, to_ask))
         else:
             lines += [Line(p.path, explain(p.reason), entry.person_id) for p in entry.files if p.reason]
     return lines
+
+
+def _remarks(entries: list[Entry]) -> list[Line]:
+    return [Line(_where(e), explain(e.remark), e.person_id) for e in entries if e.remark and not e.reason]
 
 
 def _where(entry: Entry) -> str:
@@ -104,7 +119,9 @@ def _changes(entry: Entry) -> str:
         parts.append(_("Goes to %s") % person.name)
     if entry.reference and not (person and person.reference):
         parts.append(_("Reference %s") % entry.reference)
-    if entry.groups:
+    if entry.email and not (person and person.email == entry.email):
+        parts.append(entry.email)
+    if entry.groups and (entry.row or not person):
         parts.append(_("Joins %s") % ", ".join(dict.fromkeys(entry.groups)))
     if entry.usable:
         parts.append(_("Photos: %d") % len(entry.usable))

@@ -15,17 +15,18 @@ from core.storage.steps import in_steps, step
 from enrollment.captures import Upload
 from enrollment.importing.archives import open_zip, read_member
 from enrollment.importing.layout import PHOTO_SUFFIX, place_files
-from enrollment.importing.models import FILES_AT_ONCE, Content, Entry, Import, Photo
+from enrollment.importing.matching import Directory
+from enrollment.importing.models import FILES_AT_ONCE, Content, Entry, Import, Layout, Photo, RosterFile
 from enrollment.importing.reasons import Reason, UnreadableError
-from enrollment.importing.rosters import MAX_ROSTER_BYTES, read_roster
+from enrollment.importing.rosters import MAX_ROSTER_BYTES, Choice, read_roster
 from enrollment.importing.text import MAX_NAME, name_key
+from enrollment.people.models import Group
 from vision.images import MAX_BYTES
 from vision.problems import Problem, UnusableImageError
 
 MAX_FILES = 50_000
 MAX_PHOTOS_EACH = 100
 WRITE_BYTES = 4 * 2**20  # in one transaction, so that a kiosk never waits long for the database
-OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 
 
 @dataclass(frozen=True)
@@ -64,20 +65,43 @@ class Listed:
         return (Received.of(photo_id, reader(index)) for photo_id, index in self.awaited.items())
 
 
-def stage_roster(name: str, file: IO[bytes]) -> Import:
+def roster_bytes(name: str, file: IO[bytes]) -> bytes:
     suffix = PurePath(name).suffix.lower()
-    if suffix in OTHER_SPREADSHEETS:
+    if suffix == ".numbers":
         raise UnreadableError(_("This kind of spreadsheet cannot be read. Save it as xlsx or CSV."))
     if PHOTO_SUFFIX.fullmatch(suffix):
         raise UnreadableError(_("This is one photo. Import the folder that holds it."))
-    roster = read_roster(file.read(MAX_ROSTER_BYTES + 1))
-    batch = Import.objects.create(ignored_columns=roster.ignored_columns)
+    return file.read(MAX_ROSTER_BYTES + 1)
+
+
+def stage_roster(data: bytes, choice: Choice) -> RosterFile:
+    """While its columns are in doubt, its import has no entries."""
+    roster = read_roster(data, choice, _remembered)
+    header = roster.header
+    layout: dict[str, object] = {"digest": header.layout}
+    if header.exists and (choice.fields or choice.headings):
+        layout["fields"] = header.fields
+    batch = Import.objects.create(ignored_columns=header.ignored if header.exists else [], layout=layout)
     with dropped_on_failure(batch):
         for entry in roster.entries:
             entry.batch = batch
         in_steps(Entry.objects.bulk_create, roster.entries)
+        stored = RosterFile.objects.create(
+            batch=batch,
+            file=data,
+            encoding=roster.encoding,
+            has_header=header.exists,
+            headings=header.cells,
+            fields=header.fields,
+            sample=roster.sample,
+            doubt=header.doubt,
+        )
         batch.move(Import.State.PREVIEW)
-    return batch
+    return stored
+
+
+def _remembered(layout: str) -> list[str]:
+    return Layout.objects.filter(digest=layout).values_list("fields", flat=True).first() or []
 
 
 def is_zip(name: str) -> bool:
@@ -101,11 +125,14 @@ def list_files(
     batch, counts = Import(), Counter[str]()
     entries: dict[str, Entry] = {}
     photos: dict[int, Photo] = {}
-    for place in place_files([path for path, _size in files], zip_name):
+    groups = list(Group.objects.values_list("name", flat=True))
+    for place in place_files([path for path, _size in files], zip_name, Directory.of_site(), groups):
         key, reason = name_key(place.owner), place.reason
         if key not in entries:
             fault = Reason.TOO_LONG if len(place.owner) > MAX_NAME else "" if key else Reason.NOT_A_NAME
-            entries[key] = Entry.of(place.owner, batch=batch, reason=fault)
+            entries[key] = Entry.of(
+                place.owner, batch=batch, reason=fault, groups=[place.group] if place.group else []
+            )
         counts[key] += not reason
         if not reason and files[place.index][1] > MAX_BYTES:
             reason = Problem.TOO_MANY_BYTES

@@ -1,5 +1,6 @@
-"""A CSV or xlsx file as tables of text."""
+"""A CSV file or a workbook as tables of text."""
 
+import codecs
 import csv
 import io
 import math
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from enrollment.importing import workbooks
 from enrollment.importing.archives import open_zip
@@ -18,6 +20,28 @@ from vision import confined
 
 Table = Iterator[tuple[int, list[str]]]  # the rows that are not empty, each with its number
 
+# What a user can choose for a file that is not Unicode.
+ENCODINGS = {
+    "cp1252": gettext_lazy("Western European"),
+    "cp1250": gettext_lazy("Central European"),
+    "cp1257": gettext_lazy("Baltic"),
+    "cp1254": gettext_lazy("Turkish"),
+    "cp1251": gettext_lazy("Cyrillic"),
+    "cp1253": gettext_lazy("Greek"),
+    "cp1255": gettext_lazy("Hebrew"),
+    "cp1256": gettext_lazy("Arabic"),
+    "cp874": gettext_lazy("Thai"),
+    "cp932": gettext_lazy("Japanese"),
+    "gb18030": gettext_lazy("Simplified Chinese"),
+    "big5hkscs": gettext_lazy("Traditional Chinese"),
+    "cp949": gettext_lazy("Korean"),
+    "mac-roman": gettext_lazy("Western European, from an old Mac"),
+    "cp850": gettext_lazy("Western European, from MS-DOS"),
+}
+
+XLS_START = b"\xd0\xcf\x11\xe0"
+MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|style|table|div)\b", re.IGNORECASE)
+DECLARED_DELIMITER = re.compile(r"""\ufeff?"?sep=([^"\r\n ])[^\r\n]*""", re.IGNORECASE)  # Excel's first line
 DELIMITERS = ",;\t|"
 PROTECTED = re.compile(r"""^="(.*)"$|^'([\d=+@-].*)$""")
 MAX_CELL = 2000  # characters; composing accents takes the square of a text's length
@@ -28,29 +52,50 @@ WORKBOOK_MEMORY = 340 * 10**6
 _reading_workbook = threading.Lock()
 
 
-def readings_of_csv(data: bytes) -> list[Table]:
-    """The file as each delimiter would split it. The header shows which is right."""
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((workbooks.ZIP_START, XLS_START))
+
+
+def decode(data: bytes, chosen: str = "") -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     # A list of names is not prose, so how tidy each reading looks is no guide: the first that fits wins.
     encodings = ["utf_16", "utf_16_le"] if data[:1000].count(0) > 3 else ["utf_8", "cp1252"]
     fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    decoded = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)
-    if decoded is None:
-        raise UnreadableError(_("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as xlsx."))
-    text = str(decoded).encode()
-    return [_split(text, delimiter) for delimiter in DELIMITERS]
+    best = min((match.encoding for match in fitting), key=encodings.index, default="cp1252")
+    try:
+        codec = codecs.lookup(chosen or best)
+        return data.decode(codec.name).removeprefix("\ufeff"), codec.name
+    except (UnicodeError, LookupError) as error:
+        raise UnreadableError(
+            _("The file is not a spreadsheet, or not text in that encoding. Save it as xlsx or CSV UTF-8.")
+        ) from error
+
+
+def readings_of_csv(text: str) -> list[Table]:
+    """The file as each delimiter would split it. The header shows which is right."""
+    if MARKUP.match(text):
+        raise UnreadableError(
+            _("The file is a web page or XML. Open it in a spreadsheet, and save it as xlsx.")
+        )
+    delimiters = DELIMITERS
+    if declared := DECLARED_DELIMITER.match(text):
+        text, delimiters = text[declared.end() :], declared[1] + delimiters
+    data = text.encode()
+    return [_split(data, delimiter) for delimiter in dict.fromkeys(delimiters)]
 
 
 def sheets_of_workbook(data: bytes) -> dict[str, Table]:
     """The visible sheets, by title."""
-    open_zip(io.BytesIO(data))
+    if data.startswith(workbooks.ZIP_START):
+        open_zip(io.BytesIO(data))
     try:
         with _reading_workbook:  # confined: one cell in a far corner makes the reader ask for gigabytes
             sheets = confined.call(workbooks.visible_sheets, data, memory=WORKBOOK_MEMORY)
     except Exception as error:  # the readers raise nearly every kind, and do not tell the causes apart
         raise UnreadableError(
             _(
-                "The workbook is damaged, is not an xlsx file, or is too large to read. "
-                "Copy the roster's cells into a new workbook, or save it as CSV."
+                "The workbook is damaged, has a password, is not an xlsx, xls or ods file, or is too "
+                "large to read. Copy the roster's cells into a new workbook, or save it as CSV."
             )
         ) from error
     return {title: _split(text, ",") for title, text in sheets.items()}

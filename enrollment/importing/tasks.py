@@ -14,7 +14,15 @@ from core.clock.deadlines import recent
 from core.jobs.queue import NotYet, Priority, enqueue, every, job, pending_jobs
 from core.storage.steps import step
 from enrollment.importing import planning, reports, staging, writing
-from enrollment.importing.models import FILES_AT_ONCE, Content, Import, Photo, delete_in_steps
+from enrollment.importing.models import (
+    FILES_AT_ONCE,
+    Content,
+    Import,
+    Layout,
+    Photo,
+    RosterFile,
+    delete_in_steps,
+)
 from enrollment.importing.reasons import Reason
 
 State = Import.State
@@ -36,6 +44,9 @@ def finish_receiving(batch: Import) -> None:
 def confirm(batch: Import, consent: str, actor: object) -> None:
     if batch.state == State.PREVIEW and batch.move(State.CONFIRMED, consent=consent, actor=str(actor)[:200]):
         audit.record(actor, audit.Action.IMPORTED_PEOPLE, detail=f"started {batch}")
+        RosterFile.objects.filter(batch=batch).delete()
+        if batch.layout:
+            Layout.objects.update_or_create(digest=batch.layout["digest"], defaults=batch.layout)
         enqueue(run_imports, priority=Priority.BULK)
 
 
@@ -102,7 +113,7 @@ def _finish(batch: Import) -> None:
         detail = ", ".join(f"{count} {what}" for what, count in totals.items())
         audit.record(batch.actor, audit.Action.IMPORTED_PEOPLE, detail=f"finished {batch}: {detail}")
     delete_in_steps(photos.filter(reason=""))
-    delete_in_steps(batch.entries.filter(reason="", photos=None))
+    delete_in_steps(batch.entries.filter(reason="", remark="", photos=None))
 
 
 @every(timedelta(minutes=5), _("Removing abandoned imports"))

@@ -1,13 +1,13 @@
 """The import page: choose, preview, watch, read the report."""
 
 import json
+from typing import Any
 
-from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core.accounts.access import AccountRequest, needs
@@ -17,27 +17,24 @@ from core.web.limits import body_limit, image_slot, takes_image
 from core.web.paging import paginate
 from core.web.uploads import uploaded_image
 from enrollment.importing import reports, staging, tasks
-from enrollment.importing.models import Import
+from enrollment.importing.forms import ColumnsForm, ConsentForm, FileForm
+from enrollment.importing.models import Import, RosterFile
 from enrollment.importing.reasons import UnreadableError
+from enrollment.importing.rosters import MAX_ROSTER_BYTES, Choice
+from enrollment.importing.rows import MAX_ROWS
+from vision.images import MAX_BYTES
 
 MAX_UPLOAD_BYTES = 256 * 2**20
 MAX_ZIPPED_PHOTO_BYTES = 32 * 2**20  # storing one takes three copies, while the whole zip is in memory
 MAX_LISTING_BYTES = 16 * 2**20
 LINES_PER_PAGE = 200
-
-
-class FileForm(forms.Form):
-    file = forms.FileField(
-        label=_("Roster or zip"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.zip"})
-    )
-
-
-class ConsentForm(forms.Form):
-    consent = forms.CharField(
-        label=_("How was their consent obtained?"),
-        max_length=5000,
-        help_text=_("Kept with each person. For example: signed membership form, September."),
-    )
+STATED_LIMITS = {
+    "roster": MAX_ROSTER_BYTES // 2**20,
+    "rows": MAX_ROWS,
+    "zip": MAX_UPLOAD_BYTES // 2**20,
+    "files": staging.MAX_FILES,
+    "photo": MAX_BYTES // 2**20,
+}
 
 
 @body_limit(MAX_UPLOAD_BYTES)
@@ -48,7 +45,7 @@ def choose(request: HttpRequest) -> HttpResponse:
         file = form.cleaned_data["file"]
         try:
             if not staging.is_zip(file.name):
-                return redirect(staging.stage_roster(file.name, file))
+                return redirect(staging.stage_roster(staging.roster_bytes(file.name, file), Choice()).batch)
             listed, reader = staging.list_zip(file.name, file, MAX_ZIPPED_PHOTO_BYTES)
         except UnreadableError as error:
             form.add_error("file", error.detail)
@@ -57,7 +54,12 @@ def choose(request: HttpRequest) -> HttpResponse:
                 staging.store(listed.batch, listed.read(reader))
                 tasks.finish_receiving(listed.batch)
             return redirect(listed.batch)
-    context = {"form": form, "max_bytes": MAX_UPLOAD_BYTES, "open": Import.objects.order_by("id")}
+    context: dict[str, Any] = {
+        "form": form,
+        "max_bytes": MAX_UPLOAD_BYTES,
+        "open": Import.objects.order_by("id"),
+    }
+    context["limits"] = STATED_LIMITS
     return render(request, "importing/choose.html", context)
 
 
@@ -101,20 +103,57 @@ def one_import(request: AccountRequest, pk: int) -> HttpResponse:
     if "received" in request.POST:
         tasks.finish_receiving(batch)
         return HttpResponse(status=204)
-    if form.is_valid():
+    if wanted := request.POST.get("add"):
+        _allow_adding(batch, wanted)
+        return redirect(request.get_full_path())
+    roster = RosterFile.objects.filter(batch=batch).first()
+    columns = roster and ColumnsForm(request.POST if "column-0" in request.POST else None, roster)
+    if "column-0" in request.POST and not roster and batch.state == Import.State.PREVIEW:
+        messages.error(
+            request, gettext("The columns can no longer be changed. Check this preview, or cancel.")
+        )
+        return redirect(batch)
+    if columns and columns.is_valid() and ("confirm" not in request.POST or columns.has_changed()):
+        return _read_again(request, columns)
+    if form.is_valid() and not (roster and roster.doubt):
         tasks.confirm(batch, form.cleaned_data["consent"], request.user)
         return redirect(batch)
-    context = {"batch": batch, "form": form}
+    context: dict[str, Any] = {"batch": batch, "form": form, "roster": roster, "columns": columns}
     if batch.state in (Import.State.PREVIEW, Import.State.DONE):
         report = reports.preview(batch) if batch.state == Import.State.PREVIEW else reports.outcome(batch)
         kinds = {
             "held": report.held,
             "skipped": report.skipped,
+            "remark": report.remarks,
             "changed": report.changed,
             "added": report.added,
         }
         lines = [(kind, line) for kind, found in kinds.items() for line in found]
-        context |= {"totals": report.totals, "page": paginate(request, lines, LINES_PER_PAGE)}
+        context |= {"totals": report.totals, "unlisted": report.unlisted}
+        context["page"] = paginate(request, lines, LINES_PER_PAGE)
     else:
         context["done"], context["total"] = reports.progress(batch)
     return render(request, "importing/import.html", context)
+
+
+def _read_again(request: HttpRequest, columns: ColumnsForm) -> HttpResponse:
+    """As a new import, so that only a preview that was seen can be confirmed."""
+    old = columns.roster.batch
+    try:
+        new = staging.stage_roster(bytes(columns.roster.file), columns.choice()).batch
+    except UnreadableError as error:
+        messages.error(request, error.detail)
+        return redirect(old)
+    old.discard()
+    if "confirm" in request.POST:
+        messages.warning(request, gettext("You changed the columns. Check the new preview, then import."))
+    return redirect(new)
+
+
+def _allow_adding(batch: Import, wanted: str) -> None:
+    """`wanted` is an entry's id, or “all”."""
+    entries = batch.entries.filter(batch__state=Import.State.PREVIEW)
+    if wanted == "all":
+        entries.update(may_add=True)
+    elif wanted.isdecimal() and len(wanted) < 19:
+        entries.filter(pk=int(wanted)).update(may_add=True)

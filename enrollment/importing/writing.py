@@ -23,7 +23,7 @@ WORK_PER_PHOTO = 5
 def save_plan(entries: list[Entry]) -> None:
     for entry in entries:
         entry.written = entry.action == Entry.Action.KEEP
-        if entry.written and not entry.reason and not entry.files:
+        if entry.written and not (entry.reason or entry.remark or entry.files):
             entry.person = None  # nothing will be done to them or said of them
     save(Entry, entries, "action", "reason", "written", "person_id")
     save(Photo, [photo for entry in entries for photo in entry.files], "reason", "known")
@@ -45,7 +45,7 @@ def write_some(batch: Import) -> bool:
         if entry.usable and not entry.reason:
             _submit_photos(entry)
         entry.written = True
-    _join_groups([entry for entry in entries if not entry.reason])
+    _join_groups([e for e in entries if not e.reason and (e.row or e.action == Entry.Action.ADD)])
     save(Entry, entries, "reason", "written")
     save(Entry, [entry for entry in entries if entry.files], "person_id")
     Content.objects.filter(photo__entry__in=entries).delete()
@@ -64,7 +64,7 @@ def _refuse_taken_references(entries: list[Entry]) -> None:
 
 
 def _add_people(batch: Import, entries: list[Entry]) -> None:
-    people = [Person(name=entry.name, reference=entry.reference) for entry in entries]
+    people = [Person(name=entry.name, reference=entry.reference, email=entry.email) for entry in entries]
     for person in people:
         person.refresh_search_text()
     for entry, person in zip(entries, Person.objects.bulk_create(people), strict=True):
@@ -81,7 +81,8 @@ def _change_person(batch: Import, entry: Entry) -> None:
     if entry.row:
         person.name = person.name if name_key(person.name) == entry.key else entry.name
         person.reference = person.reference or entry.reference
-        person.save(update_fields=["name", "reference", "search_text"])
+        person.email = entry.email or person.email
+        person.save(update_fields=["name", "reference", "email", "search_text"])
     elif not person.consents.exists():
         _consent(batch, person).save()
     audit.record(batch.actor, audit.Action.CHANGED_PERSON, person.pk, f"by {batch}")

@@ -4,11 +4,15 @@ import io
 import zipfile
 
 import openpyxl
+import xlwt
+from django.core.management import CommandError
 
 from enrollment.importing.management.commands.import_people import Command
-from enrollment.importing.models import Content, Entry, Import, Photo
+from enrollment.importing.models import Content, Entry, Import, Photo, RosterFile
 from enrollment.models import Capture, Consent
 from enrollment.people.models import Group, Membership, Person
+
+FAILED = "exit 1"
 
 
 def workbook(*sheets, number_format=None, merged=None):
@@ -23,6 +27,35 @@ def workbook(*sheets, number_format=None, merged=None):
             sheet.merge_cells(merged)
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def xls(rows):
+    sheet = (book := xlwt.Workbook()).add_sheet("People")
+    for number, row in enumerate(rows):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def ods(rows):
+    """A cell that starts with “<” is taken as its XML."""
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    lines = ("".join(cell if cell[:1] == "<" else text.format(cell) for cell in row) for row in rows)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        + '<table:table table:name="People">'
+        + "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+        + "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    kind = b"application/vnd.oasis.opendocument.spreadsheet"
+    return zipped(
+        {"mimetype": kind, "META-INF/manifest.xml": b"<manifest/>", "content.xml": content.encode()}
+    )
 
 
 def _bytes(content):
@@ -43,9 +76,17 @@ def folder(path, files):
     return path
 
 
-def import_people(path, preview=False):
-    """The command's output. The test's database needs no preparing."""
-    Command(stdout=(out := io.StringIO())).handle(path=path, consent="on paper", preview=preview)
+def import_people(path, *flags, preview=False):
+    """The command's output, which ends in FAILED if it reported and then failed. It needs no data folder."""
+    command = Command(stdout=(out := io.StringIO()))
+    parser = command.create_parser("facesite", "import_people")
+    options = vars(parser.parse_args([str(path), "--consent", "on paper", *flags]))
+    try:
+        command.handle(**options | {"preview": preview})
+    except CommandError:
+        if not out.getvalue():
+            raise
+        return out.getvalue() + FAILED
     return out.getvalue()
 
 
@@ -55,4 +96,4 @@ def snapshot():
 
 
 def leftovers():
-    return [row for model in (Import, Entry, Photo, Content) for row in model.objects.values()]
+    return [row for model in (Import, Entry, Photo, Content, RosterFile) for row in model.objects.values()]

@@ -100,8 +100,8 @@ def test_a_word_processors_punctuation_makes_no_second_person(roster):
 
 
 def test_the_command_names_the_columns_that_it_ignored(tmp_path):
-    (tmp_path / "roster.csv").write_text("Name,Matrikel,Email\nGrace,7,")
-    assert "Ignored columns: Matrikel, Email" in import_people(tmp_path / "roster.csv")
+    (tmp_path / "roster.csv").write_text("Name,Matrikel,Phone\nGrace,7,")
+    assert "Ignored columns: Matrikel, Phone" in import_people(tmp_path / "roster.csv")
 
 
 def test_the_preview_says_whose_reference_a_file_is_named_after(roster, tmp_path):
@@ -158,9 +158,9 @@ def test_importing_again_undoes_nothing_that_happened_since(tmp_path):
 
 
 def test_what_cannot_be_read_is_named(tmp_path):
-    folder(tmp_path, {"a.xls": b"", "b.zip": b"words"})
+    folder(tmp_path, {"a.numbers": b"", "b.zip": b"words"})
     for name, cause in {
-        "a.xls": "as xlsx",
+        "a.numbers": "as xlsx",
         "b.zip": "damaged",
         "c.csv": "No such file",
         "": "No photos",

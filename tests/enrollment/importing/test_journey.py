@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import assert_accessible
@@ -10,6 +11,7 @@ from tests.integrations.webhooks.receiver import receiver  # noqa: F401
 from tests.running import wait_for
 
 
+@pytest.mark.long
 def test_a_folder_is_imported_a_webhook_hears_of_it_and_links_are_printed(
     site,
     open_browser,

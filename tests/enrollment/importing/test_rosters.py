@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from enrollment.importing import rosters
 from enrollment.importing.reasons import Reason, UnreadableError
-from tests.enrollment.importing.sources import workbook, zipped
+from enrollment.importing.rows import MAX_GROUPS_EACH, MAX_ROWS
+from tests.enrollment.importing.sources import ods, workbook, xls, zipped
+from tests.faces import HOPPER
 
 PEOPLE = [
     ("José", "Núñez", "00123", "Sales, North"),
@@ -21,8 +23,10 @@ EXPECTED = [(f"{first} {last}", ref, [group] if group else []) for first, last, 
 
 
 def read(data):
-    entries = rosters.read_roster(data.encode() if isinstance(data, str) else data).entries
-    return [entry.reason or (entry.name, entry.reference, entry.groups) for entry in entries]
+    roster = rosters.read_roster(data.encode() if isinstance(data, str) else data)
+    if roster.header.doubt:
+        raise UnreadableError(roster.header.doubt)
+    return [entry.reason or (entry.name, entry.reference, entry.groups) for entry in roster.entries]
 
 
 @st.composite
@@ -146,6 +150,24 @@ def test_strict_open_xml_is_read_with_its_formats():
     assert read(data) == [("Grace", "007", [])]
 
 
+@pytest.mark.parametrize("save", [xls, ods])
+def test_other_workbooks_give_the_same_people(save):
+    assert read(save([["Members"], ["First name", "Surname", "ID", "Class"], *PEOPLE])) == EXPECTED
+
+
+def test_an_ods_file_keeps_its_merges_and_the_zeros_that_it_shows():
+    number = (
+        '<table:table-cell office:value-type="float" office:value="{}"><text:p>{}</text:p></table:table-cell>'
+    )
+    merged = '<table:table-cell table:number-rows-spanned="2" office:value-type="string">'
+    rows = [
+        ["Name", "ID", "Class"],
+        ["Grace", number.format(7, "007"), f"{merged}<text:p>5b</text:p></table:table-cell>"],
+        ["Ada", number.format(1200, "1,200"), "<table:covered-table-cell/>"],
+    ]
+    assert read(ods(rows)) == [("Grace", "007", ["5b"]), ("Ada", "1200", ["5b"])]
+
+
 def test_a_cell_with_an_error_is_skipped():
     assert read(workbook([["Name", "ID"], ["Grace", "#REF!"]])) == [Reason.REFORMATTED]
 
@@ -166,8 +188,8 @@ def test_any_text_under_a_header_gives_tidy_entries_or_a_named_cause(text):
 
 
 def test_a_person_joins_a_limited_number_of_groups():
-    rows = "".join(f"Grace,1,g{n}\n" for n in range(rosters.MAX_GROUPS_EACH + 1))
-    assert read(f"Name,ID,Group\n{rows}Ada,2,{'a;' * 200}") == [Reason.TOO_MANY_GROUPS, ("Ada", "2", ["a"])]
+    lines = "".join(f"Grace,1,g{n}\n" for n in range(MAX_GROUPS_EACH + 1))
+    assert read(f"Name,ID,Group\n{lines}Ada,2,{'a;' * 200}") == [Reason.TOO_MANY_GROUPS, ("Ada", "2", ["a"])]
 
 
 def test_a_group_that_became_a_date_is_skipped():
@@ -179,13 +201,16 @@ def test_a_group_that_became_a_date_is_skipped():
     [
         (lambda: "", "No header"),
         (lambda: "Grace Hopper,1", "No header"),
+        (lambda: "<html><table><tr><td>Name", "web page"),
+        (lambda: HOPPER.read_bytes(), "not a spreadsheet"),
+        (lambda: xls([["Name"], ["Grace"]])[:600], "damaged"),
         (lambda: "Name,ID", "nobody below"),
         (lambda: "Name,Class,Team\nGrace,a,b", "“Class” and “Team”"),
         (lambda: 'Name,ID\nGrace,1\n"Eileen,2\nAda,3', "Row 3"),
         (lambda: workbook(*[[["Name"], ["Grace"]]] * 2), "Several sheets"),
         (lambda: workbook([["Name"], ["Grace"]])[:-50], "damaged"),
         (lambda: zipped({"a": b""}), "not an xlsx"),
-        (lambda: "Name\n" + "a\n" * (rosters.MAX_ROWS + 1), "too many rows"),
+        (lambda: "Name\n" + "a\n" * (MAX_ROWS + 1), "too many rows"),
         (lambda: "Name,Group\n" + f"a,{'b;' * 900}\n" * 300, "places in groups"),
         (lambda: "Name\nGrace" + ',"\n"' * 200_000, "Row 2 is far too long"),
         (lambda: bytes(rosters.MAX_ROSTER_BYTES + 1), "too large"),

@@ -83,6 +83,7 @@ def test_an_erased_person_leaves_open_imports_and_does_not_come_back(operator, u
     assert sum("file" in row for row in leftovers()) == 1
     run_pending()
     for page in pages:
+        operator.post(page, {"add": "all"})
         operator.post(page, CONFIRM)
     run_pending()
     assert [person.name for person in Person.objects.all()] == ["Ada", "Eileen Collins"]
@@ -130,5 +131,5 @@ def test_an_abandoned_import_is_removed_but_a_confirmed_one_waits_for_its_worker
 
 
 def test_an_unreadable_file_gets_its_message_and_viewers_get_nothing(upload, logged_in):
-    assert "No header was found" in upload("a.csv", b"Grace Hopper").text
+    assert "nobody below it" in upload("a.csv", b"Name,ID").text
     assert logged_in(Role.VIEWER).get(upload("a.csv", ROSTER).url).status_code == 403

@@ -1,6 +1,7 @@
 import os
-from argparse import ArgumentParser
-from collections.abc import Iterator
+import shlex
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
@@ -16,9 +17,12 @@ from core.commands import SiteCommand
 from core.jobs.runner import run_pending
 from core.methods import chosen_method
 from enrollment.importing import reports, staging, tasks
+from enrollment.importing.headers import FIELDS
 from enrollment.importing.layout import SYSTEM_FILE
-from enrollment.importing.models import Import
+from enrollment.importing.models import Import, RosterFile
 from enrollment.importing.reasons import UnreadableError
+from enrollment.importing.rosters import Choice
+from enrollment.importing.tables import ENCODINGS
 from enrollment.importing.text import tidy
 from vision.cores import CORES
 from vision.images import MAX_BYTES
@@ -27,7 +31,7 @@ REDRAW_SECONDS = 0.5
 
 
 class Command(SiteCommand):
-    help = "Add people from a folder or zip of photos, or from a CSV or xlsx roster"
+    help = "Add people from a folder or zip of photos, or from a roster in CSV, xlsx, xls or ods"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, help="a folder or zip of Name/*.jpg or Name.jpg, or a roster")
@@ -35,25 +39,47 @@ class Command(SiteCommand):
         parser.add_argument(
             "--preview", action="store_true", help="say what would happen, and change nothing"
         )
+        parser.add_argument(
+            "--column",
+            action="append",
+            type=_column,
+            metavar="FIELD=HEADING",
+            help=f"a roster's column for one of: {', '.join(FIELDS)}. Repeatable; FIELD= leaves a field out",
+        )
+        parser.add_argument(
+            "--no-header", action="store_true", help="the first row is a person; the columns are 1, 2, 3 ..."
+        )
+        parser.add_argument(
+            "--encoding", help="a CSV file's encoding, such as cp1252, if its letters look wrong"
+        )
+        parser.add_argument(
+            "--add-new", action="store_true", help="from photos, also add people whom the site's roster lacks"
+        )
 
     def handle(self, *args: Any, path: Path, consent: str, preview: bool, **options: Any) -> None:
+        has_header = False if options.get("no_header") else None
+        choice = Choice((), options.get("column") or (), has_header, options.get("encoding") or "")
         if not (consent := tidy(consent)):
             raise CommandError("--consent must say how these people's consent was obtained.")
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as self.bar:
             try:
-                batch = self._stage(Path(path))
+                batch = self._stage(Path(path), choice)
             except (UnreadableError, OSError) as error:
                 raise CommandError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
             # Interrupted, it stops where it is. Running it again does the rest.
             with staging.dropped_on_failure(batch):
+                if options.get("add_new"):
+                    batch.entries.update(may_add=True)
                 report = reports.preview(batch) if preview else self._run(batch, consent)
         batch.discard()
         if batch.ignored_columns:
             self.stdout.write(f"Ignored columns: {', '.join(batch.ignored_columns)}")
         self._print(report, preview)
+        if report.all_skipped:
+            raise CommandError("Nobody is imported: everything was skipped.")
 
-    def _stage(self, path: Path) -> Import:
+    def _stage(self, path: Path, choice: Choice) -> Import:
         if path.is_dir():
             files = list(islice(_walk(path), staging.MAX_FILES + 1))
             listed = staging.list_files([(str(file.relative_to(path)), 0) for file in files])
@@ -61,7 +87,22 @@ class Command(SiteCommand):
         with path.open("rb") as file:
             if staging.is_zip(path.name):
                 return self._read(*staging.list_zip(path.name, file))
-            return staging.stage_roster(path.name, file)
+            roster = staging.stage_roster(staging.roster_bytes(path.name, file), choice)
+        if roster.doubt:
+            roster.batch.discard()
+            raise UnreadableError(_how_to_choose(roster))
+        used = (
+            f"{field}={heading}"
+            for field, heading in zip(roster.fields, roster.headings, strict=True)
+            if field
+        )
+        self.stdout.write(f"Columns: {', '.join(used)}")
+        if roster.encoding in ENCODINGS:
+            self.stdout.write(
+                f"Read as {roster.encoding} ({ENCODINGS[roster.encoding]}). "
+                "If letters look wrong, give --encoding."
+            )
+        return roster.batch
 
     def _read(self, listed: staging.Listed, reader: staging.Reader) -> Import:
         with staging.dropped_on_failure(listed.batch):
@@ -97,14 +138,43 @@ class Command(SiteCommand):
             "Change": report.changed,
             "Skipped": report.skipped,
             "Held": report.held,
+            "Note": report.remarks,
         }
         for heading, lines in sections.items():
             for line in lines:
                 self.stdout.write(f"{heading}: {line.where}: {line.what}".removesuffix(": "))
         summary = "People: {added} added, {changed} changed, {unchanged} unchanged. Photos: {photos} taken. "
         self.stdout.write((summary + "Skipped: {skipped}.").format(**report.totals))
+        if report.unlisted:
+            self.stdout.write("To add the people whom the roster lacks, run it again with --add-new.")
         if preview:
             self.stdout.write("This was a preview: nothing was changed.")
+
+
+def _column(text: str) -> tuple[str, str]:
+    field, equals, heading = text.partition("=")
+    if not equals or (field := field.strip().lower()) not in FIELDS:
+        raise ArgumentTypeError(f"write FIELD=HEADING, where FIELD is one of: {', '.join(FIELDS)}")
+    return field, tidy(heading)
+
+
+def _how_to_choose(roster: RosterFile) -> str:
+    headings = [heading for heading in roster.headings if heading]
+    if roster.has_header:
+        seen = f"The headings are: {_quoted(headings)}. If that row is a person, add --no-header."
+    else:
+        seen = (
+            f"There are no headings, so give numbers from 1. The first row is: {_quoted(roster.sample[0])}."
+        )
+    return (
+        f"{roster.doubt}\n{seen}\n"
+        f"Choose with --column FIELD=HEADING, such as --column {shlex.quote(f'name={headings[0]}')}. "
+        f"The fields are: {', '.join(FIELDS)}."
+    )
+
+
+def _quoted(cells: Sequence[str]) -> str:
+    return ", ".join(f"“{cell}”" for cell in cells)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
