@@ -1,4 +1,4 @@
-"""Who of one class is in a photo or a panned video. `benchmarks/bench_class.py` measures it."""
+"""Who of one class is in a photo or a panned video. `benchmarks/bench_photos.py` measures it."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from vision.images import Photo
 from vision.methods.base import Sample
 from vision.pipeline import MAX_FACES, sample_faces
 from vision.problems import Problem, UnusableImageError
-from vision.quality import MIN_SIZE, assess
+from vision.quality import MIN_SIZE, Quality, assess
 from vision.thresholds import Strictness, default_threshold
 from vision.tracking import Tracker
 from vision.tracking.scout import SMALLEST
@@ -58,13 +58,14 @@ def in_photo(matcher: ClassMatcher, photo: Photo) -> list[Seen]:
     faces = find_faces(matcher.method.detector, photo)
     if len(faces) > MAX_FACES:
         raise UnusableImageError(Problem.TOO_MANY_FACES)
-    samples = sample_faces(matcher.method, photo, {face: assess(photo, face, SMALLEST) for face in faces})
-    # One look at a small face names strangers several times as often, so it must be closer.
+    samples = sample_faces(matcher.method, photo, dict.fromkeys(faces, Quality(1, None)))
+    # One look at a small face names a stranger more often, so it must be closer.
     strict = replace(matcher, threshold=matcher.threshold_at(Strictness.STRICT))
-    decisions = [
-        (strict if face.box.size < MIN_SIZE else matcher).decide([samples[face]] if face in samples else [])
-        for face in faces
-    ]
+    decisions = []
+    for face in faces:
+        decision = (strict if face.box.size < MIN_SIZE else matcher).decide([samples[face]])
+        # A blurred or tiny face is never named, but its likeliest name saves the teacher a search.
+        decisions.append(_unsure(decision) if assess(photo, face, SMALLEST).problem else decision)
     seen = [
         Seen(thumbnail(photo, face.box, face.turns), face.box, decision.person, _guess(matcher, decision))
         for face, decision in zip(faces, one_face_per_name(decisions), strict=True)

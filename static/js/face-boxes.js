@@ -52,7 +52,8 @@ function arrangeLabels(layer, faces, outlines, labels) {
     const taken = [];
     const places = labels.map((label, i) => {
       const free = placesFor(label, boxes[i], layer).filter((place) => !taken.some((other) => overlap(place, other)));
-      const clear = free.find((place) => !boxes.some((box, j) => j !== i && overlap(place, box)));
+      // A label just above or below another face would seem to be its name.
+      const clear = free.find(([x, y, width, height]) => !boxes.some((box, j) => j !== i && overlap([x, y - 4, width, height + 8], box)));
       const place = clear ?? (briefest ? free[0] : undefined);
       if (place) taken.push(place);
       return place;

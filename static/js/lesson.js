@@ -135,8 +135,9 @@ function label(reply, figure) {
 
 function countMarks() {
   const marked = (/** @type {string} */ kinds) => document.querySelectorAll(`label:is(${kinds}) :checked`).length;
-  const counts = { present: marked(".present, .late, .left_early"), absent: marked(".absent") };
-  write(byId("counts"), interpolate(gettext("Present: %(present)s. Absent: %(absent)s."), counts, true));
+  const present = interpolate(gettext("Present: %(count)s"), { count: marked(".present, .late, .left_early") }, true);
+  const absent = interpolate(gettext("Absent: %(count)s"), { count: marked(".absent") }, true);
+  write(byId("counts"), `${present}\n${absent}`);
 }
 
 for (const [person, row] of rows) {

@@ -120,7 +120,8 @@ function marked(face, index, reply) {
   const [x, y, width, height] = face.box;
   const left = stage.dataset.showing === "camera" ? reply.width - x - width : x; // the preview is mirrored
   const distance = face.distance === null ? "" : ` · ${formatDistance(face.distance)}`;
-  const labels = [title(face) + distance, title(face), String(index + 1)];
+  const number = String(index + 1);
+  const labels = [title(face) + distance, face.person?.name ?? number, number];
   return { box: [left, y, width, height], known: Boolean(face.person), labels };
 }
 

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 
+import cv2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -74,6 +75,12 @@ def test_pupils_are_named_once_and_nobody_else_is(matcher, face, turns):
     seen = in_photo(matcher, Photo(turn(pixels, turns)))
     assert len(seen) == 8
     assert names(seen) == [1, 2, 3, 4]
+
+
+@needs_shared
+def test_a_blurred_pupil_is_only_suggested(matcher):
+    [seen] = in_photo(matcher, Photo(cv2.GaussianBlur(photo(head_pose(2, 2)).pixels(), (0, 0), 4.5)))
+    assert (seen.person, seen.guess) == (None, 2)
 
 
 @needs_shared

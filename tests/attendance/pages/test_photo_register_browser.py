@@ -43,7 +43,7 @@ def test_photos_a_video_and_corrections_give_the_marks(site, open_browser):
     page.get_by_role("link", name="Register from a photo").click()
     page.get_by_role("link", name="Maths").click()
     found, missing = page.locator("#found li bdi"), page.locator("#missing li bdi")
-    expect(page.locator("#counts")).to_have_text("Present: 0. Absent: 6.")
+    expect(page.locator("#counts")).to_have_text("Present: 0 Absent: 6")
 
     page.set_input_files("#camera", file("front.jpg", class_jpeg(portraits(1, 2, 6, 9), size=(640, 240))))
     expect(found).to_have_text(NAMES[:2])
@@ -60,7 +60,7 @@ def test_photos_a_video_and_corrections_give_the_marks(site, open_browser):
     expect(found).to_have_text([*NAMES[1:3], "Finn Fox"])
     page.get_by_role("group", name="Dev Das").get_by_label("Late").check()
     page.get_by_role("button", name="Remove").last.click()
-    expect(page.locator("#counts")).to_have_text("Present: 3. Absent: 3.")
+    expect(page.locator("#counts")).to_have_text("Present: 3 Absent: 3")
     day = page.url.rpartition("=")[2]
     press(page, "Save the marks")
     expect(page.get_by_text("The register is saved.")).to_be_visible()

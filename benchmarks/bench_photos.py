@@ -1,4 +1,4 @@
-"""The register from a photo: who is named, with a class's own threshold, and how long a photo takes.
+"""Turned photos, and the register from a photo: who is named, and how long a large photo takes.
 
 The site is the people of LFW who have a probe, and 13 of Head Pose's. Of each class a quarter stay away, and
 visitors and pupils of other classes take their seats.
@@ -8,6 +8,7 @@ import io
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,11 @@ from benchmarks.harness import Row, interleave, time_row, timer
 from research.evaluation.trials import default_matcher
 from tests.classroom import class_jpeg, class_photo, pan
 from tests.faces import HEADPOSE, LFW, head_pose
-from tests.vision.samples import method, sample_of
+from tests.vision.samples import method, photo, sample_of
 from vision.classroom import ClassMatcher, in_photo, in_video
 from vision.decisions import Matcher
 from vision.faces import POSES
-from vision.images import decode, encode_jpeg
+from vision.images import Photo, decode, encode_jpeg, turn
 from vision.pipeline import identify
 from vision.video import read_video
 
@@ -38,6 +39,9 @@ def run() -> Iterator[Row]:
     enrolled |= {pk: [head_pose(pk, 1, pose) for pose in POSES] for pk in range(1, 14)}
     site = default_matcher(method(), {pk: list(map(sample_of, paths)) for pk, paths in enrolled.items()})
     probes = {pk: min(folder.iterdir()) for pk, folder in folders.items()}
+    turns = [(pk, head_pose(pk, 2, pose)) for pk in range(1, 14) for pose in POSES]
+    yield Row("Head Pose at each quarter turn", _turned(site, turns))
+    yield Row("LFW at each quarter turn", _turned(site, list(probes.items())[:100]))
     classes = {"LFW": list(_lfw_classes(site, probes)), "Head Pose": list(_head_pose_classes(site))}
     for name, own in classes.items():
         for face in SIZES:
@@ -53,6 +57,15 @@ def run() -> Iterator[Row]:
     times = interleave(*(timer(work, time.perf_counter) for work in works.values()), rounds=5)
     for name, seconds in zip(works, times, strict=True):
         yield time_row(f"12 megapixels, 40 faces, {name}", seconds, at_most_ms=1000)
+
+
+def _turned(site: Matcher, photos: list[tuple[int, Path]]) -> str:
+    right, wrong = [0] * 4, 0
+    for (person, path), turns in product(photos, range(4)):
+        names = [one.decision.person for one in identify(site, Photo(turn(photo(path).pixels(), turns)))]
+        right[turns] += person in names
+        wrong += len(set(names) - {person, None})
+    return f"of {len(photos)}, {right} named at 0, 90, 180 and 270 degrees; {wrong} wrongly"
 
 
 def _lfw_classes(site: Matcher, probes: dict[int, Path]) -> Iterator[tuple[ClassMatcher, Seats]]:
