@@ -103,9 +103,8 @@ def compiled(catalog: Catalog) -> bytes:
 
 def refresh(file: Path) -> None:
     old, locale = read(file), file.parents[1].name
-    about = dict.fromkeys(["creation_date", "revision_date"], old.creation_date)
-    about |= dict.fromkeys(["msgid_bugs_address", "last_translator", "language_team"], "Facesite")
-    new = Catalog(locale, file.stem, HEADER, "Facesite", "1", fuzzy=False, **about)
+    new = Catalog(locale, file.stem, HEADER, fuzzy=False)
+    new.mime_headers = old.mime_headers  # with its plural forms
     for message in needed(locale, file.stem):
         known = old.get(message.id, message.context)
         empty = ("",) * new.num_plurals if message.pluralizable else ""

@@ -104,7 +104,7 @@ TABLE = {
     # Operators
     **each(
         Page(OPERATORS),
-        "add-person edit-person set-active decide-held groups invite enroll enroll-consent enroll-guidance "
+        "portrait add-person edit-person set-active decide-held groups invite enroll enroll-consent enroll-guidance "
         "enroll-captures enroll-result import import-folder group-invitations recognise lab "
         "lab-evaluation jobs withdrawal-link withdraw-person export-person expiring-faces",
     ),
@@ -126,7 +126,7 @@ TABLE = {
     "reopen-period": Page(ADMINISTRATORS, of="period"),
     **each(
         Page(ADMINISTRATORS),
-        "settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
+        "checklist settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
         "attendance-settings clock audit erase-person",
     ),
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
