@@ -14,7 +14,7 @@ from vision.problems import Problem, UnusableImageError
 from vision.quality import MIN_SIZE, Quality, assess
 from vision.thresholds import Strictness, default_threshold
 from vision.tracking import Tracker
-from vision.tracking.scout import SMALLEST
+from vision.tracking.tracker import SMALLEST
 from vision.upright import find_faces
 from vision.video import Frame
 

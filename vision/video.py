@@ -3,7 +3,7 @@
 import math
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, NamedTuple
 
 import av
@@ -49,7 +49,9 @@ def is_video(head: bytes) -> bool:
     return any(signature.match(head) for signature in FORMATS.values())
 
 
-def read_video(file: IO[bytes], rate: float = RATE, max_seconds: float = MAX_SECONDS) -> Iterator[Frame]:
+def read_video(
+    file: IO[bytes], rate: float = RATE, max_seconds: float = MAX_SECONDS
+) -> Generator[Frame, None, None]:
     """At most `rate` frames for each second of a file that can seek.
 
     Raises `UnusableImageError`, which for a file that is cut off comes after its last frame.
@@ -90,6 +92,8 @@ def _read(container: InputContainer, rate: float, max_seconds: float) -> Iterato
         if reached > max_seconds + 1 or count > MAX_PACKET_RATE * (reached + 10):
             raise UnusableImageError(Problem.VIDEO_TOO_LONG)
         if packet.stream is stream:
+            if container.format.name == "avi":  # it stores only the order of decoding, so this is a guess
+                packet.pts = None
             for time, photo, _ in decoder.frames(packet):
                 reached = max(reached, time - start)
                 yield Frame(max(time - start, 0), photo, duration)

@@ -11,8 +11,8 @@ from vision.images import Photo, Pixels
 
 CHANGE_SCALE = 1 / 8  # averaging so many pixels removes a camera's noise
 CHANGE = 10  # of 255
-FINE_SECONDS = 0.95  # between searches for small faces, which cost four times as much
-SMALLEST, SMALLEST_QUICKLY = 24, 48  # pixels
+FINE_SECONDS = 0.95  # between searches for small faces, which cost six times as much
+FINE, QUICK = 20, 48  # the smallest face that each search looks for, in pixels
 FOLLOWED_SPAN = 2.4  # times a face's size
 FOLLOWED_SMALLEST = 1 / 2.2  # of its size
 LIKELY = 0.5  # a weaker hit is checked only by the search for small faces
@@ -48,10 +48,10 @@ class Scout:
         regions = [_round(box) for box in followed if self.changed(box.grown(FOLLOWED_SPAN))]
         fine = time - self._fine_time >= FINE_SECONDS and self._unsearched.any()
         if fine:
-            regions += _covering(self._unsearched, photo, SMALLEST)
+            regions += _covering(self._unsearched, photo, FINE)
             self._fine_time, self._unsearched = time, np.zeros_like(self._changed)
         else:
-            regions += _covering(self._changed, photo, SMALLEST_QUICKLY)
+            regions += _covering(self._changed, photo, QUICK)
         faces = detector.scan(photo, regions) if regions else []
         return [face for face in faces if fine or face.confidence >= LIKELY]
 

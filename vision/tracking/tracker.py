@@ -7,12 +7,13 @@ from vision.faces import Box, Face
 from vision.images import Photo
 from vision.pipeline import MAX_FACES, Sighting, sample_face
 from vision.quality import assess
-from vision.tracking.scout import LIKELY, SMALLEST, Area, Scout
+from vision.tracking.scout import LIKELY, Area, Scout
 from vision.tracking.tracks import Track, pair
 from vision.tracking.visits import Shot, Visit
 from vision.video import RATE, Frame
 
 OUT_OF_VIEW = 2.0  # seconds
+SMALLEST = 24  # pixels
 # A face with no name is no visit if it was seen for less than this: alone, or in turn with another face.
 GLIMPSE, INTERRUPTION = 0.3, 1.0
 WHOLE_PICTURE = Area()
@@ -103,7 +104,7 @@ class Tracker:
         shots: dict[Track, Shot] = {}
         for track in self._tracks:
             weak = track.face.confidence < LIKELY and track not in still
-            if track.in_view and (weak or track.wants_view(time, track not in still)):
+            if track.in_view and (weak or track.wants_view(time)):
                 self._shoot(photo, track, shots)
         # A face that turns up elsewhere casts doubt on the track that is thought to have it.
         strays = [shot for track, shot in shots.items() if self._fit(track, shot, track.visit) < 1]
@@ -148,10 +149,10 @@ class Tracker:
         if not visit:
             return 0
         followed = track is not None and track.visit is visit
-        doubted = track is None or track.doubted
+        steady = track is not None and track.steady
         if not shot.sample:
-            return float(followed and not (doubted and visit.pool))
-        return visit.fit(self._matcher, shot.sample, name, followed=followed, doubted=doubted)
+            return float(followed and not (track and track.doubted and visit.pool))
+        return visit.fit(self._matcher, shot.sample, name, followed=followed, steady=steady)
 
     def _assign(self, shots: dict[Track, Shot]) -> None:
         """Each view goes to the visit that it fits best, or to a new one."""

@@ -8,18 +8,20 @@ import cv2
 import numpy as np
 
 from vision.faces import Box, Face
-from vision.images import Photo, Pixels
+from vision.images import Photo
+from vision.methods.base import Array
 from vision.tracking.visits import Visit
 
 REACH = 1.5  # in face sizes, from where a face was expected
 CONTESTED = 0.5  # in face sizes: another pairing that is nearly as good
-PATCH_SIDE, PATCH_SLACK = 20, 2
-JUMP = 0.2  # a change in looks, from 0 to 1, that may be a cut to someone else
-DIFFERENT = 0.15  # a change that makes a view worth having
+PATCH_SPAN, PATCH_SIDE, PATCH_SLACK = 0.75, 24, 2
+PATCH_BLUR = 3  # what is smoother than this is light and backdrop, which two people share
+# Changes in looks, from 0 to 1. Of cuts between two people in one pose, 99% are DIFFERENT, and half a JUMP.
+DIFFERENT, JUMP = 0.19, 0.42
 FIRST_VIEWS = 3  # taken at once, until there is a name
 NEARER = 1.25
-# The seconds from one view to the next, if the face looks different and if it does not.
-UNNAMED_PAUSES, NAMED_PAUSES = (0.75, 1.9), (1.9, 3.9)
+# The seconds to the next view: after a sudden change, a gradual one in a face with no name, and any movement.
+SUDDEN_PAUSE, UNNAMED_PAUSE, LONGEST_PAUSE = 0.55, 0.95, 2.95
 
 
 @dataclass(eq=False)
@@ -30,17 +32,22 @@ class Track:
     doubted: bool = True  # it may no longer be the visit's person, until a view says so
     in_view: bool = True
     velocity: complex = 0j  # pixels a second
-    patch: Pixels | None = None
+    patch: Array | None = None
     # The last view.
     viewed: float = -math.inf
     viewed_size: int = 0
-    viewed_patch: Pixels | None = None
+    viewed_patch: Array | None = None
     # The greatest change since then, and the times of the frames on either side: where a split would lie.
     jump: float = 0
     jump_times: tuple[float, float] = field(init=False)
 
     def __post_init__(self) -> None:
         self.jump_times = (self.seen, self.seen)
+
+    @property
+    def steady(self) -> bool:
+        """Whether no frame since the last view could have been a cut."""
+        return not self.doubted and self.jump < DIFFERENT
 
     def expected(self, time: float) -> Box:
         shift = self.velocity * min(time - self.seen, 0.5)
@@ -60,20 +67,20 @@ class Track:
     def stay(self, time: float) -> None:
         self.seen, self.velocity = time, 0j
 
-    def wants_view(self, time: float, moved: bool) -> bool:
+    def wants_view(self, time: float) -> bool:
         if self.doubted or not self.visit:
             return True
         named = self.visit.person is not None
-        if not named and self.visit.views_taken < FIRST_VIEWS:
+        if not named and (
+            self.visit.views_taken < FIRST_VIEWS or self.face.box.size >= NEARER * self.viewed_size
+        ):
             return True
-        if not named and self.face.box.size >= NEARER * self.viewed_size:
+        pause = time - self.viewed
+        if not self.steady:
+            return pause >= SUDDEN_PAUSE
+        if not named and pause >= UNNAMED_PAUSE and _change(self.viewed_patch, self.patch) >= DIFFERENT:
             return True
-        if_different, if_alike = NAMED_PAUSES if named else UNNAMED_PAUSES
-        if time - self.viewed < if_different:
-            return False
-        return _change(self.viewed_patch, self.patch) >= DIFFERENT or (
-            moved and time - self.viewed >= if_alike
-        )
+        return pause >= LONGEST_PAUSE and self.jump > 0
 
     def confirm(self, visit: Visit) -> None:
         """A view of this frame showed whose face it is."""
@@ -104,12 +111,13 @@ def _gap(one: Box, other: Box) -> float:
     return abs(one.centre - other.centre) / size + math.log2(size / min(one.size, other.size))
 
 
-def _patch(photo: Photo, box: Box) -> Pixels:
-    square = box.grown(1)
-    return photo.region(square, PATCH_SIDE / square.size)
+def _patch(photo: Photo, box: Box) -> Array:
+    square = box.grown(PATCH_SPAN)
+    grey = cv2.cvtColor(photo.region(square, PATCH_SIDE / square.size), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    return grey - cv2.GaussianBlur(grey, (0, 0), PATCH_BLUR)
 
 
-def _change(before: Pixels | None, after: Pixels | None) -> float:
+def _change(before: Array | None, after: Array | None) -> float:
     """One less the correlation, at the best of a few shifts, since boxes jitter."""
     if before is None or after is None:
         return 1.0

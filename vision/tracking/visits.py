@@ -23,8 +23,9 @@ SAME_POSE = 8  # degrees of yaw
 SMALL_VIEWS = 3  # a face under MIN_SIZE needs this many
 # How many steps stricter, from Balanced to Strict, the threshold is for a name before the visit's end.
 EARLY_STEPS, EARLY_STEPS_FOR_ONE_VIEW = 1, 3
-UNBROKEN = 0.6  # of the likeness that links two faces: enough for one that was followed without a doubt
-BROKEN = 0.85  # the same, when only its place says that it is the same face
+# The share of the likeness that links two faces which a view needs, by how much else speaks for it.
+NEEDED = (1, 0.85, 0.6)
+NEAR_MISS = 1.3  # times the threshold
 NO_VIEW = Decision(Outcome.UNUSABLE)
 
 
@@ -88,7 +89,7 @@ class Visit:
         self._pool(matcher, other.pool)
 
     def fit(
-        self, matcher: Matcher, sample: Sample, name: int | None, *, followed: bool, doubted: bool
+        self, matcher: Matcher, sample: Sample, name: int | None, *, followed: bool, steady: bool
     ) -> float:
         """How well a view, which alone would get `name`, shows this face. From 1 up, it does."""
         own = self.decision.person
@@ -97,9 +98,10 @@ class Visit:
         rule = METHODS[matcher.method.name].stray_rule
         seen = [shot.sample for shot in (*self.pool, self.latest) if shot.sample]
         if not seen or not rule or rule.mirror_order is not None:  # only names and places can tell
-            return (2 if name and name == own else 0) + (1 if followed else 0)
-        needed = rule.link * (1 if not followed else BROKEN if doubted or name != own else UNBROKEN)
-        fit = likeness(rule, sample, seen) / needed
+            return (2 if name and name == own else 0) + (1 if followed and (steady or name == own) else 0)
+        distance = matcher.distance_to(own, [sample]) if own and followed else None
+        could_be = distance is None or distance <= NEAR_MISS * matcher.threshold
+        fit = likeness(rule, sample, seen) / (rule.link * NEEDED[steady + could_be if followed else 0])
         return max(fit, 1) if name and name == own else fit
 
     def decide(self, matcher: Matcher) -> None:
@@ -110,7 +112,7 @@ class Visit:
         decision = matcher.decide(samples)
         steps = EARLY_STEPS if len(samples) > 1 else EARLY_STEPS_FOR_ONE_VIEW
         safe = _within(matcher, decision, steps)
-        too_small = self.best.face.box.size < MIN_SIZE and not (safe and len(samples) >= SMALL_VIEWS)
+        too_small = self.best.face.box.size < MIN_SIZE and len(samples) < SMALL_VIEWS
         if decision.person and (too_small or decision.person == self.taken_name):
             decision = replace(decision, outcome=Outcome.NOT_SURE, person=None)
         self.decision, self.person = decision, decision.person if safe else None

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.detectors.yunet.search import FRAME_SIDE, SCALE_STEP, Place, distinct, tiles
+from vision.detectors.yunet.search import FRAME_SIDE, LEAST_SCORE, SCALE_STEP, Place, distinct, tiles
 from vision.faces import Region
 from vision.images import Photo
 from vision.networks.yunet import YuNetNetwork, moved
 
-LEAST_SCORE = 0.3
 LEAST_SIDE = 12  # pixels: the smallest face that YuNet suggests
 
 
