@@ -44,7 +44,13 @@ class Peer:
         paths = [self._folder / f"{index}.jpg" for index in range(len(frames))]
         for path, frame in zip(paths, frames, strict=True):
             path.write_bytes(frame)
-        request = {"paths": list(map(str, paths)), "shrink_to": shrink_to}
+        return self._time({"paths": list(map(str, paths)), "shrink_to": shrink_to})
+
+    def time_videos(self, videos: Sequence[Path], rate: float | None = None) -> float:
+        """The same for OpenCV on every frame of these files, or on `rate` frames a second."""
+        return self._time({"videos": list(map(str, videos)), "rate": rate})
+
+    def _time(self, request: dict) -> float:
         print(json.dumps(request), file=self._process.stdin, flush=True)
         answer = self._answer()
         self.faces = answer["faces"]

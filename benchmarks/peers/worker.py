@@ -26,6 +26,24 @@ class OpenCv:
 
         image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         assert image is not None
+        return self._identify(image, shrink_to)
+
+    def watch(self, path: str, rate: float | None) -> int:
+        """The number of faces in every frame, or in `rate` frames a second."""
+        import cv2
+
+        video = cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        step = round(video.get(cv2.CAP_PROP_FPS) / rate) if rate else 1
+        faces = number = 0
+        while video.grab():
+            if number % step == 0:
+                faces += len(self._identify(video.retrieve()[1], None))
+            number += 1
+        return faces
+
+    def _identify(self, image: np.ndarray, shrink_to: int | None) -> list[int]:
+        import cv2
+
         scale = shrink_to / image.shape[1] if shrink_to else 1
         searched = cv2.resize(image, None, fx=scale, fy=scale) if shrink_to else image
         self._detector.setInputSize(searched.shape[1::-1])
@@ -49,9 +67,12 @@ def main(name: str, models: str) -> None:
     peer = OpenCv(Path(models)) if name == "opencv5" else FaceRecognition(Path(models))
     print(json.dumps({"version": peer.version}), flush=True)
     for request in map(json.loads, sys.stdin):
-        frames = [Path(path).read_bytes() for path in request["paths"]]
+        frames = [Path(path).read_bytes() for path in request.get("paths", [])]
         start = time.process_time()
-        faces = sum(len(peer.identify(frame, request["shrink_to"])) for frame in frames)
+        if isinstance(peer, OpenCv) and "videos" in request:
+            faces = sum(peer.watch(path, request["rate"]) for path in request["videos"])
+        else:
+            faces = sum(len(peer.identify(frame, request["shrink_to"])) for frame in frames)
         print(json.dumps({"seconds": time.process_time() - start, "faces": faces}), flush=True)
 
 
