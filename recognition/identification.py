@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from core.web.limits import image_slot
 from core.web.problems import explain
-from recognition import history
+from enrollment.people.models import Person
+from recognition import history, streams
 from recognition.gallery import live_matcher
 from recognition.limits import as_seen_by
-from recognition.models import GalleryState
+from recognition.models import GalleryState, Recognition
 from recognition.pictures import data_url
 from vision import pipeline
 from vision.decisions import Matcher
@@ -29,7 +30,12 @@ def look(file: bytes, origin: history.Origin, *, for_kiosk: bool = False) -> Loo
     matcher = live_matcher(state, for_kiosk=for_kiosk)
     with image_slot():
         photo = decode(file)
-        sightings = pipeline.identify(matcher, photo)
+        # A program is told what each frame shows. The page's camera shows what the whole visit says so far.
+        is_webcam = origin.stream and origin.source == Recognition.Source.PAGE
+        sightings = None if is_webcam else pipeline.identify(matcher, photo)
+        if origin.stream or sightings is None:
+            sightings = streams.follow(origin, matcher, photo, sightings, state.keep_unknown_faces)
+            return Look(matcher, photo, sightings, Person.objects.names(history.candidates_of(sightings)))
     names = history.record(origin, matcher, photo, sightings, state.keep_unknown_faces)
     return Look(matcher, photo, sightings, names)
 

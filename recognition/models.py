@@ -67,6 +67,7 @@ class Recognition(models.Model):
         PAGE = "page", _("Recognition page")
         API = "api", _("API")
         COMMAND = "command", _("Command line")
+        CAMERA = "camera", _("Door camera")
 
     class Result(models.TextChoices):
         RECOGNISED = Outcome.RECOGNISED.value, _("Recognised")
@@ -78,8 +79,14 @@ class Recognition(models.Model):
     at = models.DateTimeField(default=timezone.now, db_index=True)
     last_seen_at = models.DateTimeField(default=timezone.now)
     source = models.CharField(max_length=8, choices=Source)
-    source_name = models.CharField(max_length=200, blank=True)  # the kiosk, account or key
-    stream = models.CharField(max_length=64, blank=True)  # the same for all frames of one camera
+    source_name = models.CharField(max_length=200, blank=True)  # the kiosk, camera, account or key
+    stream = models.CharField(max_length=200, blank=True)  # a live stream's name, or a video's
+    # With no constraint, a video can be removed while its job adds an entry. Its id is never used again.
+    video = models.ForeignKey(
+        "Video", models.DO_NOTHING, null=True, related_name="entries", db_index=False, db_constraint=False
+    )
+    start = models.FloatField(null=True)  # seconds into a video
+    end = models.FloatField(null=True)
     method = models.CharField(max_length=32)
     result = models.CharField(max_length=16, choices=Result)
     problem = models.CharField(max_length=32, blank=True)
@@ -99,6 +106,7 @@ class Recognition(models.Model):
             models.Index(fields=["source", "at"]),
             models.Index(fields=["at"], condition=models.Q(marked_wrong=True), name="recognition_wrong"),
             models.Index(fields=["stream", "last_seen_at"], name="recognition_stream"),
+            models.Index(fields=["video"], condition=models.Q(video__isnull=False), name="recognition_clip"),
         ]
 
     def __str__(self) -> str:
@@ -107,3 +115,51 @@ class Recognition(models.Model):
     @property
     def reason(self) -> str:
         return explain(self.problem)
+
+
+class Video(models.Model):
+    """An upload that a job reads. Its visits are entries of the history."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        READING = "reading"
+        DONE = "done"
+        FAILED = "failed"
+
+    created_at = models.DateTimeField(default=timezone.now)
+    name = models.CharField(max_length=200, blank=True)
+    source = models.CharField(max_length=8, choices=Recognition.Source)
+    source_name = models.CharField(max_length=200)
+    sender = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()  # in bytes
+    state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+    problem = models.CharField(max_length=32, blank=True)
+    duration = models.FloatField(null=True)  # in seconds; not every file says
+    position = models.FloatField(default=0)  # how far it has been read
+
+    def __str__(self) -> str:
+        return f"video {self.pk}"
+
+    @property
+    def reason(self) -> str:
+        return explain(self.problem)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in (self.State.WAITING, self.State.READING)
+
+
+class VideoPiece(models.Model):
+    """A part of the file, until it has been read. It is here because workers share no disk."""
+
+    backed_up = False
+
+    video = models.ForeignKey(Video, models.CASCADE, related_name="pieces", db_index=False)
+    number = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["video", "number"], name="recognition_one_piece")]
+
+    def __str__(self) -> str:
+        return f"piece {self.number} of video {self.video_id}"

@@ -3,7 +3,8 @@
 from core.storage.steps import change_in_steps
 from enrollment.people.models import Person
 from enrollment.people.registry import OnMerge, PersonalData, Rows
-from recognition.models import GalleryChange, Recognition
+from enrollment.people.spelling import Spellings
+from recognition.models import GalleryChange, Recognition, Video
 
 
 class Data(PersonalData):
@@ -16,6 +17,7 @@ class Data(PersonalData):
     def thin_out(self, person: Person, erasing: bool) -> None:
         theirs = Recognition.objects.filter(person=person)
         if erasing:
+            _forget_file_names(person)
             change_in_steps(lambda rows: rows.only("pk").delete(), theirs)
         else:
             change_in_steps(lambda rows: rows.update(crop=None), theirs.filter(crop__isnull=False))
@@ -23,3 +25,12 @@ class Data(PersonalData):
     def remove_face(self, person: Person) -> None:
         Recognition.objects.filter(person=person, crop__isnull=False).update(crop=None)
         Recognition.objects.filter(nearest=person).update(crop=None, nearest=None)
+
+
+def _forget_file_names(person: Person) -> None:
+    """A video that they were in may be named after them, and other people's entries show that name."""
+    theirs = Recognition.objects.filter(person=person, start__isnull=False).values_list("stream", flat=True)
+    spellings = Spellings(person.name)
+    for name in filter(spellings.are_in, {*theirs, *Video.objects.values_list("name", flat=True)}):
+        change_in_steps(lambda rows: rows.update(stream=""), Recognition.objects.filter(stream=name))
+        Video.objects.filter(name=name).update(name="")

@@ -1,10 +1,12 @@
 from django.urls import path
 
 from core.once.submissions import repeatable
-from recognition.pages import method, model_files, views
+from recognition.pages import method, model_files, videos, views
 
 urlpatterns = [
     path("recognise", repeatable(views.recognise), name="recognise"),
+    path("recognise/videos", videos.send_video, name="send-video"),
+    path("recognise/videos/<int:pk>", videos.timeline, name="video"),
     path("history", views.history, name="history"),
     path("history/<int:pk>", views.history_entry, name="history-entry"),
     path("history/<int:pk>/add", views.add_missed_face, name="add-missed-face"),

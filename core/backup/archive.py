@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from django.apps import apps
 from django.db import DatabaseError, connection
 
 from core.backup.transfer import copy_rows, sqlite_file
@@ -31,6 +32,7 @@ def pack(scratch: Path, label: str) -> Path:
         with sqlite_file(database) as target:
             upgrades.migrate(target)
             copy_rows(connection, target)
+    _leave_out_uploads(database)
     with packed.open("wb") as output, zipfile.ZipFile(output, "w") as archive:
         archive.comment = label.encode()
         entry = zipfile.ZipInfo.from_file(database, MEMBER)
@@ -41,6 +43,17 @@ def pack(scratch: Path, label: str) -> Path:
     database.unlink()  # written over, ext4 would flush all of it, and check-ins would wait for the disk
     unpack(packed, database)
     return packed
+
+
+def _leave_out_uploads(database: Path) -> None:
+    """The rows of each model that says `backed_up = False`."""
+    with sqlite_file(database) as copy:
+        tables = copy.introspection.table_names()  # an older database lacks some
+        models = [
+            m for m in apps.get_models() if not getattr(m, "backed_up", True) and m._meta.db_table in tables
+        ]
+        if sum(model._base_manager.using(copy.alias).all().delete()[0] for model in models):
+            copy.cursor().execute("VACUUM")
 
 
 def unpack(file: Path, database: Path) -> None:

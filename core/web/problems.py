@@ -7,6 +7,7 @@ from vision.problems import Problem
 
 PROCESSING_FAILED = "processing_failed"
 DOUBTED = "doubted"
+VIDEO_LOST = "video_lost"
 
 
 def explain(code: str) -> str:
@@ -32,6 +33,7 @@ def explain(code: str) -> str:
         Problem.BLURRED: _("The face is too blurred."),
         Problem.DARK: _("The face is too dark."),
         Problem.DIFFERENT_PERSON: _("This is not the same person as in the other captures."),
+        VIDEO_LOST: _("The video could not be read to its end, and is not kept. Send it again."),
         DOUBTED: _("The kiosk had doubts about this attempt."),
         PROCESSING_FAILED: _("The photo could not be processed. An operator can retry it."),
     }

@@ -15,7 +15,7 @@ from core.api.parsers import BytesParser, ImageParser
 from core.web.limits import takes_image
 from core.web.uploads import uploaded_image
 from enrollment.people.filters import visible_people
-from recognition.history import Origin
+from recognition.history import Origin, sender_of
 from recognition.identification import identify
 from recognition.models import Recognition
 from recognition.verification import verify
@@ -26,7 +26,7 @@ class FrameSerializer(ImageSerializer):
     stream = serializers.CharField(
         required=False,
         allow_blank=True,
-        help_text="The same text for each frame of one camera makes a face in view one entry of the history.",
+        help_text="A name for the camera, sent with each frame. A face in view is then one history entry.",
     )
 
 
@@ -77,7 +77,7 @@ class Identify(APIView):
     )
     def post(self, request: Request) -> Response:
         stream = request.POST.get("stream") or request.query_params.get("stream", "")
-        origin = Origin(Recognition.Source.API, str(request.auth), stream)
+        origin = Origin(Recognition.Source.API, str(request.auth), stream, sender_of(request.auth))
         return Response(identify(uploaded_image(request), origin, request.auth))
 
 

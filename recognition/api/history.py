@@ -15,7 +15,7 @@ class RecognitionSerializer(serializers.ModelSerializer):
     class Meta:
         model = Recognition
         fields = read_only_fields = [
-            *("id", "at", "last_seen_at", "source", "source_name", "method", "result", "problem"),
+            *("id", "at", "last_seen_at", "source", "source_name", "stream", "method", "result", "problem"),
             *("person", "distance", "threshold", "yaw", "marked_wrong"),
         ]
 

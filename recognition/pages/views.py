@@ -28,7 +28,8 @@ SEARCH_RESULTS = 10
 @needs(Can.RECOGNISE)
 def recognise(request: AccountRequest) -> HttpResponse:
     if request.method == "POST":
-        origin = Origin(Recognition.Source.PAGE, request.user.username, request.POST.get("stream", ""))
+        stream, browser = request.POST.get("stream", ""), request.session.session_key or ""
+        origin = Origin(Recognition.Source.PAGE, request.user.username, stream, browser)
         # Browsers cannot show every format that the decoder reads, so a photo is sent back as a JPEG.
         return JsonResponse(
             identify(uploaded_image(request), origin, request.user, preview=not origin.stream)
@@ -41,13 +42,13 @@ def recognise(request: AccountRequest) -> HttpResponse:
 @needs(Can.SEE_HISTORY)
 def history(request: HttpRequest) -> HttpResponse:
     filters = HistoryFilter(request.GET, Recognition.objects.order_by("-at"), request=request)
-    page = paginate(request, _for_display(filters.qs))
+    page = paginate(request, for_display(filters.qs))
     return render(request, "recognition/history.html", {"form": filters.form, "page": page})
 
 
 @needs(Can.RECOGNISE)
 def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
-    entry = get_object_or_404(_for_display(_entries(request)), pk=pk)
+    entry = get_object_or_404(for_display(entries_for(request)), pk=pk)
     if request.method == "POST":
         wrong = "wrong" in request.POST
         Recognition.objects.filter(pk=pk).update(marked_wrong=wrong)
@@ -63,7 +64,7 @@ def history_entry(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.RECOGNISE)
 @require_POST
 def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
-    entry = get_object_or_404(_entries(request), pk=pk, person=None, crop__isnull=False)
+    entry = get_object_or_404(entries_for(request), pk=pk, person=None, crop__isnull=False)
     person = generics.get_object_or_404(visible_people(request).active(), pk=request.POST.get("person"))
     if corrections.add_missed_face(entry, person, request.user):
         return redirect(person)
@@ -76,14 +77,14 @@ def add_missed_face(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.SEE_FACES)
 def history_image(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(
-        get_object_or_404(_entries(request), pk=pk, crop__isnull=False).crop, content_type="image/jpeg"
+        get_object_or_404(entries_for(request), pk=pk, crop__isnull=False).crop, content_type="image/jpeg"
     )
 
 
-def _entries(request: HttpRequest) -> QuerySet[Recognition]:
+def entries_for(request: HttpRequest) -> QuerySet[Recognition]:
     return visible_rows(request, Recognition.objects.all())
 
 
-def _for_display(entries: QuerySet[Recognition]) -> QuerySet[Recognition]:
+def for_display(entries: QuerySet[Recognition]) -> QuerySet[Recognition]:
     has_crop = ExpressionWrapper(Q(crop__isnull=False), BooleanField())
     return entries.defer("crop").prefetch_related("person", "nearest").annotate(has_crop=has_crop)

@@ -23,8 +23,9 @@ const RUNNERS_UP = 3;
 const STALE_MS = 2000; // with no newer reply, someone else may have stepped in front of the camera
 
 const stage = byId("stage");
+const chooser = /** @type {HTMLSelectElement} */ (byId("chooser"));
 const camera = new Camera(/** @type {HTMLVideoElement} */ (stage.querySelector("video")), {
-  chooser: /** @type {HTMLSelectElement} */ (byId("chooser")),
+  chooser,
   onReady: startSending,
   onError: (error) => {
     show("nothing");
@@ -55,9 +56,9 @@ function startSending() {
   const pressed = document.activeElement === byId("start");
   show("camera");
   if (pressed) byId("stop").focus();
-  const stream = String(Math.random());
   /** @param {Blob} image @param {AbortSignal} signal */
   async function recognise(image, signal) {
+    const stream = chooser.selectedOptions[0]?.text || gettext("Camera"); // the history shows it
     draw(await post(location.pathname, { image, stream }, { signal }));
     clearTimeout(expiry);
     expiry = window.setTimeout(forgetFaces, STALE_MS);
@@ -70,25 +71,40 @@ function startSending() {
   });
 }
 
-/** @param {File} image */
-async function sendPhoto(image) {
+/**
+ * @param {string} url
+ * @param {Record<string, File>} fields
+ * @param {string} meanwhile
+ * @param {(reply: any) => void} handle
+ */
+async function sendFile(url, fields, meanwhile, handle) {
   camera.close();
   show("nothing");
-  byId("summary").textContent = gettext("Looking…");
+  byId("summary").classList.remove("visually-hidden");
+  byId("summary").textContent = meanwhile;
   const sending = new AbortController();
   cancel = () => sending.abort();
   try {
-    /** @type {Reply} */
-    const reply = await post(location.pathname, { image }, { signal: sending.signal });
-    stage.querySelector("img")?.setAttribute("src", reply.preview ?? "");
-    stage.style.setProperty("--aspect", String(reply.width / reply.height));
-    show("photo");
-    draw(reply);
+    handle(await post(url, fields, { signal: sending.signal }));
   } catch (error) {
     if (sending.signal.aborted) return;
     show("nothing");
     complain(explain(error));
   }
+}
+
+/** @param {Reply} reply */
+function showPhoto(reply) {
+  stage.querySelector("img")?.setAttribute("src", reply.preview ?? "");
+  stage.style.setProperty("--aspect", String(reply.width / reply.height));
+  show("photo");
+  draw(reply);
+}
+
+/** @param {File} video */
+function sendVideo(video) {
+  const url = byId("pick-video").dataset.url ?? "";
+  return sendFile(url, { video }, gettext("Sending the video…"), (reply) => location.assign(reply.url));
 }
 
 /** @param {Reply} reply */
@@ -151,4 +167,5 @@ byId("stop").addEventListener("click", () => {
   show("nothing");
   byId("start").focus();
 });
-onPhotoChosen(sendPhoto);
+onPhotoChosen((image) => sendFile(location.pathname, { image }, gettext("Looking…"), showPhoto));
+onPhotoChosen(sendVideo, "pick-video", "video-file");

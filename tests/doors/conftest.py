@@ -29,9 +29,9 @@ from enrollment.people.models import Person
 from integrations.compreface.examples import image_id
 from integrations.webhooks.models import Delivery, Event, Webhook
 from privacy.models import FaceUse
-from recognition.history import Origin
+from recognition.history import Origin, sender_of
 from recognition.identification import identify
-from recognition.models import Recognition
+from recognition.models import Recognition, Video
 from tests.doors.table import TABLE
 from tests.faces import HOPPER
 from tests.groups import group_of
@@ -79,6 +79,8 @@ class World:
         Entry.of(HOSTILE, batch=batch, row=1, reference=f"{HOSTILE}2", groups=[HOSTILE]).save()
         key, key_secret = ApiKey.issue(name=HOSTILE, scopes=Scope.values)
         kiosk, kiosk_secret = Kiosk.issue(name=HOSTILE, paired=True)
+        video = Video.objects.create(name=HOSTILE, sender=sender_of(key), size=0, state=Video.State.DONE)
+        Recognition.objects.update(video=video, stream=HOSTILE, start=0, end=1)
         self.accounts = {
             role.name.lower(): Account.objects.create(username=f"{HOSTILE} {role}", role=role)
             for role in Role
@@ -103,6 +105,7 @@ class World:
             "request": person.requests.create(kind=kind, first=now.date(), last=now.date(), note=HOSTILE),
             "capture": person.captures.get(),
             "recognition": Recognition.objects.get(),
+            "video": video,
             "check-in": check_in,
             "import": batch,
             "account": invited,

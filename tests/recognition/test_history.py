@@ -1,9 +1,5 @@
 from datetime import UTC, date, datetime, timedelta
 
-import pytest
-from django.utils import timezone
-
-from core.clock.deadlines import SKEW
 from core.jobs.runner import run_pending
 from recognition.models import GalleryState, Recognition
 from tests.faces import COLLINS, HOPPER, head_pose, needs_shared
@@ -15,60 +11,8 @@ def show(client, photo, **fields):
     return client.post("/recognise", {"image": photo.open("rb"), **fields}).json()
 
 
-def keep_in_view(**fields):
-    """However long the test takes."""
-    Recognition.objects.update(last_seen_at=timezone.now() + SKEW, **fields)
-
-
 def listed(client, **query):
     return [entry.result for entry in client.get("/history", query).context["page"].rows]
-
-
-@pytest.mark.parametrize("photo", [HOPPER, COLLINS])
-def test_a_face_that_stays_in_view_is_one_entry(operator, enroll, photo):
-    enroll("Grace Hopper", HOPPER)
-
-    for _ in range(3):
-        show(operator, photo, stream="camera")
-        keep_in_view()
-    assert Recognition.objects.count() == 1
-
-    Recognition.objects.update(last_seen_at=timezone.now() - timedelta(seconds=10))
-    show(operator, photo, stream="camera")
-    assert Recognition.objects.count() == 2
-
-
-def test_an_entry_gains_its_name_when_a_later_frame_is_recognised(operator, enroll):
-    show(operator, HOPPER, stream="camera")
-    person = enroll("Grace Hopper", HOPPER)
-    keep_in_view()
-
-    show(operator, HOPPER, stream="camera")
-
-    assert Recognition.objects.get().person == person
-
-
-@pytest.mark.parametrize("queue", [(HOPPER, COLLINS), (COLLINS, HOPPER)])
-def test_a_stranger_in_the_place_of_someone_known_has_their_own_entry(operator, enroll, queue):
-    enroll("Grace Hopper", HOPPER)
-    box = show(operator, queue[1])["faces"][0]["box"]
-    Recognition.objects.all().delete()
-    show(operator, queue[0], stream="camera")
-    keep_in_view(box=box)
-
-    show(operator, queue[1], stream="camera")
-
-    assert sorted(listed(operator)) == ["recognised", "unknown"]
-
-
-def test_a_frame_that_is_narrowly_missed_stays_in_its_entry(operator, enroll):
-    enroll("Grace Hopper", HOPPER)
-    show(operator, HOPPER, stream="camera")
-    keep_in_view()
-    GalleryState.change(custom_threshold=-0.5)
-
-    assert show(operator, HOPPER, stream="camera")["faces"][0]["result"] == "unknown"
-    assert listed(operator) == ["recognised"]
 
 
 def test_the_filters(operator, enroll):

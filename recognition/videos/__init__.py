@@ -1,0 +1,1 @@
+"""Video files: who appears in them, and when."""
