@@ -13,9 +13,8 @@ def test_a_person_gets_their_link_by_mail_and_their_requests_are_decided(site, o
     office, mailbox, today = open_browser(), new_mailbox(), datetime.now(UTC).date()
     yesterday, next_week = today - timedelta(days=1), today + timedelta(days=7)
     site.set_up(office)
-    person = site.api("POST", "people", json={"name": "Zoë <b>Núñez</b>", "email": "zoe@example.org"}).json()[
-        "id"
-    ]
+    person = site.enroll("Zoë <b>Núñez</b>", wait=False)
+    site.api("PATCH", f"people/{person}", json={"email": "zoe@example.org"}).raise_for_status()
     shift = {"name": "Days", "person": person, "weekdays": [1, 2, 3, 4, 5, 6, 7], "from": str(yesterday)}
     site.api("POST", "shifts", json=shift | {"start": "09:00", "end": "17:00"}).raise_for_status()
     arrival = {"person": person, "direction": "in", "at": f"{yesterday}T09:00:00Z", "reason": "A test"}

@@ -38,8 +38,8 @@ def downloaded(page, button):
 
 def test_a_manager_sets_rules_closes_a_month_for_45_people_and_exports_it(new_site, open_browser):
     site, page = new_site(FACESITE_TIME_ZONE="Europe/Berlin").start(), open_browser()
-    first, month = site.command("shell", "-v0", "-c", f"exec({FILL!r}, {{}})").stdout.strip().split(" ", 1)
     site.set_up(page)
+    first, month = site.command("shell", "-v0", "-c", f"exec({FILL!r}, {{}})").stdout.strip().split(" ", 1)
 
     def follow(name):
         page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
