@@ -22,7 +22,7 @@ from enrollment.people import changes, memberships
 from enrollment.people.models import Group, Membership, Person
 from privacy.export import zip_of
 from privacy.tasks import enforce_retention
-from tests.attendance.conftest import add_shift, enter, local, sheet_of, visit
+from tests.attendance.conftest import add_shift, enter, kind_named, local, sheet_of, visit
 from tests.attendance.pay.conftest import USUAL, rows_of, set_rules, work
 from tests.groups import group_of, limited_account
 
@@ -164,10 +164,18 @@ def test_the_period_shows_what_is_still_open(operator, clock, person, second):
     kiosk = Kiosk.issue(name="Door", paired=True, last_seen_at=local("2025-03-30"))[0]
     for at in ("2025-03-12", "2025-02-12"):
         reviews.refused(kiosk, person, local(at), ["looks_fake"], b"")
+    sick = kind_named("Sick")
+    for first, last in (("02-27", "03-01"), ("04-01", "04-01")):
+        person.requests.create(kind=sick, first=f"2025-{first}", last=f"2025-{last}")
+    person.requests.create(kind=sick, first="2025-03-20", last="2025-03-20", state="declined")
+    person.requests.create(left=local("2025-04-01 04:00"), first="2025-04-01", last="2025-04-01")
     clock("2025-04-01 05:00")
+    teacher = limited_account(Group.named("Club"))
+    assert "request" not in str(teacher.get(PERIOD, MARCH).context["matters"])
     assert [matter.text for matter in operator.get(PERIOD, MARCH).context["matters"]] == [
         "1 day has entries to correct.",
         "1 person has not checked out yet.",
+        "2 requests wait for an answer.",
         "1 doubt waits for review.",
         "1 kiosk fell silent in this period, and may hold visits that it has not sent.",
     ]
