@@ -110,6 +110,33 @@ def test_a_correction_counts_once_it_is_approved(client, operator, link, person,
 
 
 @pytest.mark.parametrize(
+    ("there", "wrong", "typed"),
+    [
+        ("in 2025-03-03 22:00", False, {"date": "2025-03-03", "left": "06:00"}),
+        ("in 2025-03-03 22:00", False, {"date": "2025-03-04", "left": "06:00"}),
+        ("out 2025-03-04 06:00", False, {"date": "2025-03-03", "arrived": "22:00"}),
+        ("out 2025-03-04 06:00", False, {"date": "2025-03-04", "arrived": "22:00"}),
+        ("out 2025-03-04 06:30", True, {"date": "2025-03-04", "arrived": "22:00", "left": "06:00"}),
+    ],
+)
+def test_a_night_is_completed_from_either_of_its_dates(client, operator, link, person, there, wrong, typed):
+    [entry] = enter(person, there)
+    client.post(f"{link}/correction?entry={entry.pk if wrong else ''}", typed | {"note": "Forgot"})
+    decide(operator, "approved")
+    assert sheet_of(person, "2025-03-03").minutes == 480
+
+
+def test_a_correction_that_would_turn_a_stay_round_is_refused(client, link, person):
+    came, left = enter(person, "in 2025-03-03 18:00", "out 2025-03-03 23:50")
+    for entry, typed in ((left, {"left": "00:30"}), (came, {"arrived": "23:55"})):
+        reply = client.post(
+            f"{link}/correction?entry={entry.pk}", typed | {"date": "2025-03-03", "note": "-"}
+        )
+        assert "leave before you arrived" in reply.text
+    assert not Request.objects.exists()
+
+
+@pytest.mark.parametrize(
     ("typed", "error"),
     [
         ({}, "Give the time"),
