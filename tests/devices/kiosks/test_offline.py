@@ -36,7 +36,7 @@ def door(db):
 
 
 def sealed(door, at=EARLIER, photos=(), arrow_at=2, **fields):
-    """As docs/offline.md describes it."""
+    """As docs/kiosk-api.md describes it."""
     files = [photo if isinstance(photo, bytes) else photo.read_bytes() for photo in photos]
     shots = [{"after_arrow": (n - arrow_at) / 8, "size": len(file)} for n, file in enumerate(files)]
     visit = {
