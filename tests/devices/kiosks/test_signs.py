@@ -186,4 +186,4 @@ def test_the_kiosks_page_says_what_is_missing(door, turner, operator, settings):
     page = operator.get("/kiosks").text
     assert "passive check" not in page
     assert "has not seen its room" not in page
-    assert "lbph" in signs.why_no_passive_check("lbph")
+    assert "recognition method" in signs.why_no_passive_check("lbph")
