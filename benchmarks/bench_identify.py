@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
+import cv2
 import numpy as np
 
 from benchmarks.frames import FULL_HD, TWELVE_MEGAPIXELS, VGA, frames
@@ -10,11 +12,13 @@ from benchmarks.harness import Row, interleave, one_core, ratio_row, timer
 from benchmarks.peers import Peer, peer
 from tests.faces import MODELS_DIR
 from vision.decisions import Matcher
+from vision.detectors.yunet import look
 from vision.faces import Search, View
-from vision.images import decode
+from vision.images import Pixels, decode
 from vision.methods import NEURAL_METHOD, load_method
 from vision.methods.base import Sample
 from vision.networks.sface import DIMENSIONS
+from vision.networks.yunet import YuNetNetwork
 from vision.pipeline import identify
 from vision.thresholds import default_threshold
 
@@ -56,7 +60,7 @@ def run() -> Iterator[Row]:
             for case in cases:
                 yield _compare(matcher, other, case)
             if name == "opencv5":
-                yield _ceiling(matcher, other)
+                yield from _ceilings(matcher, other)
 
 
 def synthetic_matcher(people: int) -> Matcher:
@@ -67,14 +71,28 @@ def synthetic_matcher(people: int) -> Matcher:
     return Matcher(method, gallery, default_threshold(method.name, people))
 
 
-def _ceiling(matcher: Matcher, other: Peer) -> Row:
-    """The ratio that would remain if finding and aligning the face took no time."""
-    jpegs, method = frames(VGA, 1), matcher.method
+def _ceilings(matcher: Matcher, other: Peer) -> Iterator[Row]:
+    """The ratios that would remain if all that we add to the libraries' work took no time."""
+    jpegs, method, network = frames(VGA, 1), matcher.method, YuNetNetwork(MODELS_DIR)
     photo = decode(jpegs[0])
     aligned = method.detector.align(photo, method.detector.detect(photo)[0])
-    bare = timer(lambda: [(decode(jpeg).pixels(), method.extract(aligned)) for jpeg in jpegs])
-    ours, theirs = np.divide(interleave(bare, lambda: other.time(jpegs), rounds=9), len(jpegs)).tolist()
-    return ratio_row(f"640x480, decoding and embedding alone, against all of {other.version}", ours, theirs)
+    searched, close = photo.pixels(0.5), cv2.resize(aligned, (look.SIDE, look.SIDE))
+
+    def bare(*scanned: Pixels) -> None:
+        for jpeg in jpegs:
+            decode(jpeg)
+            for pixels in scanned:
+                network.find(pixels, least_score=1)
+            method.extract(aligned)
+
+    works = {
+        "decoding and embedding alone": bare,
+        "those with the search and one close look": partial(bare, searched, close, close),
+    }
+    for name, work in works.items():
+        times = interleave(timer(work), lambda: other.time(jpegs), rounds=9)
+        ours, theirs = np.divide(times, len(jpegs)).tolist()
+        yield ratio_row(f"640x480, {name}, against all of {other.version}", ours, theirs)
 
 
 def _compare(matcher: Matcher, other: Peer, case: Case) -> Row:

@@ -8,13 +8,15 @@ import io
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.frames import TWELVE_MEGAPIXELS
-from benchmarks.harness import Row, interleave, time_row, timer
+from benchmarks.harness import Row, interleave, ratio_row, time_row, timer
+from benchmarks.sites import LeanClient, new_site
 from research.evaluation.trials import default_matcher
 from tests.classroom import class_jpeg, class_photo, pan
 from tests.faces import HEADPOSE, LFW, head_pose
@@ -24,10 +26,11 @@ from vision.decisions import Matcher
 from vision.faces import POSES
 from vision.images import Photo, decode, encode_jpeg, turn
 from vision.pipeline import identify
+from vision.upright import find_faces
 from vision.video import read_video
 
 CLASS, AWAY = 32, 8
-SIZES = (26, 32, 48, 80)
+SIZES = (24, 28, 32, 48, 80)
 Seats = list[tuple[int | None, Path]]  # whom each photo shows, if they are in the class
 
 
@@ -40,6 +43,7 @@ def run() -> Iterator[Row]:
     site = default_matcher(method(), {pk: list(map(sample_of, paths)) for pk, paths in enrolled.items()})
     probes = {pk: min(folder.iterdir()) for pk, folder in folders.items()}
     turns = [(pk, head_pose(pk, 2, pose)) for pk in range(1, 14) for pose in POSES]
+    yield Row("One person's eleven poses at each quarter turn", _turned(site, turns[: len(POSES)]))
     yield Row("Head Pose at each quarter turn", _turned(site, turns))
     yield Row("LFW at each quarter turn", _turned(site, list(probes.items())[:100]))
     classes = {"LFW": list(_lfw_classes(site, probes)), "Head Pose": list(_head_pose_classes(site))}
@@ -48,15 +52,29 @@ def run() -> Iterator[Row]:
             yield Row(f"{name}, faces of {face} pixels", _photos(own, face))
     for face in (28, 64):
         yield Row(f"LFW, a pan of 8 seconds, faces of {face} pixels", _pans(classes["LFW"][:2], face))
+    yield from _timings(site, probes)
+
+
+def _timings(site: Matcher, probes: dict[int, Path]) -> Iterator[Row]:
     jpeg = class_jpeg(list(probes.values())[:40], 160, TWELVE_MEGAPIXELS)
     matcher = ClassMatcher.of(site, list(probes)[:40])
-    works = {
-        "identify": lambda: identify(site, decode(jpeg)),
-        "the register": lambda: in_photo(matcher, decode(jpeg)),
-    }
-    times = interleave(*(timer(work, time.perf_counter) for work in works.values()), rounds=5)
+    with new_site(1000) as served, closing(LeanClient(served.start())) as client:
+        assert len(client.identify(jpeg)) == 40
+        works = {
+            "identify": lambda: identify(site, decode(jpeg)),
+            "the register": lambda: in_photo(matcher, decode(jpeg)),
+            "through the API, with its history": lambda: client.identify(jpeg),
+        }
+        times = interleave(*(timer(work, time.perf_counter) for work in works.values()), rounds=5)
     for name, seconds in zip(works, times, strict=True):
         yield time_row(f"12 megapixels, 40 faces, {name}", seconds, at_most_ms=1000)
+    detector, upright = site.method.detector, [photo(path) for path in list(probes.values())[:100]]
+    any_turn = timer(lambda: [find_faces(detector, one) for one in upright])
+    one_turn = timer(lambda: [detector.detect(one) for one in upright])
+    yield ratio_row(
+        "100 upright photos, searched as they are, against any turn",
+        *interleave(one_turn, any_turn, rounds=5),
+    )
 
 
 def _turned(site: Matcher, photos: list[tuple[int, Path]]) -> str:

@@ -15,6 +15,7 @@ import onnxruntime
 onnxruntime.disable_telemetry_events()  # on Windows they have a switch of their own
 
 INPUT = "image"
+HAS_8_BIT_MAX = tuple(map(int, onnxruntime.__version__.split(".")[:2])) >= (1, 24)  # Intel Macs get 1.23
 
 # More runs at once than cores finish no sooner, and the runtime keeps the memory that each one took.
 _cores = threading.Semaphore(CORES)

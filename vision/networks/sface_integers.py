@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from vision.networks.graph import RUNTIME_DOMAIN, Graph
 from vision.networks.published import Convolution, Floats, Published
+from vision.networks.runtime import HAS_8_BIT_MAX
 from vision.networks.sface_layers import SIDE, Layer, layers, projection, start
 
 # How far from zero each channel goes before PRelu, layer after layer; see research.fitting.calibrate_sface.
@@ -64,9 +65,12 @@ def _float_layer(graph: Graph, source: str, layer: Layer) -> str:
 
 
 def _integer_layer(graph: Graph, source: str, layer: Layer, side: int) -> str:
-    """The runtime has no 8-bit Max before 1.24, so x is stacked on slope * x and the two are pooled."""
+    """Without an 8-bit Max, x is stacked on slope * x and the two are pooled, to the same result."""
     result = _convolve(graph, source, layer.convolution)
-    both = graph.add("Concat", result, _convolve(graph, result, _times(layer.slopes)), axis=1)
+    sloped = _convolve(graph, result, _times(layer.slopes))
+    if HAS_8_BIT_MAX:
+        return graph.add("Max", result, sloped)
+    both = graph.add("Concat", result, sloped, axis=1)
     return graph.add("NhwcMaxPool", both, domain=RUNTIME_DOMAIN, kernel_shape=[2, 1], dilations=[side, 1])
 
 

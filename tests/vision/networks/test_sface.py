@@ -12,6 +12,7 @@ from vision.images import decode
 from vision.methods import load_method
 from vision.model_files import SFACE
 from vision.networks.published import Published
+from vision.networks.sface import SFaceNetwork
 from vision.networks.sface_integers import RANGES, rewrite
 
 exact_network = cache(published_network)
@@ -39,6 +40,15 @@ def test_integers_agree_with_the_published_network(path, change):
 @needs_shared
 def test_integers_agree_on_faces_that_they_were_not_calibrated_on():
     assert np.mean([agreement(path) for path in sorted(LFW.glob("probes/*/*.jpg"))[::30]]) > 0.996
+
+
+def test_a_runtime_without_an_8_bit_max_gives_the_same_embedding(monkeypatch):
+    method, face = (
+        load_method("sface", MODELS_DIR),
+        cv2.resize(decode(HOPPER.read_bytes()).pixels(), (112, 112)),
+    )
+    monkeypatch.setattr("vision.networks.sface_integers.HAS_8_BIT_MAX", False)
+    np.testing.assert_array_equal(SFaceNetwork(MODELS_DIR).embed(face), method.extract(face))
 
 
 def test_no_pair_of_weights_can_clip_on_a_processor_without_vnni():
