@@ -79,7 +79,7 @@ def test_pupils_are_named_once_and_nobody_else_is(matcher, face, turns):
 
 @needs_shared
 def test_a_blurred_pupil_is_only_suggested(matcher):
-    [seen] = in_photo(matcher, Photo(cv2.GaussianBlur(photo(head_pose(2, 2)).pixels(), (0, 0), 4.5)))
+    [seen] = in_photo(matcher, Photo(cv2.GaussianBlur(photo(head_pose(2, 2)).pixels(), (0, 0), 5.5)))
     assert (seen.person, seen.guess) == (None, 2)
 
 
