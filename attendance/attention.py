@@ -15,6 +15,8 @@ from core.local_time import DAY
 from core.web.attention import Matter, count_of, watches
 from enrollment.people.filters import visible_people
 
+PERIODS_WATCHED = 3  # the latest closed ones. An older one's own page still lists its late entries
+
 
 @watches(Can.CHANGE_ATTENDANCE, slow=True)
 def to_correct(request: AccountRequest) -> Matter | None:
@@ -42,11 +44,10 @@ def to_correct(request: AccountRequest) -> Matter | None:
 @watches(Can.REOPEN_PERIODS, slow=True)
 def late_for_a_closed_period(request: AccountRequest) -> Matter | None:
     """Only lately, since an administrator may well leave the period closed."""
-    if not (closed := ClosedPeriod.objects.last()):
-        return None
     lately = timezone.now() - 7 * DAY
-    late = late_entries.changed_since(closed).on_dates(closed.first, closed.last, closed.zone)
-    if not late.filter(Q(created_at__gte=lately) | Q(voided_at__gte=lately)).exists():
-        return None
     text = _("Entries were added to or voided in a closed period, and do not count until it is reopened.")
-    return Matter(text, closed.late_entries_url, _("Late entries"))
+    for closed in ClosedPeriod.objects.reverse()[:PERIODS_WATCHED]:
+        late = late_entries.changed_since(closed).on_dates(closed.first, closed.last, closed.zone)
+        if late.filter(Q(created_at__gte=lately) | Q(voided_at__gte=lately)).exists():
+            return Matter(text, closed.late_entries_url, _("Late entries"))
+    return None

@@ -25,17 +25,24 @@ def so_far() -> Period:
 def of_person(person: Person) -> list[tuple[LeaveKind, Taken, Taken]]:
     """Each kind that they have, with what is taken and what is still to come."""
     year = so_far()
-    taken, ahead = year.sheets([person])[0].leave, _to_come(person, year)
+    # A closed period keeps apart the sheets of those who have been merged into them since.
+    records = {person, *year.relevant(Person.objects.filter(pk=person.pk))}
+    taken, ahead = added(sheet.leave for sheet in year.stream(records)), _to_come(person, year)
     kinds = sorted({*taken, *ahead}, key=attrgetter("pk"))
     return [(kind, taken.get(kind, Taken()), ahead.get(kind, Taken())) for kind in kinds]
 
 
 def table(sheets: Iterable[Sheet]) -> tuple[list[LeaveKind], list[Row]]:
     """The kinds that are offered or were taken, and each person's amount of each."""
-    taken = [(sheet.person, sheet.leave) for sheet in sheets]
+    taken = [(_listed(sheet), sheet.leave) for sheet in sheets]
     used = {kind for _person, own in taken for kind in own}
     kinds = [kind for kind in LeaveKind.objects.all() if kind.offered or kind in used]
     return kinds, [(person, [own.get(kind, Taken()) for kind in kinds]) for person, own in taken]
+
+
+def _listed(sheet: Sheet) -> Person:
+    """With the id of whoever has this record now."""
+    return Person(pk=sheet.owner_id, name=sheet.person.name, reference=sheet.person.reference)
 
 
 def _to_come(person: Person, year: Period) -> ByKind:

@@ -131,6 +131,7 @@ def test_late_entries_are_kept_and_listed_and_count_after_reopening(administrato
     added = enter(person, "in 2025-03-10 08:00", "out 2025-03-10 09:00")
     check_ins.void(voided := CheckIn.objects.in_order().first(), "a mistake", "tests")
 
+    close("2025-04-02", "2025-04-08")
     late, reopen = closed.late_entries_url, f"/timesheets/month-end/{closed.pk}/reopen"
     assert operator.get(late).context["page"].rows == [night_ends, *reversed(added), voided]
     assert "4 entries were added or voided since" in operator.get(PERIOD, MARCH).text
@@ -223,6 +224,16 @@ def test_erasure_removes_a_person_and_whoever_was_merged_into_them(operator, per
     [left] = rows_of(operator.get(PAYROLL, MARCH))
     assert left.items() <= third.items()
     assert ClosedSheet.objects.get().name == "Third Person"
+
+
+def test_leave_in_a_closed_period_follows_a_merge(operator, clock, person, second):
+    clock("2025-04-16 09:00")
+    close()
+    gone = second.pk
+    changes.merge(second, person, "tests")
+    [(_sick, taken, _to_come)] = operator.get(f"/people/{person.pk}/excused-days").context["year"]
+    assert taken.days == 2.5
+    assert f"/people/{gone}" not in operator.get("/leave").text
 
 
 def test_the_payroll_export_has_a_row_for_each_person_in_either_format(operator, person, second):
