@@ -52,6 +52,8 @@ def mail(request: AccountRequest) -> HttpResponse:
         "is_on": MailSettings.is_on(),
         "form": filters.form,
         "person": filters.is_valid() and filters.asked["person"],
+        # A group that was picked but not yet shown is not the one that is sent to.
+        "to_everyone": filters.is_valid() and not any(filters.asked.values()),
         "offers": offers,
         "address": absolute_url(request, "/"),
         "page": paginate(request, log.select_related("person", "account").order_by(failed_first, "-pk")),

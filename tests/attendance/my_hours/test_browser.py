@@ -30,6 +30,7 @@ def test_a_person_gets_their_link_by_mail_and_their_requests_are_decided(site, o
     assert_accessible(office)
     mailbox.refusals["zoe@example.org"] = "552 Mailbox full"
     office.get_by_role("link", name="Send links").click()
+    office.once("dialog", lambda question: question.accept())
     press(office, "Send My hours links")
     expect(office.get_by_text("552 Mailbox full")).to_be_visible()
     assert_accessible(office)
