@@ -8,10 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from attendance.models import CheckIn
 from attendance.my_hours import deciding, links
 from attendance.my_hours.models import Request, RequestQuerySet
+from attendance.reports import leave_year
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.local_time import DAY
 from core.tokens import new_token
 from core.web.errors import Refusal
 from core.web.links import absolute_url, qr_code
@@ -34,10 +37,10 @@ def visible_requests(request: AccountRequest) -> RequestQuerySet:
 
 @needs(Can.CHANGE_ATTENDANCE)
 def requests(request: AccountRequest) -> HttpResponse:
-    theirs, zone = visible_requests(request).in_full(), timezone.get_current_timezone()
+    theirs = visible_requests(request).in_full()
     page = paginate(request, theirs.open().order_by("pk"), REQUESTS_PER_PAGE)
     waiting = [
-        (one, one.person.check_ins.valid().on_dates(one.first, one.last, zone).in_order()[:ENTRIES_SHOWN])
+        (one, [], leave_year.of_person(one.person)) if one.kind else (one, _entries_near(one), [])
         for one in page.rows
     ]
     decided = theirs.exclude(decided_at=None).order_by("-decided_at")[:DECIDED_SHOWN]
@@ -71,3 +74,14 @@ def link(request: AccountRequest, pk: int) -> HttpResponse:
     links.replace(person, token := new_token(), request.user)
     url = absolute_url(request, links.path(token))
     return render(request, "requests/link.html", {"person": person, "url": url, "qr": qr_code(url)})
+
+
+def _entries_near(asked: Request) -> list[CheckIn]:
+    """Those of its dates, and the other half of a night."""
+    entries, zone = asked.person.check_ins.valid(), timezone.get_current_timezone()
+    near = entries.on_dates(asked.first, asked.last, zone)
+    if asked.left:
+        near |= entries.filter(at__range=(asked.left - DAY / 2, asked.left))
+    if asked.arrived:
+        near |= entries.filter(at__range=(asked.arrived, asked.arrived + DAY / 2))
+    return list(near.in_order()[:ENTRIES_SHOWN])

@@ -57,6 +57,7 @@ def my_hours(request: HttpRequest, person: Person, token: str) -> HttpResponse:
         "earlier": first - DAY,
         "later": following if following <= today else None,
         "sheet": sheet,
+        "closed": period.closed_periods,
         "has_rules": any(day.rules for day in sheet.days.values()),
         "past": days.past(person, period),
         "coming": days.coming(person, period.zone),

@@ -25,6 +25,7 @@ class OperatorsLeaveForm(LeaveForm):
         LeaveKind.objects.filter(offered=True),
         label=_("Kind of leave"),
         required=False,
+        initial=lambda: LeaveKind.objects.filter(offered=True).first(),
         empty_label=_("Excused, without taking leave"),
     )
 

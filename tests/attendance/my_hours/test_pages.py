@@ -2,6 +2,7 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
 
 import pytest
 from django.db import connection
@@ -10,6 +11,7 @@ from django.test import Client
 from attendance import check_ins
 from attendance.my_hours import asking, deciding
 from attendance.my_hours.models import HoursLink, Request
+from attendance.pay.closing import close
 from attendance.reports.day_total import minutes_at
 from attendance.schedules import changes as shifts
 from core.backup import removals
@@ -19,6 +21,7 @@ from enrollment import erasure
 from enrollment.people import changes
 from enrollment.people.models import Person
 from tests.attendance.conftest import add_shift, enter, kind_named, marks_of, sheet_of
+from tests.attendance.pay.conftest import set_rules
 
 
 def new_link(operator, person):
@@ -122,8 +125,18 @@ def test_a_correction_counts_once_it_is_approved(client, operator, link, person,
 def test_a_night_is_completed_from_either_of_its_dates(client, operator, link, person, there, wrong, typed):
     [entry] = enter(person, there)
     client.post(f"{link}/correction?entry={entry.pk if wrong else ''}", typed | {"note": "Forgot"})
+    assert there[-5:] in operator.get("/requests").text.partition("Entries now")[2]
     decide(operator, "approved")
     assert sheet_of(person, "2025-03-03").minutes == 480
+
+
+def test_it_says_when_hours_are_final_and_what_of_them_is_paid(client, link, person, team):
+    set_rules(team, break_after=360, break_minutes=30)
+    enter(person, "in 2025-02-03 09:00", "out 2025-02-03 17:00")
+    close(date(2025, 2, 1), date(2025, 2, 28), "tests")
+    february = client.get(f"{link}?month=2025-02").text
+    assert "are final" in february and "Paid hours 7:30" in february
+    assert "are final" not in client.get(link).text
 
 
 def test_a_correction_that_would_turn_a_stay_round_is_refused(client, link, person):
