@@ -1,125 +1,18 @@
 """Layouts written after the exports of HR, school and directory programs. None may need a choice."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from enrollment.importing.rosters import Choice, read_roster
+from enrollment.people.models import Person
+from tests.enrollment.importing.sources import import_people
+from tests.faces import SHARED, needs_shared
 
 MAIL = "ann@example.org"
-ANN, LEE_ANN = "Ann Lee", "Lee, Ann"
-
-# For each program: the file, with @ for her address, and the name, reference and groups that it gives.
-LAYOUTS = {
-    "Workday": (
-        "Employee ID,Worker,Legal Name - First Name,Legal Name - Last Name,Manager,Supervisory Organization,"
-        "Email - Primary Work\n21001,Ann Lee (On Leave),Ann,Lee,Bo Li,Sales,@",
-        (ANN, "21001", "Sales"),
-    ),
-    "ADP": (
-        "Company Code,Payroll Name,Associate ID,Position ID,File Number,Home Department Code,"
-        'Home Department Description,Reports To Name\nX1,"Lee, Ann",G3AB,X1007,007,100,Sales,"Li, Bo"',
-        (LEE_ANN, "G3AB", "Sales"),
-    ),
-    "Gusto": (
-        "Employee last name,Employee first name,Preferred first name,Personal email,Work email,Department,"
-        "Manager name\nLee,Ann,Annie,home@example.org,@,Sales,Bo Li",
-        (ANN, "", "Sales"),
-    ),
-    "Personio": (
-        "First name (legal);Last name (legal);Email;Employee ID;Team;Department;Office\n"
-        "Ann;Lee;@;44;North;Sales;HQ",
-        (ANN, "44", "Sales"),
-    ),
-    "Oracle": (
-        "PERSON_NUMBER,PERSON_ID,DISPLAY_NAME,JOB_NAME,DEPARTMENT_NAME\n7,30001,Ann Lee,Clerk,Sales",
-        (ANN, "7", "Sales"),
-    ),
-    "Sage": (
-        "Employee Reference,Title,Forename,Surname,NI Number,Dept.,E-mail Address\n7,Ms,Ann,Lee,QQ1,Sales,@",
-        (ANN, "7", "Sales"),
-    ),
-    "QuickBooks": (
-        "Acme Ltd,,\nEmployee Contact List,,\n,,\nEmployee,Phone Numbers,Email\nAnn Lee,555 0100,@",
-        (ANN, "", ""),
-    ),
-    "Square": ("Team Member,Team Member ID,Job Title,Location\nAnn Lee,TM7,Cook,Main", (ANN, "TM7", "")),
-    "Deputy": (
-        "First Name*,Last Name*,Emergency Contact Name,Payroll ID,Mobile Number\nAnn,Lee,Bo Li,P7,555",
-        (ANN, "P7", ""),
-    ),
-    "Entra": (
-        "id,userPrincipalName,displayName,givenName,surname,employeeId,department,companyName\n"
-        "9f1c,@,Ann Lee,Ann,Lee,E7,Sales,Acme",
-        (ANN, "E7", "Sales"),
-    ),
-    "Entra's template": (
-        "version:v1.0\nName [displayName] Required,User name [userPrincipalName] Required,"
-        "Department [department]\nAnn Lee,@,Sales",
-        (ANN, "", "Sales"),
-    ),
-    "Active Directory": (
-        '#TYPE Selected.ADUser\n"SamAccountName","GivenName","Surname","EmployeeNumber","Department"\n'
-        '"alee","Ann","Lee","007","Sales"',
-        (ANN, "007", "Sales"),
-    ),
-    "LDAP": (
-        "dn\tuid\tcn\tsn\tgivenName\tmail\tou\nuid=a\talee\tAnn Lee\tLee\tAnn\t@\tSales",
-        (ANN, "", "Sales"),
-    ),
-    "Okta": (
-        "user.login,user.firstName,user.lastName,user.email,employeeNumber,division\nalee,Ann,Lee,@,7,Sales",
-        (ANN, "7", "Sales"),
-    ),
-    "Outlook": (
-        "Title,First Name,Middle Name,Last Name,Department,E-mail Address,E-mail Display Name,"
-        "E-mail 2 Address,Manager's Name\nMs,Ann,,Lee,Sales,@,Annie,home@example.org,Bo Li",
-        (ANN, "", "Sales"),
-    ),
-    "Slack": (
-        "username,email,status,userid,fullname,displayname\nalee,@,Member,U7,Ann Lee,ann",
-        (ANN, "U7", ""),
-    ),
-    "PowerSchool": (
-        "ID,Student_Number,LastFirst,Grade_Level,Home_Room,SchoolID,GuardianEmail\n"
-        '3,007,"Lee, Ann",5,5b,1,p@x.org',
-        (LEE_ANN, "007", "5b"),
-    ),
-    "OneRoster": (
-        "sourcedId,status,orgSourcedIds,role,username,givenName,familyName,email\nS7,,1,student,alee,Ann,Lee,@",
-        (ANN, "S7", ""),
-    ),
-    "Clever": (
-        "School_id,Student_id,State_id,Last_name,First_name,Grade,Student_email,Contact_name,Contact_email\n"
-        "1,S7,99,Lee,Ann,5,@,Bo Lee,p@example.org",
-        (ANN, "S7", "5"),
-    ),
-    "SIMS": (
-        "Legal Surname,Legal Forename,Preferred Forename,Adno,UPN,Year Group,Reg Group\n"
-        "Lee,Ann,Annie,004512,A1,Year 7,7B",
-        (ANN, "004512", "7B"),
-    ),
-    "Blackboard": (
-        "Last Name,First Name,Username,Student ID,Last Access,Grade\nLee,Ann,alee,S7,2030-01-02,85.50",
-        (ANN, "S7", ""),
-    ),
-    "Brightspace": (
-        "OrgDefinedId,Username,Last Name,First Name,Email,Sections,End-of-Line Indicator\n"
-        "77,alee,Lee,Ann,@,L1,#",
-        (ANN, "77", "L1"),
-    ),
-    "a school's own": (
-        "S.No.,SN,Name of the Student,Father's Name,Roll No.,Class,Section\n1,1,Ann Lee,Bo Lee,12,5,B",
-        (ANN, "12", "5"),
-    ),
-    "a form's answers": (
-        "Timestamp,Your first name,Your last name,Email address,Which team?\n2030-01-02,Ann,Lee,@,Red",
-        (ANN, "", ""),
-    ),
-    "numbered groups": ("Name (First),Name (Last),group1,group2\nAnn,Lee,A,B", (ANN, "", "A;B")),
-    "a title over names": ("Class list\nStudents\nAnn Lee", (ANN, "", "")),
-    "numbers under Employee": ("Employee|Employee Name\n007|Ann Lee", (ANN, "007", "")),
-}
+EXPORTS = Path(__file__).with_name("exports.txt").read_text("utf-8").split("\n== ")[1:]
+ROSTERS = SHARED / "rosters"
 
 
 def people_in(data, choice=None):
@@ -127,12 +20,26 @@ def people_in(data, choice=None):
     return [(entry.name, entry.reference, ";".join(entry.groups)) for entry in entries if not entry.reason]
 
 
-@pytest.mark.parametrize("program", LAYOUTS)
-def test_a_programs_export_needs_no_choice(program):
-    text, person = LAYOUTS[program]
+@pytest.mark.parametrize("export", EXPORTS, ids=lambda export: export.partition(" => ")[0])
+def test_a_programs_export_needs_no_choice(export):
+    expected, text = export.partition(" => ")[2].split("\n", 1)
     data = re.sub(r"(?<!\w)@", MAIL, text).encode()
-    assert people_in(data) == [person]
-    assert read_roster(data).entries[0].email == (MAIL if MAIL.encode() in data else "")
+    assert people_in(data) == [tuple(map(str.strip, expected.split("|")))]
+    assert read_roster(data).entries[-1].email == (MAIL if MAIL.encode() in data else "")
+
+
+@needs_shared
+@pytest.mark.django_db
+def test_each_shared_roster_gives_its_expected_people():
+    expected = [line.split("\t") for line in (ROSTERS / "expected.tsv").read_text("utf-8").splitlines()[1:]]
+    imported = []
+    for file in ROSTERS.glob("*.csv"):
+        import_people(file)
+        for person in Person.objects.all():
+            groups = ";".join(group.name for group in person.groups)
+            imported.append([file.name, person.name, person.reference, groups])
+        Person.objects.all().delete()
+    assert sorted(imported) == sorted(expected)
 
 
 @pytest.mark.parametrize(
