@@ -18,6 +18,7 @@ from enrollment.people.models import Person
 from enrollment.tasks import process_capture, review_captures
 from vision.crops import storable
 from vision.images import decode
+from vision.methods.base import Method
 from vision.sweep import FILMED_RATE, filmed_poses
 from vision.video import SHORT_SECONDS, is_video, read_video
 
@@ -37,12 +38,12 @@ class Upload:
         return cls(storable(decode(file)), pose, file_name)
 
     @classmethod
-    def all_in(cls, file: bytes, file_name: str = "") -> list["Upload"]:
+    def all_in(cls, file: bytes, file_name: str = "", method: Method | None = None) -> list["Upload"]:
         """A photo, or the frame for each pose that a video of a head turn shows, the most frontal first."""
         if not is_video(file):
             return [cls.of(file, file_name=file_name)]
         frames = read_video(io.BytesIO(file), FILMED_RATE, SHORT_SECONDS)
-        poses = filmed_poses(chosen_method().detector, (frame.photo for frame in frames))
+        poses = filmed_poses((method or chosen_method()).detector, (frame.photo for frame in frames))
         return [cls(poses[pose], pose) for pose in sorted(poses, key=abs)]
 
 

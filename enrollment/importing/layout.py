@@ -15,16 +15,18 @@ from enrollment.importing.text import looks_like_name, name_key, tidy, unnumbere
 MAX_PATH = 1000  # characters
 MAX_DEPTH = 30
 PHOTO_SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|avif|webp|tiff?|bmp|gif|pgm)", re.IGNORECASE)
+VIDEO_SUFFIX = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi)", re.IGNORECASE)
 SYSTEM_FILE = re.compile(
     r"[.~$].*|__MACOSX|@eaDir|System Volume Information|e?h?thumbs\.db|desktop\.ini|Icon|.*\.aae"
     r"|.*Zone\.Identifier",
     re.IGNORECASE,
 )
 CAMERA_NAME = re.compile(
-    r"(img|dsc[nf]?|pxl|dcim|photo|(whatsapp )?image|picture|screenshot|scan|\d{8}_\d{6})([\W_\d].*)?",
+    r"(img|dsc[nf]?|pxl|dcim|photo|(whatsapp )?(image|video)|picture|screenshot|scan|\d{8}_\d{6}"
+    r"|(vid|mvi|mov)[_-]?\d+)([\W_\d].*)?",
     re.IGNORECASE,
 )
-ONE_OF_SEVERAL = re.compile(r"\d{1,2}|[a-z]|(front|left|right|profile|side|face)[\W_\d]*", re.IGNORECASE)
+ONE_OF_SEVERAL = re.compile(r"\d{1,2}|[a-z]|(front|left|right|profile|side|face|turn)[\W_\d]*", re.IGNORECASE)
 COLLECTION = re.compile(r"\b(photos|pictures|images|faces|portraits|people|staff|students|members|fotos)\b")
 
 Folder = tuple[str, ...]
@@ -154,4 +156,5 @@ def _wrapper(photos: list[tuple[str, ...]], zip_name: str | None) -> str | None:
 
 
 def _is_photo(path: Path) -> bool:
-    return bool(PHOTO_SUFFIX.fullmatch(path.suffix))
+    """A video of a head turn counts as one."""
+    return bool(PHOTO_SUFFIX.fullmatch(path.suffix) or VIDEO_SUFFIX.fullmatch(path.suffix))

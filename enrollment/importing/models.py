@@ -10,6 +10,7 @@ from enrollment.models import Capture
 from enrollment.people.models import Person
 
 FILES_AT_ONCE = 20
+ACCENTED_NAMES = 8
 
 
 def delete_in_steps(rows: models.QuerySet[Any], size: int = 500) -> None:
@@ -53,7 +54,7 @@ class Import(models.Model):
 
     def discard(self) -> None:
         Import.objects.filter(pk=self.pk).update(state=self.State.RECEIVING)  # which no job works on
-        delete_in_steps(Content.objects.filter(photo__entry__batch=self), FILES_AT_ONCE)
+        delete_in_steps(Picture.objects.filter(photo__entry__batch=self), FILES_AT_ONCE)
         delete_in_steps(Photo.objects.filter(entry__batch=self))
         delete_in_steps(self.entries.all())
         self.delete()
@@ -73,6 +74,16 @@ class RosterFile(models.Model):
 
     def __str__(self) -> str:
         return f"roster of import {self.pk}"
+
+    @property
+    def accented_names(self) -> list[str]:
+        """The first with each letter beyond ASCII. They show whether the encoding is right."""
+        by_letter: dict[str, str] = {}
+        for name in self.batch.entries.order_by("id").values_list("name", flat=True):
+            for letter in "" if name.isascii() else name:
+                by_letter.setdefault(letter, name)
+        names = (name for letter, name in by_letter.items() if not letter.isascii())
+        return list(dict.fromkeys(names))[:ACCENTED_NAMES]
 
 
 class Layout(models.Model):
@@ -128,7 +139,7 @@ class Photo(models.Model):
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="photos")
     path = models.TextField()
     digest = models.CharField(max_length=64)  # of the file as it came; blank until then
-    checked = models.BooleanField(default=False)  # `content` is scaled down and has no metadata
+    checked = models.BooleanField(default=False)  # its pictures are scaled down and have no metadata
     known = models.BooleanField(default=False)  # an earlier import brought it
     reason = models.CharField(max_length=32)
     capture = models.ForeignKey(Capture, models.SET_NULL, null=True, related_name="+")
@@ -137,14 +148,18 @@ class Photo(models.Model):
         return f"photo {self.pk}"
 
 
-class Content(models.Model):
-    """A photo's bytes, until they become a capture. Apart, so that counting photos reads none of them."""
+class Picture(models.Model):
+    """A photo's bytes, until they become a capture. Apart, so that counting photos reads none of them.
 
-    photo = models.OneToOneField(Photo, models.CASCADE, primary_key=True)
+    A video, once it is checked, has one for each pose that it shows.
+    """
+
+    photo = models.ForeignKey(Photo, models.CASCADE, related_name="+")
+    pose = models.SmallIntegerField(null=True)
     file = models.BinaryField()
 
     def __str__(self) -> str:
-        return f"content of photo {self.pk}"
+        return f"picture {self.pk}"
 
 
 class KnownPhoto(models.Model):

@@ -47,7 +47,10 @@ class Reason(models.TextChoices):
     NO_PHOTOS = "no_photos", _("None of their files is a usable photo.")
     HELD = "held", _("Their face matches someone else's. They are held until an operator decides.")
 
-    NOT_A_PHOTO = "not_a_photo", _("This is not a photo. A roster or a zip is imported on its own.")
+    NOT_A_PHOTO = (
+        "not_a_photo",
+        _("This is not a photo or a video. A roster or a zip is imported on its own."),
+    )
     NESTED = "nested", _("It is in a folder inside a folder, so it is not clear whose it is.")
     UNNAMED = "unnamed", _("This is a camera's name for a file. Rename it, or put it in a person's folder.")
     REPEATED_PHOTO = "repeated_photo", _("It is a copy of another of their photos.")

@@ -82,8 +82,8 @@ def progress(batch: Import) -> tuple[int, int]:
 
 
 def unsettled(batch: Import) -> QuerySet[Photo]:
-    """Photos that are not yet live, rejected or held."""
-    return Photo.objects.filter(capture__state__in=BUSY_STATES, entry__batch=batch)
+    """Photos whose person has a capture from this import that is not yet live, rejected or held."""
+    return Photo.objects.filter(capture__batch__captures__state__in=BUSY_STATES, entry__batch=batch)
 
 
 def _lines(entries: list[Entry], action: str) -> list[Line]:

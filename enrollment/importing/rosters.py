@@ -32,7 +32,7 @@ class Choice:
 class Roster:
     header: Header
     sample: list[list[str]]  # its first rows
-    encoding: str  # empty for a workbook
+    encoding: str  # empty for a workbook or plain ASCII
     entries: list[Entry]  # none while the header is in doubt
 
 
@@ -69,7 +69,8 @@ def read_roster(
         header = header.with_fields(fields)
     if choice.headings:
         header = header.with_headings(choice.headings)
-    entries = [] if header.doubt else entries_in(header, chain(table.first_rows, table.rest))
+    rows = chain(table.first_rows, table.rest)
+    entries = [] if header.doubt else entries_in(header, rows, encoding in tables.ENCODINGS)
     return Roster(header, [cells for _row, cells in table.first_rows[:SAMPLE_ROWS]], encoding, entries)
 
 

@@ -1,6 +1,7 @@
 """The person in each row of a roster."""
 
 import re
+import unicodedata
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -17,22 +18,25 @@ MAX_GROUPS_EACH = 100
 MAX_MEMBERSHIPS = 250_000
 
 NOTHING = re.compile(r"[-–—/]*|(?i:#?n/a|none)|null|NULL")  # “Null” is a surname
+WHOLE_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{3})+)([.,]0)?")
 MANGLED = re.compile(r"#[A-Z/0]+[!?]|\d[.,]\d+E\+\d+|\dE\+\d+")
 # What is left of letters that a file's encoding lacked, or that were saved in another than Windows-1252.
 LOST_LETTERS = re.compile("[?\ufffd£¥³¹¿¯±¶‡ˆ‰ƒ]|[ÃÂ][¡-¿]|[À-ÿ]{5}|[a-z][ŽŠŸ]")
+# What no language of a code page spells, as in “Muńoz”, “Joăo” and “Niccolт”. Unicode may hold anything.
+MISREAD = re.compile("ń[aeiouáéíóú]|ăo\\b|őes\\b|[a-z]{2}[\u0370-\u04ff]")
 NOTE = re.compile(
     r"^#|^(grand |sub ?)?totals?\b|:|\d[-/.]\d+[-/.]\d|^page \d|^[\W\d]+$"
-    r"|^(points possible|student, test|test student)$"  # in a Canvas gradebook
+    r"|^(points possible|student, test|test student|date|points|class average)$"  # in gradebooks
     r"|^\d+ (people|rows|records|entries|students|members|employees)\b",
     re.IGNORECASE,
 )
 
 
-def entries_in(header: Header, rows: Table) -> list[Entry]:
+def entries_in(header: Header, rows: Table, in_code_page: bool) -> list[Entry]:
     entries, memberships = list[Entry](), 0
     for row, cells in rows:
         if cells != header.cells:
-            entries.append(_entry(header, row, cells))
+            entries.append(_entry(header, row, cells, in_code_page))
             memberships += len(entries[-1].groups)
         if len(entries) > MAX_ROWS or memberships > MAX_MEMBERSHIPS:
             raise UnreadableError(
@@ -44,19 +48,20 @@ def entries_in(header: Header, rows: Table) -> list[Entry]:
     return _one_per_person(entries)
 
 
-def _entry(header: Header, row: int, cells: list[str]) -> Entry:
+def _entry(header: Header, row: int, cells: list[str], in_code_page: bool) -> Entry:
     fields = {
         field: (";" if field == "group" else " ").join(text for text in texts if not NOTHING.fullmatch(text))
         for field, texts in header.read(cells).items()
     }
     written_address = fields.pop("email", "")
-    name, reference = _full_name(fields), re.sub(r"^(\d+)[.,]0$", r"\1", fields.get("reference", ""))
+    name, reference = _full_name(fields), _reference(fields.get("reference", ""))
     groups = [group.strip() for group in fields.get("group", "").split(";") if group.strip()]
     faults = {
         Reason.NO_NAME: not name,
         Reason.EXTRA_CELLS: overflows(header, cells),
         Reason.REFORMATTED: any(map(MANGLED.fullmatch, fields.values())),
-        Reason.LOST_LETTERS: any(map(LOST_LETTERS.search, fields.values())),
+        Reason.LOST_LETTERS: any(map(LOST_LETTERS.search, fields.values()))
+        or (in_code_page and any(map(MISREAD.search, fields.values()))),
         Reason.NOT_A_NAME: NOTE.search(name),
         Reason.TOO_LONG: len(name) > MAX_NAME
         or len(reference) > MAX_REFERENCE
@@ -67,6 +72,13 @@ def _entry(header: Header, row: int, cells: list[str]) -> Entry:
     entry.email = _address(written_address)
     entry.remark = Reason.NOT_AN_ADDRESS if written_address and not entry.email else ""
     return entry
+
+
+def _reference(text: str) -> str:
+    """A whole number as plain digits. Points and spaces stay: identity numbers are written with them."""
+    if found := WHOLE_NUMBER.fullmatch(text):
+        return unicodedata.normalize("NFKC", found[1]).replace(",", "")
+    return text
 
 
 def _address(text: str) -> str:

@@ -14,14 +14,15 @@ from django.utils.translation import gettext as _
 from core.storage.steps import in_steps, step
 from enrollment.captures import Upload
 from enrollment.importing.archives import open_zip, read_member
-from enrollment.importing.layout import PHOTO_SUFFIX, place_files
+from enrollment.importing.layout import PHOTO_SUFFIX, VIDEO_SUFFIX, place_files
 from enrollment.importing.matching import Directory
-from enrollment.importing.models import FILES_AT_ONCE, Content, Entry, Import, Layout, Photo, RosterFile
+from enrollment.importing.models import FILES_AT_ONCE, Entry, Import, Layout, Photo, Picture, RosterFile
 from enrollment.importing.reasons import Reason, UnreadableError
 from enrollment.importing.rosters import MAX_ROSTER_BYTES, Choice, read_roster
 from enrollment.importing.text import MAX_NAME, name_key
 from enrollment.people.models import Group
 from vision.images import MAX_BYTES
+from vision.methods.base import Method
 from vision.problems import Problem, UnusableImageError
 
 MAX_FILES = 50_000
@@ -33,7 +34,7 @@ WRITE_BYTES = 4 * 2**20  # in one transaction, so that a kiosk never waits long 
 class Received:
     photo_id: int
     digest: str = ""
-    file: bytes | None = None
+    pictures: Sequence[Upload] = ()  # until it is checked, the file as it came
     checked: bool = False
     reason: str = ""
 
@@ -41,14 +42,16 @@ class Received:
     def of(cls, photo_id: int, file: bytes | None) -> "Received":
         if file is None:
             return cls(photo_id, checked=True, reason=Reason.NOT_RECEIVED)
-        return cls(photo_id, hashlib.sha256(file).hexdigest(), file)
+        return cls(photo_id, hashlib.sha256(file).hexdigest(), [Upload(file)])
 
-    def check(self) -> "Received":
-        """Scaled down and without metadata, or with the reason why it is no image."""
-        if self.file is None:
+    def check(self, method: Method | None = None) -> "Received":
+        """Scaled down and without metadata, or a video's poses, or with the reason why it is of no use."""
+        if self.checked:
             return self
         try:
-            return Received(self.photo_id, self.digest, Upload.of(self.file).jpeg, checked=True)
+            return Received(
+                self.photo_id, self.digest, Upload.all_in(self.pictures[0].jpeg, method=method), checked=True
+            )
         except UnusableImageError as error:
             return Received(self.photo_id, self.digest, checked=True, reason=error.problem)
 
@@ -71,6 +74,8 @@ def roster_bytes(name: str, file: IO[bytes]) -> bytes:
         raise UnreadableError(_("This kind of spreadsheet cannot be read. Save it as xlsx or CSV."))
     if PHOTO_SUFFIX.fullmatch(suffix):
         raise UnreadableError(_("This is one photo. Import the folder that holds it."))
+    if VIDEO_SUFFIX.fullmatch(suffix):
+        raise UnreadableError(_("This is one video. Import the folder that holds it."))
     return file.read(MAX_ROSTER_BYTES + 1)
 
 
@@ -152,7 +157,7 @@ def store(batch: Import, photos: Iterable[Received]) -> None:
     waiting, size = [], 0
     for photo in photos:
         waiting.append(photo)
-        size += len(photo.file or b"")
+        size += sum(len(picture.jpeg) for picture in photo.pictures)
         if size > WRITE_BYTES or len(waiting) >= FILES_AT_ONCE:
             _write(batch, waiting)
             waiting, size = [], 0
@@ -171,9 +176,11 @@ def _write(batch: Import, photos: list[Received]) -> None:
             digest=photo.digest, checked=photo.checked, reason=photo.reason
         )
     ]
-    Content.objects.filter(pk__in=[photo.photo_id for photo in kept]).delete()
-    Content.objects.bulk_create(
-        Content(photo_id=photo.photo_id, file=photo.file) for photo in kept if photo.file is not None
+    Picture.objects.filter(photo__in=[photo.photo_id for photo in kept]).delete()
+    Picture.objects.bulk_create(
+        Picture(photo_id=photo.photo_id, pose=picture.pose, file=picture.jpeg)
+        for photo in kept
+        for picture in photo.pictures
     )
 
 

@@ -3,12 +3,11 @@
 import codecs
 import csv
 import io
-import math
 import re
 import threading
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+import chardet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -38,6 +37,11 @@ ENCODINGS = {
     "mac-roman": gettext_lazy("Western European, from an old Mac"),
     "cp850": gettext_lazy("Western European, from MS-DOS"),
 }
+# What chardet may answer. Each further one costs short Windows-1252 files, so the two rarest must be chosen.
+DETECTED = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-9"),
+    *(name for name in ENCODINGS if name not in ("mac-roman", "cp850")),
+]
 
 XLS_START = b"\xd0\xcf\x11\xe0"
 MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|style|table|div)\b", re.IGNORECASE)
@@ -57,18 +61,21 @@ def is_workbook(data: bytes) -> bool:
 
 
 def decode(data: bytes, chosen: str = "") -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    # A list of names is not prose, so how tidy each reading looks is no guide: the first that fits wins.
-    encodings = ["utf_16", "utf_16_le"] if data[:1000].count(0) > 3 else ["utf_8", "cp1252"]
-    fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    best = min((match.encoding for match in fitting), key=encodings.index, default="cp1252")
+    """The text, and the name of its encoding, unless it is plain ASCII."""
     try:
-        codec = codecs.lookup(chosen or best)
-        return data.decode(codec.name).removeprefix("\ufeff"), codec.name
+        codec = codecs.lookup(chosen or _detected(data) or "")
+        text = data.decode(codec.name).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise UnreadableError(
             _("The file is not a spreadsheet, or not text in that encoding. Save it as xlsx or CSV UTF-8.")
         ) from error
+    return text, "" if text.isascii() else codec.name
+
+
+def _detected(data: bytes) -> str | None:
+    return chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=DETECTED, prefer_superset=True, compat_names=False
+    )["encoding"]
 
 
 def readings_of_csv(text: str) -> list[Table]:

@@ -13,13 +13,14 @@ from core.clock import trust
 from core.clock.deadlines import recent
 from core.jobs.queue import NotYet, Priority, enqueue, every, job, pending_jobs
 from core.storage.steps import step
+from enrollment.captures import Upload
 from enrollment.importing import planning, reports, staging, writing
 from enrollment.importing.models import (
     FILES_AT_ONCE,
-    Content,
     Import,
     Layout,
     Photo,
+    Picture,
     RosterFile,
     delete_in_steps,
 )
@@ -65,8 +66,8 @@ def check_photos(batch_id: int) -> None:
 def _checked_in_one_shift(photos: list[tuple[int, str]]) -> Iterator[staging.Received]:
     shift_ends = time.monotonic() + SHIFT_SECONDS
     for photo_id, digest in photos:
-        file = Content.objects.filter(pk=photo_id).values_list("file", flat=True).first()
-        yield staging.Received(photo_id, digest, bytes(file or b"")).check()
+        file = Picture.objects.filter(photo=photo_id).values_list("file", flat=True).first()
+        yield staging.Received(photo_id, digest, [Upload(bytes(file or b""))]).check()
         if time.monotonic() > shift_ends:
             return
 
@@ -85,7 +86,7 @@ def run_imports() -> None:
             if batch.move(State.WRITING):
                 writing.save_plan(entries)
         unwanted = Q(photo__entry__written=True) | Q(photo__reason__gt="") | Q(photo__known=True)
-        delete_in_steps(Content.objects.filter(unwanted, photo__entry__batch=batch), FILES_AT_ONCE)
+        delete_in_steps(Picture.objects.filter(unwanted, photo__entry__batch=batch), FILES_AT_ONCE)
     elif batch.state == State.WRITING:
         with step():
             if batch.move(State.WRITING) and not writing.write_some(batch):

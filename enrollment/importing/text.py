@@ -11,6 +11,7 @@ _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\
 _PLAIN = str.maketrans("_‘’ʼ‐‑–—", " '''----")
 _COPY = re.compile(r"(?<=\S)( ?\(\d+\)|[ _-]{1,3}copy( \d+)?){1,3}$", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<=\S)([ _-]{1,3}|(?<=[^\W\d]))\d{1,2}$")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. ]\d{3})+")
 
 MAX_NAME = Person._meta.get_field("name").max_length or 0
 MAX_REFERENCE = Person._meta.get_field("reference").max_length or 0
@@ -43,5 +44,8 @@ def unnumbered(file_name: str) -> tuple[str, str]:
 
 
 def reference_key(reference: str) -> str:
-    """Equal when a spreadsheet has dropped leading zeros."""
+    """Equal when a spreadsheet has dropped leading zeros, or marked the thousands."""
+    reference = unicodedata.normalize("NFKC", reference)
+    if _THOUSANDS.fullmatch(reference):
+        reference = re.sub(r"\D", "", reference)
     return reference.casefold().lstrip("0") or reference

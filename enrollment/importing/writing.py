@@ -9,7 +9,7 @@ from core.accounts import audit
 from core.web.errors import Refusal
 from enrollment import captures
 from enrollment.importing import planning
-from enrollment.importing.models import Content, Entry, Import, KnownPhoto, Photo
+from enrollment.importing.models import Entry, Import, KnownPhoto, Photo, Picture
 from enrollment.importing.reasons import Reason
 from enrollment.importing.text import name_key
 from enrollment.models import Batch, Consent
@@ -48,7 +48,7 @@ def write_some(batch: Import) -> bool:
     _join_groups([e for e in entries if not e.reason and (e.row or e.action == Entry.Action.ADD)])
     save(Entry, entries, "reason", "written")
     save(Entry, [entry for entry in entries if entry.files], "person_id")
-    Content.objects.filter(photo__entry__in=entries).delete()
+    Picture.objects.filter(photo__entry__in=entries).delete()
     return bool(entries)
 
 
@@ -95,21 +95,18 @@ def _consent(batch: Import, person: Person) -> Consent:
 def _submit_photos(entry: Entry) -> None:
     assert entry.person
     photos = entry.usable
-    files = dict(Content.objects.filter(photo__in=photos).values_list("photo", "file"))
+    names = {photo.pk: photo.path.rpartition("/")[2] for photo in photos}
+    pictures = list(Picture.objects.filter(photo__in=photos).order_by("photo", "id"))
+    uploads = [captures.Upload(bytes(one.file), one.pose, names[one.photo_id]) for one in pictures]
     try:
-        made = captures.submit(
-            entry.person,
-            [
-                captures.Upload(bytes(files[photo.pk]), file_name=photo.path.rpartition("/")[2])
-                for photo in photos
-            ],
-            Batch.Source.IMPORT,
-        )
+        made = captures.submit(entry.person, uploads, Batch.Source.IMPORT)
     except Refusal as refusal:
         entry.reason = Reason.TOO_MANY_PHOTOS if refusal.code == "too_many_captures" else Reason.WITHDRAWN
         return
-    for photo, capture in zip(photos, made, strict=True):
-        photo.capture = capture
+    # A video's first picture, the most frontal, stands for it.
+    first = {one.photo_id: capture for one, capture in zip(pictures[::-1], made[::-1], strict=True)}
+    for photo in photos:
+        photo.capture = first[photo.pk]
     save(Photo, photos, "capture_id")
     KnownPhoto.objects.bulk_create(
         KnownPhoto(person=entry.person, digest=photo.digest, capture=photo.capture) for photo in photos

@@ -7,16 +7,19 @@ from django.test import Client
 
 from core.jobs.runner import run_pending
 from enrollment.captures import Upload
+from enrollment.importing.models import Picture
 from enrollment.models import Capture, State
 from enrollment.people import changes
 from enrollment.people.models import Person
 from tests.classroom import class_photo, head_turn, mp4
 from tests.enrollment.guided.test_views import Visitor
+from tests.enrollment.importing.sources import folder, import_people, zipped
 from tests.faces import COLLINS, HOPPER, SHARED, head_pose, needs_shared
 from tests.identify import names_in
 from vision.faces import POSES
 from vision.images import turn
 from vision.problems import Problem, UnusableImageError
+from vision.video import is_video
 
 pytestmark = pytest.mark.django_db
 
@@ -55,6 +58,22 @@ def test_by_the_api(api):
     assert (reply.status_code, reply.json()["pose"]) == (202, 0)
     run_pending()
     assert_enrolled_from_the_turn("Ada")
+
+
+@needs_shared
+def test_by_import(operator, tmp_path):
+    files = {"Ada/VID_0001.MOV": head_turn(1), "Bo.mp4": head_turn(1)[:300]}
+    page = operator.post("/people/import", {"file": SimpleUploadedFile("a.zip", zipped(files))}).url
+    run_pending()
+    assert "The video is damaged" in operator.get(page).text
+    assert Picture.objects.count() == len(POSES) and not any(
+        is_video(bytes(picture.file)) for picture in Picture.objects.all()
+    )
+    operator.post(page, {"confirm": "", "consent": "on paper"})
+    run_pending()
+    assert_enrolled_from_the_turn("Ada")
+    assert not Picture.objects.exists()
+    assert "0 added, 0 changed, 1 unchanged" in import_people(folder(tmp_path, files))
 
 
 @needs_shared

@@ -8,7 +8,7 @@ import xlwt
 from django.core.management import CommandError
 
 from enrollment.importing.management.commands.import_people import Command
-from enrollment.importing.models import Content, Entry, Import, Photo, RosterFile
+from enrollment.importing.models import Entry, Import, Photo, Picture, RosterFile
 from enrollment.models import Capture, Consent
 from enrollment.people.models import Group, Membership, Person
 
@@ -96,4 +96,4 @@ def snapshot():
 
 
 def leftovers():
-    return [row for model in (Import, Entry, Photo, Content, RosterFile) for row in model.objects.values()]
+    return [row for model in (Import, Entry, Photo, Picture, RosterFile) for row in model.objects.values()]

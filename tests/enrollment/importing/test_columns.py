@@ -66,6 +66,12 @@ def test_the_page_takes_a_first_row_as_a_person_and_another_encoding(operator, u
     assert everyone() == [("Ann Zoë Weiß",), ("Bo René",)]
 
 
+def test_the_names_that_show_the_encoding_are_listed_wherever_they_stand(operator, upload, command):
+    text = "Name,ID\n" + "".join(f"Ann Lee,{n}\n" for n in range(40)) + "Jürgen Müller,a\nJörg Weiß,b"
+    assert "<bdi>Jörg Weiß</bdi></strong>" in operator.get(upload(text.encode("cp1252"))).text
+    assert "(Western European), with names such as “Jürgen Müller”" in command(text, encoding="cp1252")
+
+
 def test_an_erasure_takes_the_file_from_a_preview(operator, upload):
     page = upload(UNKNOWN.encode())
     erasure.erase(Person.objects.create(name="Ann Lee"), "tests")
@@ -91,6 +97,11 @@ def test_the_command_fails_only_if_everything_is_skipped(command):
     assert command("Name,ID\n,1\nTotal,2").endswith(FAILED)
     for _again in range(2):
         assert not command("Name,ID\n,1\nAnn,2").endswith(FAILED)
+
+
+def test_a_reference_with_its_thousands_marked_is_the_same_person(command):
+    command("Name;ID\nAnn Lee;1.001")
+    assert "0 added, 0 changed, 1 unchanged" in command("Name;ID\nAnn Lee;1001")
 
 
 def test_a_roster_brings_addresses_and_a_bad_one_costs_nobody_their_row(command):

@@ -22,8 +22,9 @@ PEOPLE = [
 EXPECTED = [(f"{first} {last}", ref, [group] if group else []) for first, last, ref, group in PEOPLE]
 
 
-def read(data):
-    roster = rosters.read_roster(data.encode() if isinstance(data, str) else data)
+def read(data, encoding=""):
+    data = data.encode() if isinstance(data, str) else data
+    roster = rosters.read_roster(data, rosters.Choice(encoding=encoding))
     if roster.header.doubt:
         raise UnreadableError(roster.header.doubt)
     return [entry.reason or (entry.name, entry.reference, entry.groups) for entry in roster.entries]
@@ -44,28 +45,45 @@ def saved_rosters(draw):
     rows.insert(draw(st.integers(0, 4)), draw(st.sampled_from([[], ["", " ", ""]])))
     rows = draw(st.sampled_from([[], [["Members, autumn; all"], []], [["Names"]], [["sep=;"]]])) + rows
     if draw(st.integers(0, 5)) == 0:
-        return workbook(rows)
+        return workbook(rows), ""
     csv.writer(
         text := io.StringIO(),
         delimiter=draw(st.sampled_from(",;\t")),
         lineterminator=draw(st.sampled_from(["\n", "\r\n", "\r"])),
         quoting=draw(st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])),
     ).writerows(rows)
-    return text.getvalue().encode(
-        draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]))
-    )
+    encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]))
+    return text.getvalue().encode(encoding), encoding
 
 
 @given(saved_rosters())
-def test_every_way_of_saving_gives_the_same_people(data):
-    assert read(data) == EXPECTED
+def test_every_way_of_saving_gives_the_same_people(saved):
+    data, encoding = saved
+    assert read(data, encoding) == EXPECTED
+    # chardet can take Windows-1252 for another code page, and then the row must say so.
+    unread = [Reason.LOST_LETTERS] if encoding == "cp1252" else []
+    assert all(found in (person, *unread) for found, person in zip(read(data), EXPECTED, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Inés Muñoz", "cp1250"), ("João Sá", "cp1250"), ("Niccolò Neri", "cp1251")]
+)
+def test_a_name_read_in_the_wrong_code_page_is_skipped_unless_unicode_spells_it_so(name, encoding):
+    data = f"Name\n{name}".encode("cp1252")
+    assert read(data, encoding) == [Reason.LOST_LETTERS]
+    assert read(data.decode(encoding)) == [(name.encode("cp1252").decode(encoding), "", [])]
+
+
+def test_the_only_accent_may_be_at_the_end_of_a_long_file():
+    text = "Name,Notes\n" + f"Ann Lee,{'no remarks ' * 100}\n" * 300 + "José Núñez,"
+    assert read(text)[-1] == ("José Núñez", "", [])
 
 
 @pytest.mark.parametrize(
     ("data", "person"),
     [
         ("Name;ID\nИван Lee;1", ("Иван Lee", "1", [])),
-        ("Name\nGra\0ce", ("Grace", "", [])),
+        ("Name,Remarks from the office\nGra\0ce", ("Grace", "", [])),
         ("Name\nHopper, Grace", ("Hopper, Grace", "", [])),
         ("Name,Surname\nGrace,Hopper", ("Grace Hopper", "", [])),
         ("Vorname;Name\nGrace;Hopper", ("Grace Hopper", "", [])),
@@ -76,6 +94,9 @@ def test_every_way_of_saving_gives_the_same_people(data):
         ("Staff names,\nName,Email\nGrace,", ("Grace", "", [])),
         ("Staff names\nName,Email\nGrace,g@example.org", ("Grace", "", [])),
         ("Name,Employee #,Team name\nGrace,7,A", ("Grace", "7", ["A"])),
+        ("Name;ID\nGrace;1,001", ("Grace", "1001", [])),
+        ("Name;ID\nGrace;０７", ("Grace", "07", [])),
+        ("Name;ID\nGrace;12.345.678", ("Grace", "12.345.678", [])),
         ("Name,ID,Reference\nGrace,1,N/A", ("Grace", "", [])),
         ("Name,ID,Group\nGrace,1,A\nName,ID,Group\ngrace,1,B", ("Grace", "1", ["A", "B"])),
     ],

@@ -26,6 +26,7 @@ from enrollment.importing.tables import ENCODINGS
 from enrollment.importing.text import tidy
 from vision.cores import CORES
 from vision.images import MAX_BYTES
+from vision.methods.base import Method
 
 REDRAW_SECONDS = 0.5
 
@@ -34,7 +35,7 @@ class Command(SiteCommand):
     help = "Add people from a folder or zip of photos, or from a roster in CSV, xlsx, xls or ods"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, help="a folder or zip of Name/*.jpg or Name.jpg, or a roster")
+        parser.add_argument("path", type=Path, help="a folder or zip of photos or videos, or a roster")
         parser.add_argument("--consent", required=True, metavar="TEXT", help="how their consent was obtained")
         parser.add_argument(
             "--preview", action="store_true", help="say what would happen, and change nothing"
@@ -98,16 +99,18 @@ class Command(SiteCommand):
         )
         self.stdout.write(f"Columns: {', '.join(used)}")
         if roster.encoding in ENCODINGS:
+            names = roster.accented_names
             self.stdout.write(
-                f"Read as {roster.encoding} ({ENCODINGS[roster.encoding]}). "
-                "If letters look wrong, give --encoding."
+                f"Read as {roster.encoding} ({ENCODINGS[roster.encoding]})"
+                f"{f', with names such as {_quoted(names)}' if names else ''}. "
+                f"If letters look wrong, give --encoding with one of: {', '.join(ENCODINGS)}."
             )
         return roster.batch
 
     def _read(self, listed: staging.Listed, reader: staging.Reader) -> Import:
         with staging.dropped_on_failure(listed.batch):
-            chosen_method()  # without its model files, stop before anyone is added
-            checked = _checked(listed.read(reader))
+            method = chosen_method()  # without its model files, stop before anyone is added
+            checked = _checked(listed.read(reader), method)
             staging.store(listed.batch, self.bar.track(checked, len(listed.awaited), description="Reading"))
             listed.batch.move(Import.State.PREVIEW)
         return listed.batch
@@ -202,7 +205,7 @@ def _bytes_of(path: Path) -> bytes | None:
         return None
 
 
-def _checked(photos: Iterator[staging.Received]) -> Iterator[staging.Received]:
+def _checked(photos: Iterator[staging.Received], method: Method) -> Iterator[staging.Received]:
     with ThreadPoolExecutor(CORES) as pool:
         while some := list(islice(photos, 4 * CORES)):
-            yield from pool.map(staging.Received.check, some)
+            yield from pool.map(lambda photo: photo.check(method), some)
