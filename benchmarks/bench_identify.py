@@ -44,10 +44,10 @@ AGAINST = {
         Case("640x480, ten faces", VGA, 10, at_least=3, frames=3),
         Case("640x480, no face", VGA, 0, at_least=3),
         Case("640x480, empty kiosk frame", VGA, 0, at_least=5, search=Search.NEAR),
-        Case("1080p, one face", FULL_HD, 1, frames=3),
-        Case("1080p, ten faces", FULL_HD, 10, frames=3, rounds=5),
+        Case("1080p, one face", FULL_HD, 1, at_least=3, frames=3),
+        Case("1080p, ten faces", FULL_HD, 10, at_least=3, frames=3, rounds=5),
         Case("1080p, empty kiosk frame", FULL_HD, 0, at_least=5, search=Search.NEAR, frames=3),
-        Case("12 megapixels, ten faces", TWELVE_MEGAPIXELS, 10, frames=2, rounds=3),
+        Case("12 megapixels, ten faces", TWELVE_MEGAPIXELS, 10, at_least=3, frames=2, rounds=3),
     ],
     "dlib": [Case("640x480, one face", VGA, 1, at_least=15, rounds=5)],
 }
