@@ -83,13 +83,15 @@ class CheckInQuery(Dates):
 )
 class CheckIns(generics.ListAPIView):
     scopes = {"GET": Scope.READ_ATTENDANCE, "POST": Scope.WRITE_ATTENDANCE}
-    queryset = CheckIn.objects.prefetch_related("person", "device", "place")
+    queryset = CheckIn.objects.select_related("person", "device", "place")
     serializer_class = CheckInSerializer
     filterset_class = CheckInFilter
 
     def filter_queryset(self, queryset: Any) -> Any:
         asked = checked(CheckInQuery, self.request)
         queryset = queryset.on_dates(asked.get("from"), asked.get("to"), Site.load().zone)
+        # With both ends of the ids, SQLite goes on from the cursor instead of sorting these dates again.
+        queryset = queryset.filter(pk__lte=MAX_ID)
         return super().filter_queryset(queryset if asked["include_voided"] else queryset.valid())
 
     @extend_schema(

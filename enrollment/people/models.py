@@ -92,7 +92,10 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def with_groups(self) -> "PersonQuerySet":
         """So that `groups` needs no query for each of them."""
-        return self.prefetch_related("memberships__group")
+        # Joined, since on SQLite Django cannot prefetch a foreign key that has a thousand values.
+        return self.prefetch_related(
+            models.Prefetch("memberships", Membership.objects.select_related("group"))
+        )
 
     def active(self) -> "PersonQuerySet":
         return self.filter(deactivated_at=None)

@@ -34,7 +34,7 @@ class LatestFirst(Pagination):
 @extend_schema_view(get=extend_schema(operation_id="list_history", summary="List recognitions, newest first"))
 class History(generics.ListAPIView):
     scopes = {"GET": Scope.READ_HISTORY}
-    queryset = Recognition.objects.defer("crop").prefetch_related("person")
+    queryset = Recognition.objects.defer("crop").select_related("person")
     serializer_class = RecognitionSerializer
     filterset_class = HistoryFilter
     pagination_class = LatestFirst
