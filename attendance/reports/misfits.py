@@ -9,7 +9,7 @@ from attendance.models import AcceptedStay, CheckIn, CheckInQuerySet, Direction
 from attendance.reports.workdays import fits_no_shift
 from attendance.schedules.rota import Rota, about
 from core.accounts import audit
-from core.local_time import DAY, midnight
+from core.local_time import DAY, FIRST_MOMENT, LAST_MOMENT, midnight
 from enrollment.people.models import Person
 
 ARRIVALS_AT_ONCE = 2000
@@ -26,7 +26,9 @@ class Misfit(NamedTuple):
 def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[list[Misfit], date | None]:
     """Those among the latest days of these entries, and the last date that is still to be searched."""
     arrivals, unsearched = entries.valid().filter(direction=Direction.IN).order_by("-at"), None
-    if oldest := arrivals.values_list("at", flat=True)[ARRIVALS_AT_ONCE : ARRIVALS_AT_ONCE + 1]:
+    # With no bounds on the time, SQLite would read and sort every entry.
+    times = arrivals.filter(at__range=(FIRST_MOMENT, LAST_MOMENT)).values_list("at", flat=True)
+    if oldest := times[ARRIVALS_AT_ONCE : ARRIVALS_AT_ONCE + 1]:
         unsearched = oldest[0].astimezone(zone).date() - DAY
         # This bound comes first, since of two lower bounds SQLite seeks only to the first.
         arrivals = CheckIn.objects.filter(at__gte=midnight(unsearched + DAY, zone)) & arrivals
