@@ -1,5 +1,6 @@
 """The `facesite` command."""
 
+import gc
 import io
 import sys
 from importlib.metadata import version
@@ -19,6 +20,8 @@ from facesite import process
 class Utility(ManagementUtility):
     def fetch_command(self, subcommand: str) -> BaseCommand:
         command = super().fetch_command(subcommand)
+        gc.freeze()
+        gc.enable()
         if subcommand == "migrate":  # whoever knows Django runs it first, before there is a data folder
             from core.storage.data_folder import make_folder, refuse_a_lost_database
 
@@ -47,6 +50,7 @@ def main() -> None:
         print(f"facesite {version('facesite')}")
         return
     process.configure()
+    gc.disable()  # until the command is loaded: searching the libraries for garbage is a quarter of its time
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -4,7 +4,6 @@ import logging
 from datetime import timedelta
 from typing import Any, cast
 
-import redis
 from django.conf import settings
 from django.core.cache import cache
 from django.db import Error, transaction
@@ -75,6 +74,8 @@ def worker_is_up(site: Site) -> bool:
 def broker_is_up() -> bool:
     if not settings.REDIS_URL:
         return True
+    import redis  # a twentieth of a second and 10 MB, which most sites can spare
+
     try:
         with redis.Redis.from_url(
             settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1, retry=None
