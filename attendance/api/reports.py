@@ -10,7 +10,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from attendance.api.dates import Dates
-from attendance.reports.sheets import Sheet
+from attendance.reports.sheets import Detail, Sheet
 from attendance.reports.timesheets import Period
 from attendance.schedules.models import Status
 from core.api.fields import MAX_ID, NamedSerializer, checked
@@ -86,7 +86,7 @@ class Timesheet(APIView):
         responses={200: TimesheetSerializer},
     )
     def get(self, request: Request) -> Response:
-        return _page(request, _days)
+        return _page(request, _days, Detail.PAY)
 
 
 class Register(APIView):
@@ -100,10 +100,10 @@ class Register(APIView):
         responses={200: RegisterSerializer},
     )
     def get(self, request: Request) -> Response:
-        return _page(request, _marks)
+        return _page(request, _marks, Detail.MARKS)
 
 
-def _page(request: Request, rows_of: Callable[[Sheet], Iterator[dict[str, Any]]]) -> Response:
+def _page(request: Request, rows_of: Callable[[Sheet], Iterator[dict[str, Any]]], detail: Detail) -> Response:
     """Its rows are plain dicts: a serializer would take most of the time."""
     asked = checked(ReportQuery, request)
     group = (
@@ -117,7 +117,7 @@ def _page(request: Request, rows_of: Callable[[Sheet], Iterator[dict[str, Any]]]
         people = people.none()
     rest = sorted((one for one in period.relevant(people) if one.pk > asked["after"]), key=attrgetter("pk"))
     results: list[dict[str, Any]] = []
-    for sheet in period.stream(rest):
+    for sheet in period.stream(rest, detail):
         if len(results) >= asked["limit"]:
             following = replace_query_param(
                 request.build_absolute_uri(), "after", results[-1]["person"]["id"]

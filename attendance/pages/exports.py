@@ -9,7 +9,7 @@ from attendance.pages.filters import EntryFilter, PeriodFilter
 from attendance.reports import leave_year
 from attendance.reports.exports import logs, reports
 from attendance.reports.exports.tables import Table
-from attendance.reports.sheets import Sheet
+from attendance.reports.sheets import Detail, Sheet
 from attendance.reports.timesheets import Period
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
@@ -41,14 +41,15 @@ def payroll(request: AccountRequest) -> HttpResponseBase:
 
 @needs(Can.SEE_ATTENDANCE)
 def register(request: AccountRequest) -> HttpResponseBase:
-    return _report(request, reports.register, REGISTER_DAYS)
+    return _report(request, reports.register, REGISTER_DAYS, Detail.MARKS)
 
 
 @needs(Can.SEE_ATTENDANCE)
 def leave(request: AccountRequest) -> HttpResponseBase:
     _check(filters := PeopleFilter(request.GET, request=request))
     year = leave_year.so_far()
-    return _send(request, filters, reports.leave(year, year.stream(year.relevant(filters.qs))))
+    sheets = year.stream(year.relevant(filters.qs), Detail.DAYS_OF_LEAVE)
+    return _send(request, filters, reports.leave(year, sheets))
 
 
 @needs(Can.SEE_ATTENDANCE)
@@ -64,11 +65,14 @@ def history(request: AccountRequest) -> HttpResponseBase:
 
 
 def _report(
-    request: AccountRequest, layout: Callable[[Period, Iterable[Sheet]], Table], most_days: int | None = None
+    request: AccountRequest,
+    layout: Callable[[Period, Iterable[Sheet]], Table],
+    most_days: int | None = None,
+    detail: Detail = Detail.PAY,
 ) -> HttpResponseBase:
     _check(filters := PeriodFilter(request, most_days))
     period = filters.period()
-    return _send(request, filters, layout(period, period.stream(period.relevant(filters.qs))))
+    return _send(request, filters, layout(period, period.stream(period.relevant(filters.qs), detail)))
 
 
 def _check(filters: Filters) -> None:

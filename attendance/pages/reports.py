@@ -13,7 +13,7 @@ from attendance.models import AttendanceSettings
 from attendance.pages.chart import hours_chart
 from attendance.pages.filters import PeriodFilter
 from attendance.reports.marks import Tally
-from attendance.reports.sheets import decimal_hours
+from attendance.reports.sheets import Detail, decimal_hours
 from attendance.reports.timesheets import Period
 from attendance.schedules.models import Shift
 from core.accounts.access import needs
@@ -48,7 +48,7 @@ def report(request: HttpRequest, most_days: int, person_days: int) -> dict[str, 
     sheets = period.sheets(page.rows)
     if (one_page := page.number == 1 and not page.has_next) or "whole" in request.GET:
         context["whole"] = sum(
-            (sheet.tally for sheet in (sheets if one_page else period.stream(people))), Tally()
+            (sheet.tally for sheet in (sheets if one_page else period.stream(people, Detail.MARKS))), Tally()
         )
     if not period.is_closed and (joined_later := _joined_later(period, page.rows)):
         context |= {"joined_later": joined_later, "joined_group": min(joined_later.values())}

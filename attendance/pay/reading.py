@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 
 from attendance.pay import stored_days
 from attendance.pay.models import ClosedPeriod, ClosedSheet
-from attendance.reports.sheets import Day
+from attendance.reports.sheets import Day, Detail
 from attendance.schedules.rota import about
 from attendance.stays import Counted
 from core.local_time import DAY
@@ -76,16 +76,19 @@ class ClosedPeriods:
             person.refresh_search_text()
         return people
 
-    def held(self, person_ids: list[int], periods: Iterable[ClosedPeriod]) -> dict[int, Held]:
+    def held(self, person_ids: list[int], periods: Iterable[ClosedPeriod], detail: Detail) -> dict[int, Held]:
         found: dict[int, Held] = defaultdict(Held)
         rows = ClosedSheet.objects.filter(about(person_ids, "record"), period__in=periods)
         # As text, which is parsed and checked in one quick step.
         for record, person, period, text in rows.values_list(
             "record", "person", "period", Cast("days", TextField())
         ):
-            own, reader, stored = found[record], self._readers[period], stored_days.parse(text)
+            own, reader = found[record], self._readers[period]
             own.merged_into = person if person != record else None
-            own.days.update(reader.days(stored, lambda day: self.first <= day <= self.last))
+            if detail == Detail.DAYS_OF_LEAVE:
+                own.days.update(stored_days.leave_only(text, self._wanted))
+                continue
+            own.days.update(reader.days(stored := stored_days.parse(text), self._wanted))
             inner = reader.period.first + self.reach, reader.period.last - self.reach
             own.counted += [
                 (began, ended)
@@ -95,3 +98,6 @@ class ClosedPeriods:
                 if began and ended
             ]
         return found
+
+    def _wanted(self, day: date) -> bool:
+        return self.first <= day <= self.last

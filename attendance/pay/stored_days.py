@@ -13,7 +13,7 @@ import msgspec
 
 from attendance.pay.minutes import Pay, Rules
 from attendance.pay.models import ClosedPeriod
-from attendance.reports.leave import Taken
+from attendance.reports.leave import ByKind, Taken
 from attendance.reports.marks import PRESENT, Mark
 from attendance.reports.sheets import Day
 from attendance.schedules.models import LeaveKind, SetMark, Shift, Status
@@ -43,12 +43,15 @@ class StoredMark(msgspec.Struct, omit_defaults=True):
     leave: StoredKind | None = None
 
 
+StoredLeave = list[tuple[StoredKind, str, timedelta]]  # with the days as a fraction, and the time
+
+
 class StoredDay(msgspec.Struct, omit_defaults=True):
     stays: list[Stay] = []
     minutes: int = 0
     incomplete: bool = False
     marks: list[tuple[int, StoredMark | None]] = []  # each shift's id; None is simply present
-    leave: list[tuple[StoredKind, str, timedelta]] = []  # with the days as a fraction, and the time
+    leave: StoredLeave = []
     rules: int | None = None  # their place in the sheet's list
     pay: Pay | None = None
 
@@ -59,7 +62,16 @@ class StoredDays(msgspec.Struct):
     days: dict[date, StoredDay]
 
 
+class _DaysLeave(msgspec.Struct):
+    leave: StoredLeave = []
+
+
+class _LeaveOnly(msgspec.Struct):
+    days: dict[date, _DaysLeave]
+
+
 parse = msgspec.json.Decoder(StoredDays).decode
+_parse_leave = msgspec.json.Decoder(_LeaveOnly).decode
 
 
 def store(days: dict[date, Day]) -> str:
@@ -73,12 +85,17 @@ def store(days: dict[date, Day]) -> str:
     return msgspec.json.encode(stored).decode()
 
 
+def leave_only(text: str, wanted: Callable[[date], bool]) -> Iterator[tuple[date, Day]]:
+    days = _parse_leave(text).days.items()
+    return ((when, Day(leave=_leave(one.leave))) for when, one in days if one.leave and wanted(when))
+
+
 class Reader:
     """Turns one period's stored days back into days. With `group_id`, other groups' shifts get no marks."""
 
     def __init__(self, period: ClosedPeriod, group_id: int | None) -> None:
         self.period, self.group_id = period, group_id
-        self._occurrence = cache(self._new_occurrence)  # a class shares them
+        self._occurrence, self._shift = cache(self._new_occurrence), cache(_shift)  # a class shares them
 
     def days(self, stored: StoredDays, wanted: Callable[[date], bool]) -> Iterator[tuple[date, Day]]:
         for when, one in stored.days.items():
@@ -92,14 +109,14 @@ class Reader:
             day = Day(stays=one.stays, marks=marks, minutes=one.minutes, incomplete=one.incomplete)
             for began, ended, _forgotten in one.stays:
                 day.first_in, day.last_out = day.first_in or began, ended or day.last_out
-            day.leave = {_kind(kind): Taken(Fraction(days), length) for kind, days, length in one.leave}
+            day.leave = _leave(one.leave)
             day.rules = None if one.rules is None else stored.rules[one.rules]
             day.pay, day.closed = one.pay, self.period
             if day.stays or day.marks or day.leave:
                 yield when, day
 
     def _new_occurrence(self, pk: int, shift: StoredShift, when: date) -> Occurrence:
-        return on_date(Shift(pk=pk, **shift._asdict()), when, self.period.zone)
+        return on_date(self._shift(pk, shift), when, self.period.zone)
 
 
 def _stored_day(day: Day, rules: list[Rules]) -> StoredDay:
@@ -140,5 +157,14 @@ def _stored_kind(kind: LeaveKind) -> StoredKind:
     return StoredKind(kind.pk, kind.name, kind.paid)
 
 
+def _shift(pk: int, stored: StoredShift) -> Shift:
+    return Shift(pk=pk, **stored._asdict())
+
+
+def _leave(stored: StoredLeave) -> ByKind:
+    return {_kind(kind): Taken(Fraction(days), length) for kind, days, length in stored}
+
+
+@cache
 def _kind(stored: StoredKind) -> LeaveKind:
     return LeaveKind(**stored._asdict())

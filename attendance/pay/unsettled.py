@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from attendance import signals
+from attendance.reports.sheets import Detail
 from attendance.reports.timesheets import Period
 from core.accounts.access import AccountRequest
 from core.web.attention import Matter
@@ -14,7 +15,7 @@ from enrollment.people.filters import visible_people
 def matters(request: AccountRequest, period: Period) -> list[Matter]:
     """Only about the people whom the account sees."""
     to_correct = still_in = 0
-    for sheet in period.stream(period.relevant(visible_people(request))):
+    for sheet in period.stream(period.relevant(visible_people(request)), Detail.STAYS):
         to_correct += sum(day.incomplete for day in sheet.days.values())
         still_in += any(day.still_in for day in sheet.days.values())
     found = []

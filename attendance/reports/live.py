@@ -14,7 +14,7 @@ from attendance.models import AcceptedStay, AttendanceSettings, CheckIn, Directi
 from attendance.reports.leave import Cover
 from attendance.reports.leave_days import covers
 from attendance.reports.marks import mark, overruled, sightings
-from attendance.reports.sheets import Day, Sheet
+from attendance.reports.sheets import Day, Detail, Sheet
 from attendance.reports.workdays import ASSUMED_LENGTH, LONGEST_BREAK, fits_no_shift, is_pause, workdays
 from attendance.schedules.models import SetMark
 from attendance.schedules.rota import MANY_PEOPLE, Rota, about, by_person
@@ -37,13 +37,19 @@ class LivePeriod:
         self._rota = cache(self._rota_between)
 
     def sheets(
-        self, people: Sequence[Person], counted: Mapping[int, list[Counted]] | None = None
+        self,
+        people: Sequence[Person],
+        counted: Mapping[int, list[Counted]] | None = None,
+        detail: Detail = Detail.MARKS,
     ) -> list[Sheet]:
         """`counted` has, by person's id, time that closed periods hold. It does not count a second time."""
+        if detail == Detail.DAYS_OF_LEAVE:
+            return self._leave_only(people)
         ids = [person.pk for person in people]
         records = self._records(people, self.longest + LONGEST_BREAK)
         timetables = {pk: timetable for pk, (_entries, timetable) in records.items()}
-        excused = covers(timetables, self.first, min(self.last, self.today), self.zone)
+        marked = detail >= Detail.MARKS
+        excused = covers(timetables, self.first, min(self.last, self.today), self.zone) if marked else {}
         set_marks = SetMark.objects.filter(about(ids), date__range=(self.first, self.last))
         by_hand = by_person((one.person_id, (one.shift_id, one.date), one) for one in set_marks)
         # With a join, SQLite would walk through every check-in.
@@ -58,7 +64,9 @@ class LivePeriod:
             if counted and (spent := counted.get(person.pk)):
                 unspent = [(rest, when) for stay, when in dated for rest in without(stay, spent)]
             days = self._worked(unspent, timetable, accepted.get(person.pk, []))
-            self._mark(days, dated, timetable, excused.get(person.pk, {}), dict(by_hand.get(person.pk, ())))
+            if marked:
+                own_marks = dict(by_hand.get(person.pk, ()))
+                self._mark(days, dated, timetable, excused.get(person.pk, {}), own_marks)
             sheets.append(Sheet(person, dict(sorted(days.items()))))
         return sheets
 
@@ -68,6 +76,14 @@ class LivePeriod:
         if ended or forgotten or not (began and self.settings.people_check_out):
             return False
         return self.now - began <= self.longest
+
+    def _leave_only(self, people: Sequence[Person]) -> list[Sheet]:
+        timetables = self._rota(self.begins, self.ends).timetables(people)
+        excused = covers(timetables, self.first, min(self.last, self.today), self.zone)
+        return [
+            Sheet(one, {when: Day(leave=cover.taken()) for when, cover in excused.get(one.pk, {}).items()})
+            for one in people
+        ]
 
     def _records(
         self, people: Sequence[Person], margin: timedelta

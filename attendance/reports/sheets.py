@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
+from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +20,15 @@ from enrollment.people.models import Person
 
 def decimal_hours(minutes: int) -> Decimal:
     return (Decimal(minutes) / 60).quantize(Decimal("0.01"))
+
+
+class Detail(IntEnum):
+    """What a report needs of each day. The rest may be left out, which saves most of the time."""
+
+    DAYS_OF_LEAVE = 0  # read from no entries, so without the time that was worked meanwhile
+    STAYS = 1  # with their minutes, and whether they are whole
+    MARKS = 2  # stays, marks and leave
+    PAY = 3  # everything
 
 
 class Figures(NamedTuple):

@@ -16,7 +16,7 @@ from attendance.pay.models import ClosedPeriod
 from attendance.pay.reading import ClosedPeriods
 from attendance.pay.rules import Member, Rulebook
 from attendance.reports.live import LivePeriod
-from attendance.reports.sheets import Day, Sheet
+from attendance.reports.sheets import Day, Detail, Sheet
 from core.local_time import DAY, midnight
 from enrollment.people.models import Group, Person, PersonQuerySet
 
@@ -66,13 +66,14 @@ class Period:
             listed |= {person.pk: person for person in people if person.pk in ids}
         return sorted(listed.values(), key=lambda person: (person.search_text, person.pk))
 
-    def sheets(self, people: Sequence[Person]) -> list[Sheet]:
+    def sheets(self, people: Sequence[Person], detail: Detail = Detail.PAY) -> list[Sheet]:
         ids = [person.pk for person in people]
-        held = self._closed.held(ids, self.closed_periods if self.is_closed else self._closed.periods)
+        periods = self.closed_periods if self.is_closed else self._closed.periods
+        held = self._closed.held(ids, periods, detail)
         sheets = [Sheet(one, held[one.pk].days, merged_into=held[one.pk].merged_into) for one in people]
         if self._live:
-            groups = self._rulebook.groups_of(ids, self._since)
-            worked_out = self._live.sheets(people, {pk: own.counted for pk, own in held.items()})
+            groups = self._rulebook.groups_of(ids, self._since) if detail == Detail.PAY else {}
+            worked_out = self._live.sheets(people, {pk: own.counted for pk, own in held.items()}, detail)
             for sheet, live in zip(sheets, worked_out, strict=True):
                 sheet.days |= {when: day for when, day in live.days.items() if when not in self._closed}
                 if own_groups := groups.get(sheet.person.pk):
@@ -81,11 +82,11 @@ class Period:
             sheet.days = {when: sheet.days[when] for when in sorted(sheet.days) if when >= self.first}
         return sheets
 
-    def stream(self, people: Iterable[Person]) -> Iterator[Sheet]:
+    def stream(self, people: Iterable[Person], detail: Detail = Detail.PAY) -> Iterator[Sheet]:
         """For any number of people, in bounded memory."""
         rest = iter(people)
         while some := list(islice(rest, PEOPLE_PER_BATCH)):
-            yield from self.sheets(some)
+            yield from self.sheets(some, detail)
 
     def _apply_rules(self, days: dict[date, Day], groups: list[Member]) -> None:
         week_ends, earlier, holidays = date.min, 0, self._rulebook.holidays

@@ -21,6 +21,7 @@ from core.web.errors import Refusal
 Row = Sequence[Any]  # text, numbers, dates, datetimes (shown as they are, in their own zone) and None
 
 BATCH_ROWS = 500
+AS_THEY_ARE = frozenset({int, date, type(None)})  # in CSV
 SEPARATORS = {",": ",", ";": ";", "tab": "\t"}
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header; more rows go on further sheets
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -68,14 +69,16 @@ def _csv(header: Row, rows: Iterator[Row], separator: str, decimal: str) -> Iter
     while batch := list(islice(rows, BATCH_ROWS)):
         text = io.StringIO()
         writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
-        writer.writerows([_csv_cell(value, decimal) for value in row] for row in batch)
+        writer.writerows(
+            [v if type(v) in AS_THEY_ARE else _csv_cell(v, decimal) for v in row] for row in batch
+        )
         yield text.getvalue()
 
 
 def _csv_cell(value: Any, decimal: str) -> Any:
     if isinstance(value, str):
         # CSV has no types. A leading tab makes a cell text, and unlike an apostrophe it is not seen.
-        return f"\t{value}" if _REINTERPRETED.match(value) else value
+        return f"\t{value}" if value and _REINTERPRETED.match(value) else value
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")[:19]
     if decimal != "." and isinstance(value, Decimal | float):

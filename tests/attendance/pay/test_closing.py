@@ -10,6 +10,8 @@ from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn
 from attendance.pay import closing, late_entries
 from attendance.pay.models import ClosedPeriod, ClosedSheet, PayRules
+from attendance.reports.sheets import Detail
+from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
 from attendance.schedules.models import Closure, Excuse, LeaveKind, Shift
 from core.accounts.models import AuditEntry
@@ -22,7 +24,7 @@ from enrollment.people import changes, memberships
 from enrollment.people.models import Group, Membership, Person
 from privacy.export import zip_of
 from privacy.tasks import enforce_retention
-from tests.attendance.conftest import add_shift, enter, kind_named, local, sheet_of, visit
+from tests.attendance.conftest import BERLIN, add_shift, enter, kind_named, local, sheet_of, visit
 from tests.attendance.pay.conftest import USUAL, rows_of, set_rules, work
 from tests.groups import group_of, limited_account
 
@@ -274,3 +276,21 @@ def test_what_a_closed_period_has_stored_stays_readable(person):
     assert (sheet.minutes, sheet.figures, sheet.tally.late) == (230, (200, 25, 1, 2), 1)
     assert [(kind.name, taken.minutes) for kind, taken in sheet.leave.items()] == [("Sick", 240)]
     assert ClosedPeriod.objects.get().time_zone == "Europe/Berlin"
+
+
+@pytest.mark.parametrize("closed_until", [None, "2025-03-05", "2025-03-31"])
+def test_a_report_that_needs_less_detail_gets_the_same_figures(person, second, closed_until):
+    if closed_until:
+        close(last=closed_until)
+    period = Period(date(2025, 3, 4), date(2025, 3, 31), BERLIN)
+    figures = {
+        Detail.DAYS_OF_LEAVE: lambda day: {kind: taken.exact_days for kind, taken in day.leave.items()},
+        Detail.STAYS: lambda day: day.stays and (day.stays, day.minutes, day.incomplete, day.still_in),
+        Detail.MARKS: lambda day: ([mark[:3] for mark in day.marks.values()], day.leave),
+    }
+    for detail, of in figures.items():
+        some, whole = (
+            {(one.person, when): of(day) for one in sheets for when, day in one.days.items() if of(day)}
+            for sheets in (period.sheets([person, second], detail), period.sheets([person, second]))
+        )
+        assert some and some == whole
