@@ -11,7 +11,10 @@ from django.test import Client
 from django.utils import timezone
 
 from attendance.models import NEVER, CheckIn
-from attendance.schedules.models import Shift
+from attendance.my_hours import links
+from attendance.pay import closing
+from attendance.pay.models import PayRules
+from attendance.schedules.models import Excuse, LeaveKind, Shift
 from core.accounts.models import Account
 from core.accounts.permissions import Role
 from core.local_time import DAY, moment
@@ -26,6 +29,11 @@ GROUP_SIZE = 30
 LESSON_HOURS = range(9, 15)
 FORGOTTEN = 0.005
 ABSENT = 0.03
+RULES = {
+    **{"first": date(2020, 1, 1), "break_after": 360, "break_minutes": 30, "round_to": 5},
+    **{"daily_overtime_after": 420, "weekly_overtime_after": 1900, "from_shift_start": True},
+    **{"night_start": time(15), "night_end": time(9), "public_holidays": True},
+}
 
 
 def fill(people: int, entries: int) -> None:
@@ -41,10 +49,32 @@ def fill(people: int, entries: int) -> None:
         _insert(door, ["person", "direction", "at", "gap"], rows)
         seen = Recognition(source="kiosk", method="sface", result="recognised", distance=0.3, threshold=0.5)
         _insert(seen, ["person", "at", "last_seen_at"], ((who, at, at) for who, _, at, _ in rows))
+    print(_session(Account.objects.create(username="admin", role=Role.ADMINISTRATOR)))
+
+
+def add_office_work() -> None:
+    """Pay rules, leave, and the month before last closed. Prints a limited operator's session."""
+    today, chance = timezone.localdate(timezone=Site.load().zone), random.Random(0)
+    groups, kinds = list(Group.objects.order_by("pk")), list(LeaveKind.objects.all())
+    PayRules.objects.bulk_create(PayRules(group=group, **RULES) for group in groups)
+    Excuse.objects.bulk_create(
+        Excuse(person=person, kind=chance.choice(kinds), first=first, last=first + DAY * chance.randrange(7))
+        for person in Person.objects.all()
+        for first in (today - DAY * (back + chance.randrange(80)) for back in range(0, 360, 90))
+    )
+    last = (today.replace(day=1) - DAY).replace(day=1) - DAY
+    closing.close(last.replace(day=1), last, "benchmark")
+    links.replace(Person.objects.get(pk=1), "benchmark", "benchmark")
+    Person.objects.filter(pk=3).update(held_for=4)  # to be merged
+    teacher = Account.objects.create(username="teacher", role=Role.OPERATOR)
+    teacher.limit_to(groups[:3])
+    print(_session(teacher))
+
+
+def _session(account: Account) -> str | None:
     client = Client()
-    account = Account.objects.create(username="admin", role=Role.ADMINISTRATOR)
     client.force_login(account, "django.contrib.auth.backends.ModelBackend")
-    print(client.session.session_key)
+    return client.session.session_key
 
 
 def _people(count: int, school_days: list[date]) -> list[int]:

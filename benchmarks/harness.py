@@ -60,6 +60,11 @@ def time_row(work: str, seconds: Sequence[float], at_most_ms: float | None = Non
     return Row(work, result, f"{at_most_ms:g} ms", bool(median <= at_most_ms))
 
 
+def seconds_row(work: str, seconds: float, at_most: float | None = None) -> Row:
+    result = f"{seconds:.2f} s"
+    return Row(work, result) if at_most is None else Row(work, result, f"{at_most:g} s", seconds <= at_most)
+
+
 def ratio_row(
     work: str, ours: Sequence[float], theirs: Sequence[float], at_least: float | None = None
 ) -> Row:
