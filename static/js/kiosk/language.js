@@ -27,8 +27,8 @@ Object.assign(globalThis, {
     const used = PLURALS.filter((kind) => /** @type {string[]} */ (rules.resolvedOptions().pluralCategories).includes(kind));
     return forms[Math.min(used.indexOf(rules.select(count)), forms.length - 1)];
   },
-  /** @param {string} format @param {unknown[]} values */
-  interpolate: (format, values) => format.replace(/%s/g, () => String(values.shift())),
+  /** @param {string} format @param {unknown[] & Record<string, unknown>} values In order for %s, by name for %(name)s. */
+  interpolate: (format, values) => format.replace(/%(?:\((\w+)\))?s/g, (_, name) => String(name ? values[name] : values.shift())),
 });
 
 /** @param {string} code */
