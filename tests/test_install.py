@@ -37,4 +37,6 @@ def test_an_installed_site_enrolls_and_identifies(source, new_site, tmp_path):
 
     assert site.names_in(HOPPER) == ["Grace Hopper"]
     assert "Create the first administrator" in requests.get(site.setup_link).text
+    assert "Cree el primer administrador" in requests.get(site.setup_link, {"language": "es"}).text
+    assert "Copiado" in requests.get(f"{site.url}/catalog.js?language=es").text
     assert requests.get(f"{site.url}/static/js/camera.js").ok

@@ -90,6 +90,20 @@ def test_no_template_shows_a_date_in_a_fixed_order():
     assert [path.name for path in ROOT.glob("templates/**/*.html") if fixed.search(path.read_text())] == []
 
 
+def test_no_template_has_words_that_are_not_marked_for_translation():
+    marked = r"{% blocktranslate.*?{% endblocktranslate %}|{% block body_class %}.*?}|{%.*?%}|{{.*?}}|{#.*?#}"
+    same_everywhere = {"CSV", "xlsx", "HTTP", "MQTT", "Redis", "Grace", "Hopper"}
+    found = {}
+    for path in ROOT.glob("templates/**/*.html"):
+        markup = re.sub(rf"(?s){marked}|<(code|pre)\b.*?</\1>", "", path.read_text())
+        spoken = re.findall(r'\b(?:alt|title|aria-label|placeholder|data-confirm)="([^"]*)"', markup)
+        text = " ".join([re.sub(r"<[^>]*>|&\w+;", " ", markup), *spoken])
+        if words := set(re.findall(r"[A-Za-z]{2,}", text)) - same_everywhere:
+            found[path.name] = words
+
+    assert found == {}
+
+
 def language_of(response):
     return re.search(r'<html lang="(.*?)" dir="(.*?)">', response.text).groups()
 

@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from attendance.check_ins import check_time
@@ -45,7 +46,7 @@ class TimeForm(ReasonForm):
 
     def resolve(self, day: date, clock: Clock) -> datetime:
         found = occurrences(day, clock, timezone.get_current_timezone())
-        words = {"date": day.isoformat(), "time": f"{clock:%H:%M}"}
+        words = {"date": date_format(day, "SHORT_DATE_FORMAT"), "time": f"{clock:%H:%M}"}
         if not found:
             message = _("%(time)s does not exist on %(date)s, because the clocks went forward.")
             raise forms.ValidationError(message, params=words)

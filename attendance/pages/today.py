@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from attendance.models import Place
 from attendance.pages.cells import many_cells
@@ -42,7 +43,13 @@ def today(request: AccountRequest) -> HttpResponse:
             lists[where][place if places else None].append(
                 (person.pk, person.name, person.enrolled_at, note, _clock(at, day, zone))
             )
-    titles = (_("In"), _("Missing now"), _("Due later"), _("Left"), _("Not come"))
+    titles = (
+        pgettext("people who are here", "In"),
+        _("Missing now"),
+        _("Due later"),
+        _("Left"),
+        _("Not come"),
+    )
     notes = {one.value: str(one.label) for one in Status if one not in (Status.PRESENT, Status.EXPECTED)}
     shared: dict[str, Any] = {
         "notes": notes | {NO_CHECK_OUT: _("No check-out")},

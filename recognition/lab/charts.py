@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from django.utils.formats import number_format
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 388, 12, 190  # of the plot, in a 400 x 232 picture
 
@@ -31,11 +32,11 @@ class Chart:
     # Coordinates are text, so that no language's decimal comma reaches the SVG.
     @cached_property
     def columns(self) -> list[tuple[str, str]]:
-        return [(self._x(tick), f"{tick:g}") for tick in self.x_ticks]
+        return [(self._x(tick), number_format(f"{tick:g}")) for tick in self.x_ticks]
 
     @cached_property
     def rows(self) -> list[tuple[str, str]]:
-        return [(self._y(tick), f"{tick:g}{self.y_unit}") for tick in self.y_ticks]
+        return [(self._y(tick), number_format(f"{tick:g}") + self.y_unit) for tick in self.y_ticks]
 
     @cached_property
     def paths(self) -> list[tuple[Line, list[tuple[str, str]]]]:

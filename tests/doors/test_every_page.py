@@ -60,8 +60,8 @@ def test_a_language_changes_no_value_and_managers_read_no_jargon(world, time_mac
 @pytest.mark.long
 def test_no_page_scrolls_sideways_on_a_phone(enroll, monkeypatch, request, client):
     monkeypatch.setattr(conftest, "HOSTILE", "W" * 78)
-    served = pages(World(enroll))
-    script = client.get("/catalog.js").text
+    served = pages(World(enroll), "es")  # whose words are longer too
+    script = client.get("/catalog.js?language=es").text
     # Asked for only now, since the browser's event loop would hide this test's database.
     page = request.getfixturevalue("open_browser")(viewport=PHONE, service_workers="block")
 
