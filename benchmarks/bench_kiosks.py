@@ -37,10 +37,10 @@ def run() -> Iterator[Row]:
         return
     with kiosk_site(max(KIOSKS)) as (site, secrets):
         for count in KIOSKS:
-            yield from _load(site, secrets[:count])
+            yield from load(site, secrets[:count])
 
 
-def _load(site: RunningSite, secrets: list[str]) -> Iterator[Row]:
+def load(site: RunningSite, secrets: list[str]) -> Iterator[Row]:
     server, tally, room = psutil.Process(site.server.pid), Tally(), frames(VGA, 0)
     used, start = _processor_seconds(server), time.perf_counter()
     with ThreadPoolExecutor(len(secrets)) as pool:

@@ -33,6 +33,7 @@ MAIN: Menu = {
     ],
     _("Setting up"): [
         ("kiosks", _("Kiosks"), Can.WATCH_SITE),
+        ("cameras", _("Cameras"), Can.WATCH_SITE),
         ("settings", _("Settings"), Can.MANAGE_SETTINGS),
     ],
 }

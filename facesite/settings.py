@@ -41,6 +41,7 @@ OWN_APPS = [
     "devices",
     "attendance.my_hours",
     "devices.kiosks",
+    "devices.cameras",
     "integrations.compreface",
     "integrations.webhooks",
     "integrations.mail",

@@ -30,7 +30,7 @@ FORMATS = {
 }
 CODECS = (
     *("h264", "hevc", "vp8", "vp9", "libdav1d", "mjpeg", "mpeg4", "mpeg2video", "mpeg1video", "h263"),
-    *("msmpeg4v2", "msmpeg4", "prores", "dvvideo", "ffv1", "huffyuv", "rawvideo"),
+    *("msmpeg4v2", "msmpeg4", "prores", "dvvideo", "ffv1", "huffyuv", "rawvideo", "png"),
 )
 DECODER_OPTIONS = {"codec_whitelist": ",".join(CODECS), "max_pixels": str(MAX_SIDE**2), "threads": "1"}
 

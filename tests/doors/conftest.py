@@ -19,6 +19,7 @@ from core.accounts.models import Account, PasswordLink, SetupLink
 from core.accounts.permissions import Role
 from core.api.models import ApiKey, Scope
 from core.models import Site
+from devices.cameras.models import Camera
 from devices.kiosks import attempts, pins, reviews
 from devices.kiosks.models import Kiosk
 from devices.kiosks.pairing import COOKIE
@@ -111,6 +112,7 @@ class World:
             "account": invited,
             "key": key,
             "kiosk": kiosk,
+            "camera": Camera.objects.create(name=HOSTILE, address="rtsp://127.0.0.1:1/a", problem="silent"),
             "attempt": attempts.start(kiosk),
             "review": reviews.refused(kiosk, person, now, ["looks_fake"], b"a strip"),
             "webhook": webhook,

@@ -36,13 +36,18 @@ class Command(SiteCommand):
             "--lan", action="store_true", help="serve HTTPS to phones and tablets on the local network"
         )
         parser.add_argument("--host", help="where to listen; default: 127.0.0.1, or everywhere with --lan")
+        parser.add_argument(
+            "--no-cameras", action="store_true", help="leave the door cameras to `facesite cameras`"
+        )
 
-    def handle(self, *args: Any, host: str | None, port: int, lan: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, host: str | None, port: int, lan: bool, no_cameras: bool, **options: Any
+    ) -> None:
         if not 0 <= port <= 65535:
             raise CommandError("--port must be from 1 to 65535.")
         mark_as_running()
         method_lines = start_method()
-        starting.send(None)
+        starting.send(None, cameras=not no_cameras)
         network = None
         if lan:
             from core.serving.lan.network import Network  # its cryptography costs time and memory

@@ -1,0 +1,1 @@
+"""Door cameras: network cameras that the site watches by itself."""

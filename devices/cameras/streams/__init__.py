@@ -1,0 +1,1 @@
+"""Getting pictures from a camera. We make every connection, and the decoder makes none of its own."""
