@@ -47,41 +47,43 @@ class CorrectionForm(forms.Form):
             if not (arrived or left):
                 raise forms.ValidationError(_("Give the time at which you arrived or left."))
             if arrived and left:
-                asked.arrived, asked.left = self._stay(day, arrived, left)
+                asked.arrived, asked.left = _stay(self.entry, day, arrived, left)
             elif arrived:
-                asked.arrived = self._half(Direction.IN, day, arrived)
+                asked.arrived = _half(self.person, self.entry, Direction.IN, day, arrived)
             else:
-                asked.left = self._half(Direction.OUT, day, left)
+                asked.left = _half(self.person, self.entry, Direction.OUT, day, left)
         days = [
             timezone.localdate(at) for at in (asked.arrived, asked.left, self.entry and self.entry.at) if at
         ]
         asked.first, asked.last = min(days), max(days)
 
-    def _stay(self, day: date, arrived: time, left: time) -> tuple[datetime, datetime]:
-        if arrived == left:
-            raise forms.ValidationError(_("The two times are the same."))
-        if arrived < left:
-            return _moment(day, arrived), _moment(day, left)
-        if self.entry and self.entry.direction == Direction.OUT and day == timezone.localdate(self.entry.at):
-            day -= DAY  # the form opened on the morning on which that night ended
-        return _moment(day, arrived), _moment(day + DAY, left)
 
-    def _half(self, direction: Direction, day: date, clock: time) -> datetime:
-        """Someone who came on Monday at 22:00 and says that they left at 06:00 means Tuesday."""
-        zone, longest = timezone.get_current_timezone(), AttendanceSettings.load().longest_stay
-        onward = 1 if direction == Direction.OUT else -1  # from a stay's other half to this one
-        if entry := self.entry:
-            at, in_a_stay = _moment(day, clock), entry.direction == direction and entry.gap <= longest
-            if in_a_stay and onward * (entry.at - at) >= entry.gap:
-                raise forms.ValidationError(_("You would leave before you arrived. Check the date and time."))
-            return at
-        across = moment(day + onward * DAY, clock, zone)
-        lone = self.person.check_ins.valid().on_dates(day, day, zone).filter(gap__gt=longest)
-        if across <= timezone.now() and any(
-            onward * (across - other.at) <= min(longest, DAY) for other in lone.exclude(direction=direction)
-        ):
-            day += onward * DAY
-        return _moment(day, clock)
+def _stay(entry: CheckIn | None, day: date, arrived: time, left: time) -> tuple[datetime, datetime]:
+    if arrived == left:
+        raise forms.ValidationError(_("The two times are the same."))
+    if arrived < left:
+        return _moment(day, arrived), _moment(day, left)
+    if entry and entry.direction == Direction.OUT and day == timezone.localdate(entry.at):
+        day -= DAY  # the form opened on the morning on which that night ended
+    return _moment(day, arrived), _moment(day + DAY, left)
+
+
+def _half(person: Person, entry: CheckIn | None, direction: Direction, day: date, clock: time) -> datetime:
+    """Someone who came on Monday at 22:00 and says that they left at 06:00 means Tuesday."""
+    zone, longest = timezone.get_current_timezone(), AttendanceSettings.load().longest_stay
+    onward = 1 if direction == Direction.OUT else -1  # from a stay's other half to this one
+    if entry:
+        at, in_a_stay = _moment(day, clock), entry.direction == direction and entry.gap <= longest
+        if in_a_stay and onward * (entry.at - at) >= entry.gap:
+            raise forms.ValidationError(_("You would leave before you arrived. Check the date and time."))
+        return at
+    across = moment(day + onward * DAY, clock, zone)
+    lone = person.check_ins.valid().on_dates(day, day, zone).filter(gap__gt=longest)
+    if across <= timezone.now() and any(
+        onward * (across - other.at) <= min(longest, DAY) for other in lone.exclude(direction=direction)
+    ):
+        day += onward * DAY
+    return _moment(day, clock)
 
 
 def _moment(day: date, clock: time) -> datetime:

@@ -29,7 +29,7 @@ def send(mail: Mail, connection: Connection) -> None:
 
 def _send_link(mail: Mail, connection: Connection) -> bool:
     """The link is stored once the server has taken it, so a refusal leaves their earlier one working."""
-    if not (person := audience.eligible(Person.objects.filter(pk=mail.person_id), mail.kind).first()):
+    if not (person := audience.eligible(Person.objects.filter(mails=mail), mail.kind).first()):
         return False
     if not person.email:
         raise NotSent(Problem.NO_ADDRESS, alone=True)

@@ -78,7 +78,7 @@ class AlertsForm(forms.Form):
         for account in (one for one in self.accounts if _field(one) in self.changed_data):
             AlertAddress.objects.filter(account=account).delete()
             if address := self.cleaned_data[_field(account)]:
-                AlertAddress.objects.create(account=account, address=address, language=get_language())
+                AlertAddress.objects.create(account=account, address=address, language=str(get_language()))
 
 
 @needs(Can.MANAGE_SETTINGS)
