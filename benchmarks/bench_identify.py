@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-import cv2
 import numpy as np
 
 from benchmarks.frames import FULL_HD, TWELVE_MEGAPIXELS, VGA, frames
@@ -14,7 +13,7 @@ from tests.faces import MODELS_DIR
 from vision.decisions import Matcher
 from vision.detectors.yunet import look
 from vision.faces import Search, View
-from vision.images import Pixels, decode
+from vision.images import Photo, Pixels, decode
 from vision.methods import NEURAL_METHOD, load_method
 from vision.methods.base import Sample
 from vision.networks.sface import DIMENSIONS
@@ -76,7 +75,7 @@ def _ceilings(matcher: Matcher, other: Peer) -> Iterator[Row]:
     jpegs, method, network = frames(VGA, 1), matcher.method, YuNetNetwork(MODELS_DIR)
     photo = decode(jpegs[0])
     aligned = method.detector.align(photo, method.detector.detect(photo)[0])
-    searched, close = photo.pixels(0.5), cv2.resize(aligned, (look.SIDE, look.SIDE))
+    searched, close = photo.pixels(0.5), Photo(aligned).within(look.SIDE)
 
     def bare(*scanned: Pixels) -> None:
         for jpeg in jpegs:
@@ -86,7 +85,7 @@ def _ceilings(matcher: Matcher, other: Peer) -> Iterator[Row]:
             method.extract(aligned)
 
     works = {
-        "decoding and embedding alone": bare,
+        "decoding and embedding alone": partial(bare),
         "those with the search and one close look": partial(bare, searched, close, close),
     }
     for name, work in works.items():

@@ -71,10 +71,8 @@ def _timings(site: Matcher, probes: dict[int, Path]) -> Iterator[Row]:
     detector, upright = site.method.detector, [photo(path) for path in list(probes.values())[:100]]
     any_turn = timer(lambda: [find_faces(detector, one) for one in upright])
     one_turn = timer(lambda: [detector.detect(one) for one in upright])
-    yield ratio_row(
-        "100 upright photos, searched as they are, against any turn",
-        *interleave(one_turn, any_turn, rounds=5),
-    )
+    plain, turning = interleave(one_turn, any_turn, rounds=5)
+    yield ratio_row("100 upright photos, searched as they are, against any turn", plain, turning)
 
 
 def _turned(site: Matcher, photos: list[tuple[int, Path]]) -> str:
