@@ -1,4 +1,4 @@
-from django.db.models import F, Q
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,7 +13,7 @@ from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
 from core.local_time import DAY
 from core.web.attention import Matter, count_of, watches
-from enrollment.people.filters import visible_people
+from enrollment.people.filters import AboutPeople
 
 PERIODS_WATCHED = 3  # the latest closed ones. An older one's own page still lists its late entries
 
@@ -24,11 +24,8 @@ def to_correct(request: AccountRequest) -> Matter | None:
     settings = AttendanceSettings.load()
     if not settings.people_check_out:
         return None
-    # The sum keeps the database to the index of gaps or times, and off each person's whole history.
-    entries = CheckIn.objects.alias(owner=F("person_id") + 0).filter(
-        owner__in=visible_people(request).values("pk")
-    )
-    count = count_of(entries.incomplete(settings.longest_stay))
+    entries = AboutPeople({}, CheckIn.objects.all(), request=request).qs
+    count = count_of(entries.filter(pk__in=CheckIn.objects.incomplete(settings.longest_stay)))
     if Shift.objects.exists():
         count += len(misfits.latest(entries, settings.longest_stay, timezone.get_current_timezone())[0])
     if not count:

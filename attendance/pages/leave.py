@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from attendance.pages.leave_form import LeaveForm
 from attendance.reports import leave_year
+from attendance.reports.sheets import Detail
 from attendance.schedules import leave
 from attendance.schedules.models import LeaveKind
 from core.accounts import audit
@@ -56,7 +57,7 @@ def of_person(request: AccountRequest, pk: int) -> HttpResponse:
 def overview(request: AccountRequest) -> HttpResponse:
     filters, year = PeopleFilter(request.GET, request=request), leave_year.so_far()
     page = paginate(request, year.relevant(filters.qs), PEOPLE_PER_PAGE)
-    kinds, rows = leave_year.table(year.sheets(page.rows))
+    kinds, rows = leave_year.table(year.sheets(page.rows, Detail.DAYS_OF_LEAVE))
     context = {"form": filters.form, "page": page, "kinds": kinds, "rows": rows, "today": year.last}
     return render(request, "attendance/leave_overview.html", context)
 

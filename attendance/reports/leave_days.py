@@ -56,7 +56,9 @@ def _rostered(
     shifts = Shift.objects.between(first, last)
     own = shifts.filter(about(person_ids)).values_list("person", "first", "last")
     stretches = [(person, since, until or LATEST) for person, since, until in own]
-    of_groups = by_person(shifts.exclude(group=None).values_list("group", "first", "last"))
+    of_groups = by_person(
+        shifts.exclude(group=None).values_list("group", "first", "last").order_by().distinct()
+    )
     members = Membership.objects.during(midnight(first, zone), midnight(last + DAY, zone))
     for member in members.filter(about(person_ids)):
         joined = member.since.astimezone(zone).date()
