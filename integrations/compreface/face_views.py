@@ -39,14 +39,15 @@ MAX_PREDICTIONS = 100
 
 class Parameters(serializers.Serializer):
     limit = serializers.IntegerField(min_value=0, default=0)
-    prediction_count = serializers.IntegerField(min_value=-1, default=1)
+    prediction_count = serializers.IntegerField(default=1)
     det_prob_threshold = serializers.FloatField(min_value=0, max_value=1, default=0)
     face_plugins = serializers.CharField(default="", allow_blank=True)
     status = serializers.BooleanField(default=False)
 
     def validate_prediction_count(self, count: int) -> int:
-        if count == 0:
-            raise serializers.ValidationError(_("Ask for at least 1, or for -1 to get the most."))
+        if count == 0 or count < -1:
+            detail = _("Ask for at least 1, or for -1 to get the most.")
+            raise Refusal("prediction_count", f"prediction_count: {detail}")
         return MAX_PREDICTIONS if count == -1 else min(count, MAX_PREDICTIONS)
 
 

@@ -15,6 +15,7 @@ PATHS = tuple(f"/api/v1/{service}/" for service in ("recognition", "detection", 
 # CompreFace's status and number for each of our codes. Any other gets the number 0.
 ERRORS = {
     "authentication_failed": (404, 10),
+    "prediction_count": (400, 12),
     "not_authenticated": (400, 20),
     **dict.fromkeys(("empty_file", "not_an_image", "damaged_image"), (400, 21)),
     **dict.fromkeys(("invalid", "parse_error", "out_of_range"), (400, 26)),

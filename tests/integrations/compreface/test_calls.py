@@ -77,6 +77,8 @@ def test_an_example_is_recognised_at_once_with_consent_history_and_audit(key):
     for count in (2, 9, -1):
         found = predictions(key, both, f"limit=1&prediction_count={count}")
         assert found == [[("Grace", "named"), ("Eileen", "unnamed")]]
+    for count in (0, -2):
+        assert error(upload(key, f"{ROOT}/recognize?prediction_count={count}", file=both)) == (400, 12)
     assert error(upload(key, f"{ROOT}/recognize?det_prob_threshold=1", file=both)) == (400, 28)
     grace = Person.objects.get(name="Grace")
     assert "key door" in grace.consents.get().wording

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 from compreface import CompreFace
+from urllib3 import encode_multipart_formdata
 
 from tests.faces import COLLINS, HOPPER
 from tests.integrations.compreface.test_calls import band, collage
@@ -49,10 +50,14 @@ def act_as_double_take(url, key):
     """The three requests of its detector: train, recognize and remove."""
 
     def send(method, path, photo=None, **query):
-        files = photo and {"file": ("snapshot.jpg", photo, "image/jpeg")}
-        headers = {"x-api-key": key}
+        headers, chunks = {"x-api-key": key}, None
+        if photo:  # it streams the file, so the request has no Content-Length
+            body, headers["Content-Type"] = encode_multipart_formdata(
+                {"file": ("a.jpg", photo, "image/jpeg")}
+            )
+            chunks = iter([body])
         return requests.request(
-            method, f"{url}/{path}", params=query, files=files, headers=headers, timeout=60
+            method, f"{url}/{path}", params=query, data=chunks, headers=headers, timeout=60
         )
 
     def recognize(photo):
