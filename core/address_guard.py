@@ -1,5 +1,6 @@
 """Which of the addresses that users give may be connected to."""
 
+import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,16 +10,23 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 METADATA = [ip_network("fd00:ec2::/32"), ip_network("fd20:ce::254"), ip_network("100.100.100.200")]
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 CARRYING_IPV4 = [ip_network(net) for net in ("::/96", "::ffff:0:0:0/96", "64:ff9b::/96", "64:ff9b:1::/48")]
+# A name or an IP address, with no scheme, port or path.
+HOST = re.compile(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-fA-F]*(:[0-9a-fA-F]*){2,7}", re.ASCII)
 
 
 class RefusedAddress(Exception):
     pass
 
 
-def connect(host: str, port: int, timeout: float) -> socket.socket:
-    """The name is resolved once, so a second answer for it cannot slip past the check."""
+def permitted_addresses(host: str, port: int) -> list[str]:
+    """Connect to one of these, so that a second answer for the name cannot slip past the check."""
     found = [str(address[0]) for *_kind, address in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     require_permitted(found)
+    return found
+
+
+def connect(host: str, port: int, timeout: float) -> socket.socket:
+    found = permitted_addresses(host, port)
     for address in found[:-1]:
         with suppress(OSError):
             return socket.create_connection((address, port), timeout)

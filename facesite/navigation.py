@@ -51,6 +51,7 @@ SETTINGS: Menu = {
     _("Connections"): [
         ("mail-settings", _("E-mail"), Can.MANAGE_SETTINGS),
         ("webhooks", _("Webhooks"), Can.MANAGE_SETTINGS),
+        ("mqtt", "MQTT", Can.MANAGE_SETTINGS),
     ],
     _("Upkeep"): [
         ("backups", _("Backups"), Can.MANAGE_SETTINGS),

@@ -44,6 +44,7 @@ OWN_APPS = [
     "devices.cameras",
     "integrations.compreface",
     "integrations.webhooks",
+    "integrations.mqtt",
     "integrations.mail",
     "privacy",
 ]

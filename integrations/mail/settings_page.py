@@ -1,6 +1,5 @@
 """The SMTP server, its test, and where administrators are told of trouble."""
 
-import re
 from contextlib import closing
 from typing import Any
 
@@ -16,13 +15,12 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.models import Account
 from core.accounts.permissions import Can
+from core.address_guard import HOST
 from core.models import Site
 from core.web.links import is_loopback
 from integrations.mail import audience
 from integrations.mail.models import AlertAddress, MailSettings, Security
 from integrations.mail.smtp import Connection, NotSent
-
-HOST = re.compile(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-fA-F]*(:[0-9a-fA-F]*){2,7}", re.ASCII)
 
 
 class ServerForm(forms.ModelForm):

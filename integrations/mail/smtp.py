@@ -1,7 +1,6 @@
 """Handing a message to the site's SMTP server, and saying why that failed."""
 
 import smtplib
-import socket
 import ssl
 from contextlib import suppress
 from email.utils import formataddr
@@ -9,7 +8,7 @@ from email.utils import formataddr
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 
-from core.address_guard import RefusedAddress, require_permitted
+from core.address_guard import RefusedAddress, permitted_addresses
 from core.models import Site
 from core.tokens import TOKEN_PATTERN
 from integrations.mail.models import MailSettings, Problem, Security
@@ -78,9 +77,8 @@ class Connection:
             return
         if not self._config.host:
             raise NotSent(Problem.SWITCHED_OFF)
-        found = socket.getaddrinfo(self._config.host, self._config.port, type=socket.SOCK_STREAM)
         try:
-            require_permitted(str(address[0]) for *_kind, address in found)
+            permitted_addresses(self._config.host, self._config.port)
         except RefusedAddress:
             raise NotSent(Problem.FORBIDDEN) from None
         self._backend.open()

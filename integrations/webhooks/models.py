@@ -1,6 +1,8 @@
 import secrets
 from base64 import b64encode
+from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -35,6 +37,7 @@ class Failure(models.TextChoices):
 
 
 TEST_EVENT = "webhook.test"
+_ENCODER = DjangoJSONEncoder(separators=(",", ":"))
 
 
 def new_secret() -> str:
@@ -45,13 +48,25 @@ def new_message_id() -> str:
     return f"msg_{secrets.token_hex(16)}"
 
 
+class HttpWebhooks(models.Manager["Webhook"]):
+    def get_queryset(self) -> models.QuerySet["Webhook"]:
+        return super().get_queryset().filter(carrier="")
+
+
 class Webhook(models.Model):
+    """A subscriber to events. One with a `carrier`, such as the MQTT broker, has no address or page here."""
+
     url = models.CharField(_("address"), max_length=2000, validators=[validate_url])
     events = models.JSONField(default=list)
     active = models.BooleanField(_("send events"), default=True)
     secret = models.CharField(max_length=64, default=new_secret, editable=False)  # needed whole, to sign
     rests_until = models.DateTimeField(default=timezone.now, editable=False)
     gone = models.BooleanField(default=False, editable=False)  # a 410 switched it off, and nobody has looked
+    # The name of a job that takes all its waiting deliveries, in place of one POST for each.
+    carrier = models.CharField(max_length=120, blank=True, editable=False)
+
+    with_carried = models.Manager()  # first, so that Django's own tools see every row
+    objects = HttpWebhooks()
 
     class Meta:
         ordering = ["id"]
@@ -96,3 +111,18 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return self.message_id
+
+    @property
+    def message(self) -> dict[str, Any]:
+        data = dict(self.details)
+        if person := self.person:
+            data["person"] = describe(person)
+        return {"type": self.event, "timestamp": self.created_at, "data": data}
+
+
+def describe(person: Person) -> dict[str, Any]:
+    return {"id": person.pk, "name": person.name, "reference": person.reference}
+
+
+def as_json(message: dict[str, Any]) -> str:
+    return _ENCODER.encode(message)

@@ -63,4 +63,4 @@ def _details(check_in: CheckIn) -> dict[str, Any]:
 
 
 def _subscribers(event: Event) -> list[Webhook]:
-    return [webhook for webhook in Webhook.objects.filter(active=True) if event in webhook.events]
+    return [webhook for webhook in Webhook.with_carried.filter(active=True) if event in webhook.events]

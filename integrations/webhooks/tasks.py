@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.core.serializers.json import DjangoJSONEncoder
+from celery import current_app as app
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from core.accounts import audit
 from core.clock import trust
 from core.jobs.queue import NotYet, Priority, enqueue, every, job
-from integrations.webhooks.models import TEST_EVENT, Delivery, Failure, Webhook
+from integrations.webhooks.models import TEST_EVENT, Delivery, Failure, Webhook, as_json
 
 State = Delivery.State
 
@@ -29,9 +29,12 @@ GONE = 410
 
 @transaction.atomic(savepoint=False)
 def announce(webhook: Webhook, event: str, person_id: int | None = None, **details: Any) -> None:
-    plain = json.loads(json.dumps(details, cls=DjangoJSONEncoder))
+    plain = json.loads(as_json(details))
     delivery = webhook.deliveries.create(event=event, person_id=person_id, details=plain)
-    enqueue(deliver, delivery.pk, priority=Priority.BACKGROUND)
+    if webhook.carrier:
+        enqueue(app.tasks[webhook.carrier], priority=Priority.BACKGROUND)
+    else:
+        enqueue(deliver, delivery.pk, priority=Priority.BACKGROUND)
 
 
 @transaction.atomic
@@ -64,7 +67,7 @@ def deliver(delivery_id: int) -> None:
         pause = min(delivery.due_at - (delivery.tried_at or delivery.due_at), BACK_OFF[-1])
         if wait := max(_left(delivery.due_at, pause), _left(webhook.rests_until, REST)):
             raise NotYet(wait)
-    answer = send(webhook.url, webhook.secret, delivery.message_id, _body(delivery))
+    answer = send(webhook.url, webhook.secret, delivery.message_id, as_json(delivery.message))
     now = timezone.now()
     result = {
         "tries": delivery.tries + 1,
@@ -96,14 +99,6 @@ def _heed(webhook: Webhook, status: int | None, failure: str) -> None:
         )
     elif failure == Failure.TIMEOUT:
         row.update(rests_until=timezone.now() + REST)
-
-
-def _body(delivery: Delivery) -> str:
-    data = dict(delivery.details)
-    if person := delivery.person:
-        data["person"] = {"id": person.pk, "name": person.name, "reference": person.reference}
-    message = {"type": delivery.event, "timestamp": delivery.created_at, "data": data}
-    return json.dumps(message, cls=DjangoJSONEncoder, separators=(",", ":"))
 
 
 @every(timedelta(days=1), _("Removing old webhook deliveries"))

@@ -48,7 +48,7 @@ def webhooks(request: AccountRequest) -> HttpResponse:
 
 @needs(Can.MANAGE_SETTINGS)
 def one_webhook(request: AccountRequest, pk: int) -> HttpResponse:
-    webhook = get_object_or_404(Webhook, pk=pk)
+    webhook = get_object_or_404(Webhook.objects, pk=pk)
     form = WebhookForm(request.POST or None, instance=webhook)
     if form.is_valid():
         with transaction.atomic():
@@ -65,7 +65,7 @@ def one_webhook(request: AccountRequest, pk: int) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def act(request: AccountRequest, pk: int) -> HttpResponse:
-    webhook = get_object_or_404(Webhook, pk=pk)
+    webhook = get_object_or_404(Webhook.objects, pk=pk)
     if "delete" in request.POST:
         _audit(request, "deleted", webhook)
         webhook.delete()
@@ -85,7 +85,7 @@ def act(request: AccountRequest, pk: int) -> HttpResponse:
 @needs(Can.MANAGE_SETTINGS)
 @require_POST
 def send_again(request: AccountRequest, pk: int) -> HttpResponse:
-    delivery = get_object_or_404(Delivery, pk=pk)
+    delivery = get_object_or_404(Delivery, pk=pk, webhook__carrier="")
     tasks.send_again(delivery)
     return redirect("webhook", delivery.webhook_id)
 

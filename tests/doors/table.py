@@ -105,7 +105,8 @@ TABLE = {
     # Operators
     **each(
         Page(OPERATORS),
-        "portrait add-person edit-person set-active decide-held groups invite enroll enroll-consent enroll-guidance "
+        "portrait add-person edit-person set-active decide-held groups invite enroll enroll-consent "
+        "enroll-guidance "
         "enroll-captures enroll-result import import-folder group-invitations recognise lab "
         "lab-evaluation jobs withdrawal-link withdraw-person export-person expiring-faces",
     ),
@@ -128,12 +129,13 @@ TABLE = {
     "reopen-period": Page(ADMINISTRATORS, of="period"),
     **each(
         Page(ADMINISTRATORS),
-        "checklist settings method-settings threshold-settings privacy-settings accounts api-keys webhooks backups "
+        "checklist settings method-settings threshold-settings privacy-settings accounts api-keys "
+        "webhooks backups "
         "attendance-settings clock audit erase-person",
     ),
     **each(Page(ADMINISTRATORS, of="kiosk"), "edit-kiosk pair-kiosk use-as-kiosk revoke-kiosk"),
     **each(Page(ADMINISTRATORS, of="camera"), "camera camera-picture"),
-    "mail-settings": Page(ADMINISTRATORS),
+    **each(Page(ADMINISTRATORS), "mail-settings mqtt remove-broker"),
     "replace-authority": Page(ADMINISTRATORS),
     "model-files": Page(ADMINISTRATORS),
     **each(Page(ADMINISTRATORS, of="place"), "places place"),
