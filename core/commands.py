@@ -11,7 +11,7 @@ from vision.model_files import ModelFilesError
 
 
 class SiteCommand(BaseCommand):
-    """Works on a new data folder too, whether or not `serve` is running."""
+    """Prepares the data folder and the database first, and reports their errors in one line."""
 
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {

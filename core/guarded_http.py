@@ -12,19 +12,19 @@ from core.address_guard import require_permitted
 
 
 def connector() -> aiohttp.TCPConnector:
-    """Its requests raise `RefusedAddress`. Do not let them follow redirects."""
+    """A connector that raises `RefusedAddress` for a forbidden address. Do not follow redirects with it."""
     return aiohttp.TCPConnector(
         resolver=_GuardedResolver(), socket_factory=_guarded_socket, ssl=ssl.create_default_context()
     )
 
 
 def as_typed(url: str) -> URL:
-    """Escapes stay as they are, since some addresses carry a signature."""
+    """The URL with its %-escapes unchanged. aiohttp would rewrite them, and so break a signed URL."""
     return URL(iri_to_uri(url), encoded=True).with_host(URL(url).host or "")
 
 
 class _GuardedResolver(aiohttp.ThreadedResolver):
-    """The connection is made to these very addresses, so a second answer for the name cannot slip past."""
+    """Checks the very addresses that are connected to, so DNS cannot give the check another answer."""
 
     async def resolve(self, *arguments: Any, **options: Any) -> Any:
         found = await super().resolve(*arguments, **options)
@@ -33,6 +33,6 @@ class _GuardedResolver(aiohttp.ThreadedResolver):
 
 
 def _guarded_socket(found: aiohttp.AddrInfoType) -> socket.socket:
-    """An address that is written as a number is not given to the resolver."""
+    """Checks an IP address in a URL, for which aiohttp skips the resolver."""
     require_permitted([str(found[-1][0])])
     return socket.socket(*found[:3])

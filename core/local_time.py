@@ -19,7 +19,11 @@ def midnight(day: date, zone: tzinfo) -> datetime:
 
 
 def occurrences(day: date, clock: time, zone: tzinfo) -> list[datetime]:
-    """When the wall clock showed this: never if it jumped over it, twice if it was put back."""
+    """The moments at which the local clock showed this time.
+
+    That is usually one. Where the clocks change at 02:00, 02:30 has none in spring, and 01:30 has two in
+    autumn.
+    """
     found = {moment(day, clock.replace(fold=fold), zone) for fold in (0, 1)}
     return sorted(
         at for at in found if at.astimezone(zone).time() == clock and at.astimezone(zone).date() == day

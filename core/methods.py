@@ -22,7 +22,7 @@ def get_method(name: str) -> Method:
 
 
 def chosen_method() -> Method:
-    """The method that new captures are processed with. During a switch it is not yet the live one."""
+    """The method that processes new captures. During a switch, the old method still does the recognising."""
     return get_method(Site.load().method or choose_first_method())
 
 
@@ -40,7 +40,10 @@ def start_method() -> list[str]:
 
 
 def choose_first_method(seconds: float | None = None) -> str:
-    """Only a new site may settle for less than the neural method. After `seconds`, the download goes on."""
+    """Start a new site on the neural method, or on the offline one if its model files cannot be had.
+
+    The download is waited for at most `seconds`, and then carries on in the background.
+    """
     model_store.check_named_folder()
     failures = [f"The hub had not sent them after {seconds} seconds."]
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from vision.methods import METHODS, NEURAL_METHOD
 from vision.model_files import MINIFASNET, ModelFile, ModelFilesError
 
-REQUIRED = METHODS[NEURAL_METHOD].model_files  # of a named folder; a site runs without the others
+REQUIRED = METHODS[NEURAL_METHOD].model_files  # FACESITE_MODELS_DIR must have these; the others are optional
 MODEL_FILES = (*dict.fromkeys(file for entry in METHODS.values() for file in entry.model_files), MINIFASNET)
 
 _downloading = threading.Lock()
@@ -37,7 +37,10 @@ def has(*files: ModelFile) -> bool:
 
 
 def obtain(*files: ModelFile) -> Path:
-    """Their folder, once they are intact in it. The hub never makes up for a fault in the named folder."""
+    """Download the files if needed, and return their folder.
+
+    A bad file in FACESITE_MODELS_DIR raises `ModelFilesError`, and is never replaced by a download.
+    """
     folder = folder_for(*files)
     for file in files:
         if folder == settings.MODELS_DIR:

@@ -24,7 +24,7 @@ class Singleton(models.Model):
 
     @classmethod
     def change(cls, **fields: Any) -> None:
-        """Write these fields alone, so that a page and a task never undo each other."""
+        """Write only these fields, so that a page and a job never overwrite each other's changes."""
         cls.load()
         cls._default_manager.update(**fields)
 
@@ -49,7 +49,7 @@ class Secret(models.Model):
 
 
 class OneUseLink(Secret):
-    """Spent when its action completes, never by opening it."""
+    """A link that works once. It is spent when its action completes, and not when it is opened."""
 
     lifetime: ClassVar[timedelta]
 
@@ -70,8 +70,8 @@ class Site(Singleton):
     name = models.CharField(_("site name"), max_length=80, default="Facesite")
     logo = models.BinaryField(default=b"")  # PNG
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
-    method = models.CharField(max_length=32, blank=True)  # as chosen; the live gallery follows it
-    awaited_method = models.CharField(max_length=32, blank=True)  # taken up when its model files arrive
+    method = models.CharField(max_length=32, blank=True)  # the chosen one, which goes live after a retraining
+    awaited_method = models.CharField(max_length=32, blank=True)  # to switch to when its model files arrive
     download_failure = models.TextField(blank=True)  # why the model files last failed to arrive
     signing_key = models.CharField(max_length=64, default=get_random_secret_key, editable=False)
     checklist_hidden = models.BooleanField(default=False, editable=False)
@@ -92,7 +92,7 @@ class Job(models.Model):
         CAMERA = 0  # someone is waiting at a screen
         NORMAL = 1
         BULK = 2
-        BACKGROUND = 3  # changes nothing that is searchable, so it is not counted as pending
+        BACKGROUND = 3  # upkeep, which /healthz does not count as pending
 
     task = models.CharField(max_length=120)
     argument = models.BigIntegerField(null=True)

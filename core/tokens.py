@@ -15,7 +15,7 @@ def new_token() -> str:
 
 
 def derived_token(token: str, purpose: str) -> str:
-    """Always the same, and as hard to guess as `token`."""
+    """A second token made from `token`. It is the same for the same purpose, and as hard to guess."""
     derived = hmac.digest(token.encode(errors="replace"), purpose.encode(errors="replace"), "sha256")
     return f"fs_{urlsafe_b64encode(derived[:24]).decode()}"
 

@@ -60,7 +60,7 @@ def submit(
     Person.objects.require(person.pk)
     if not person.has_consented():
         raise Refusal("no_consent", _("No consent is recorded for this person."), 409)
-    # Someone who has too many can still replace them, but cannot pile up strays that way.
+    # A replacement is allowed at the limit, since it removes the old captures. Only strays count against it.
     kept = (
         person.captures.filter(state=State.STRAY)
         if replace
@@ -104,7 +104,10 @@ def remove(capture: Capture, actor: object) -> None:
 
 
 def look_again(*person_ids: int) -> None:
-    """After captures were moved or removed: a hold may be over, and jobs may be waiting for those."""
+    """Queue these people's jobs again after captures were moved or removed.
+
+    A held face may no longer match anyone, and pending captures may have been waiting for the removed ones.
+    """
     for person_id in person_ids:
         signals.captures_accepted.send(None, person_id=person_id, priority=Priority.CAMERA)
     for capture in Capture.objects.filter(person__in=person_ids, state__in=PENDING_STATES).select_related(

@@ -13,7 +13,7 @@ from enrollment.people.registry import personal_data
 
 @transaction.atomic
 def remove_face(person: Person) -> None:
-    """The next request no longer knows them; jobs then clear what was trained on them."""
+    """Delete the person's face. They are not recognised from the next request on, and jobs then retrain."""
     person = Person.objects.locked(person.pk) or person
     for data in personal_data():
         data.remove_face(person)
@@ -55,7 +55,10 @@ def _erase(person: Person, actor: object) -> None:
 
 
 def _remove_face_everywhere(person: Person, actor: object) -> None:
-    """What is held for matching them is probably their face, and would now go live under the other name."""
+    """Also discard other people's captures that are held for matching this person.
+
+    They probably show the same face, which would otherwise go live under the other name.
+    """
     lock_with_look_alikes(person.pk)
     for other in person.holding.all():
         discard_held(other, actor)

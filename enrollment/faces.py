@@ -1,4 +1,4 @@
-"""Which captures stand for each person, now and once their new ones are live."""
+"""Each person's accepted captures: those that are live now, and those that will be after a retraining."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from core.clock.deadlines import recent
 from enrollment.features import chunks
 from enrollment.models import ACCEPTED_STATES, Batch, Capture, State
 
-SITTING = timedelta(minutes=10)  # the API brings a first enrollment one photo at a time
+SITTING = timedelta(minutes=10)  # API photos this close together count as one enrollment
 
 
 @dataclass
@@ -17,7 +17,7 @@ class EnrolledFace:
 
     person_id: int
     captures: list[Capture] = field(default_factory=list)
-    replacing_batch: int = 0  # the id of one that is about to replace all earlier ones
+    replacing_batch: int = 0  # the id of a batch that will replace all earlier batches, or 0
 
     @property
     def live(self) -> list[Capture]:
@@ -25,7 +25,7 @@ class EnrolledFace:
 
     @property
     def proposed(self) -> list[Capture]:
-        """What stands for them once the new ones go live."""
+        """The captures that they will have once the new ones go live."""
         return [capture for capture in self.captures if capture.batch_id >= self.replacing_batch]
 
     @property
@@ -33,14 +33,20 @@ class EnrolledFace:
         return [capture for capture in self.proposed if not capture.live]
 
     def is_tentative(self) -> bool:
-        """Whether what is live is too little to rule out a duplicate: only profiles, or half a sitting."""
+        """Whether their live captures may have been too few to reveal that they are enrolled twice.
+
+        That is so if none is frontal, or if all came through the API within the last `SITTING`.
+        """
         if not any(capture.frontal for capture in self.live):
             return True
         batches = Batch.objects.filter(pk__in={capture.batch_id for capture in self.captures})
         return not batches.exclude(source=Batch.Source.API, created_at__range=recent(SITTING)).exists()
 
     def take_back(self) -> None:
-        """If they are now held, none of their captures stays live."""
+        """Treat all their captures as new, so that a hold also covers those that are live.
+
+        Nothing is saved.
+        """
         for capture in self.captures:
             capture.state = State.HELD
 
@@ -52,7 +58,7 @@ def enrolled_faces(person_ids: Collection[int] | None = None) -> dict[int, Enrol
         [accepted] if person_ids is None else [accepted.filter(person__in=ids) for ids in chunks(person_ids)]
     )
     captures = [capture for part in parts for capture in part]
-    # Read second, since accepting a batch settles whether it replaces.
+    # Read after the captures, since the review that accepts a batch may also clear its `replaces`.
     replacing = set(Batch.objects.filter(replaces=True).values_list("pk", flat=True))
     faces = {person_id: EnrolledFace(person_id) for person_id in person_ids or ()}
     for capture in captures:

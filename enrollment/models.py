@@ -59,10 +59,10 @@ class Batch(models.Model):
 
     class Source(models.TextChoices):
         CAMERA = "camera"  # a guided capture
-        UPLOAD = "upload"  # whose sender waits for the outcome, as on the enrollment page
+        UPLOAD = "upload"  # files chosen on the enrollment page
         API = "api"  # one photo in each batch
         IMPORT = "import"
-        OPERATOR = "operator"  # who said whom they show, so they are not judged
+        OPERATOR = "operator"  # an operator confirmed whom they show, so the review is skipped
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="batches")
     source = models.CharField(max_length=8, choices=Source)
@@ -113,7 +113,7 @@ class Capture(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.UPLOADED)
     problem = models.CharField(max_length=32, blank=True)
     file_name = models.CharField(max_length=200, blank=True)  # only until it is live
-    pose = models.SmallIntegerField(null=True)  # the one of the eleven that it fills
+    pose = models.SmallIntegerField(null=True)  # which of the eleven poses it fills, in degrees
     yaw = models.FloatField(null=True)  # as measured
     quality = models.FloatField(null=True)
     upload = models.BinaryField(null=True)  # only until the crop is cut

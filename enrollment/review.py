@@ -1,7 +1,7 @@
 """Deciding which of a person's new captures show that person.
 
-Someone who has a face is whom that face shows: a new capture joins it only by matching it. For a first face,
-the majority decides. The rest are strays, which wait for an operator (`enrollment.strays`).
+If they already have a face, a new capture must match it. If not, the face that most of the new captures show
+is taken as theirs. The other captures are strays, which wait for an operator (`enrollment.strays`).
 """
 
 from collections.abc import Sequence
@@ -35,7 +35,8 @@ def review(person_id: int) -> None:
     sure = [capture for capture in new if capture.batch.source == Batch.Source.OPERATOR]
     if not face and not sure:
         sure = _majority(new)
-    # Earlier strays are judged again, so that a profile may come before the poses that lead up to it.
+    # Earlier strays are judged again: a profile that matched nothing may match a half-turned capture that
+    # came later.
     unsure = [capture for capture in (*new, *own.filter(state=State.STRAY)) if capture not in sure]
     theirs = [*sure, *showing([*face, *sure], unsure)]
 
@@ -86,7 +87,7 @@ def _judge() -> Method:
 
 
 def _ready(pending: list[Capture]) -> list[Capture]:
-    """Those whose batch has been cut. The last to be cut asks for another review."""
+    """The pending captures whose whole batch has its crops. The rest get a later review."""
     if pending and all(capture.batch.source == Batch.Source.API for capture in pending):
         # These come one at a time. Wait for a pause, so that a first face is judged as a whole.
         if pending[-1].state == State.UPLOADED:
@@ -100,7 +101,11 @@ def _ready(pending: list[Capture]) -> list[Capture]:
 
 
 def _conclude(batch: Batch) -> None:
-    """A batch that went well spends the enrollment link. One that is in any doubt adds and never replaces."""
+    """Spend the enrollment link if at least half of the batch is usable.
+
+    The batch may replace earlier captures only if it also has no stray and has a frontal capture. Otherwise
+    it is added to them.
+    """
     captures = list(batch.captures.all())
     usable = [capture for capture in captures if capture.state not in REJECTED_STATES]
     went_well = bool(usable) and 2 * len(usable) >= len(captures)

@@ -14,7 +14,10 @@ from enrollment.people.models import Person
 
 
 def settle(faces: Mapping[int, EnrolledFace], held: Mapping[int, int]) -> None:
-    """In bulk, since check-ins wait for this. `held` gives each held person's look-alike."""
+    """Make each face live, or hold it. `held` maps a person's id to the id of the person whom they match.
+
+    This uses bulk queries, since check-ins wait for its transaction.
+    """
     present = lock_people({*faces, *held.values()})
     for ids in chunks(present.intersection(faces).difference(held)):
         _go_live({person: faces[person] for person in ids})
@@ -40,7 +43,7 @@ def _go_live(faces: Mapping[int, EnrolledFace]) -> None:
 
 
 def _replace_earlier(person_id: int, batch_id: int) -> None:
-    """Unless the batch was discarded or merged during the retraining."""
+    """Delete the person's earlier batches, unless this one was discarded or merged during the retraining."""
     if Batch.objects.filter(pk=batch_id, replaces=True, captures__state=State.LIVE).update(replaces=False):
         Batch.objects.filter(person=person_id, pk__lt=batch_id).delete()
 

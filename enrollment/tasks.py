@@ -59,7 +59,7 @@ def _measurements(face: Enrolled, guided_pose: int | None) -> dict[str, Any]:
 
 
 def _review_when_all_are_cut(capture: Capture) -> None:
-    """Those that came with it, or since by the same route, are judged with it: the last one cut asks."""
+    """Queue the review, unless this batch, or a later one from the same source, still needs crops."""
     batch = capture.batch
     alike = Capture.objects.filter(person=capture.person_id, batch__source=batch.source, batch__gte=batch.pk)
     if not alike.filter(state=State.UPLOADED).exists():

@@ -59,7 +59,7 @@ STEPS = [
 
 
 def steps_left(request: AccountRequest) -> int:
-    """None for those who cannot take them, or once the list is hidden."""
+    """How many steps are not done. It is 0 for anyone but an administrator, and once the list is hidden."""
     if not getattr(request.user, "can", {}).get(Can.MANAGE_SETTINGS) or Site.load().checklist_hidden:
         return 0
     return sum(not step.is_done() for step in STEPS)

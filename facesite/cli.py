@@ -22,7 +22,7 @@ class Utility(ManagementUtility):
         command = super().fetch_command(subcommand)
         gc.freeze()
         gc.enable()
-        if subcommand == "migrate":  # whoever knows Django runs it first, before there is a data folder
+        if subcommand == "migrate":  # Django users run it first, before there is a data folder
             from core.storage.data_folder import make_folder, refuse_a_lost_database
 
             make_folder()
@@ -50,7 +50,7 @@ def main() -> None:
         print(f"facesite {version('facesite')}")
         return
     process.configure()
-    gc.disable()  # until the command is loaded: searching the libraries for garbage is a quarter of its time
+    gc.disable()  # until the command is loaded, since collections take a quarter of the time of importing
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

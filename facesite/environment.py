@@ -69,7 +69,10 @@ def time_zone() -> str:
 
 
 def languages(folders: list[Path]) -> list[tuple[str, str]]:
-    """Only ours. Django's own list would turn English pages right to left, with a few words translated."""
+    """The languages for which we have a catalog.
+
+    With Django's full list, a Hebrew browser would get English pages laid out from right to left.
+    """
     codes = ["en", "en-au", "en-gb"]  # they differ in how dates are written
     for folder in folders:
         with suppress(OSError):

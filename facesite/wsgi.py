@@ -7,7 +7,7 @@ from core.web.screening import screened
 
 application = screened(get_wsgi_application())  # importing the package has configured the process
 
-# Loads every view, then sets all that is loaded aside. Each full collection of garbage during a large report
-# would otherwise walk through the libraries' objects.
+# Load every view, and then exempt all loaded objects from garbage collection. Otherwise each full collection
+# during a large report would walk through all the libraries' objects.
 reverse("home")
 gc.freeze()

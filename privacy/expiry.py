@@ -24,7 +24,7 @@ def review_faces(unused_days: int) -> None:
 
 
 def keep_face(person_id: int) -> None:
-    """Start their period again."""
+    """Count the face as used now, which cancels its expiry."""
     FaceUse.objects.filter(pk=person_id).update(last_at=timezone.now(), expires_at=None)
 
 
@@ -51,7 +51,10 @@ def _review(ids: list[int], period: timedelta) -> None:
 
 
 def _expiry(due: datetime, announced: datetime | None, now: datetime) -> datetime | None:
-    """A shortened period, or a site that was switched off, does not cut the warning short."""
+    """When the face is to be removed, or None until the warning starts.
+
+    The warning always lasts `WARNING`, even if the period was shortened or the site was switched off.
+    """
     return None if now < due - WARNING else max(due, announced or now + WARNING)
 
 

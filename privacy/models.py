@@ -33,7 +33,10 @@ class Retention(Singleton):
 
 
 class FormerRecord(models.Model):
-    """Who a person was before a merge, so that their erasure also reaches backups from before it."""
+    """The identity of a record that was merged into this person.
+
+    An older backup still has both records, so an erasure must name both in the record of removals.
+    """
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="former_records")
     mark = models.CharField(max_length=60)

@@ -11,7 +11,7 @@ from privacy.removals import erased_person, mark, withdrawn_consent
 from privacy.scrubbing import request_scrub
 from recognition.models import Recognition
 
-UNKNOWN_FACES = Q(person=None, crop__isnull=False)  # any may be theirs, on a day when they were missed
+UNKNOWN_FACES = Q(person=None, crop__isnull=False)  # any of these may show the person, unrecognised
 
 
 class Data(PersonalData):
@@ -19,7 +19,7 @@ class Data(PersonalData):
     card = "privacy/person_card.html"
 
     def merge(self, source: Person, target: Person) -> None:
-        for each in (source, target):  # the target too, since it takes the earlier of their dates
+        for each in (source, target):  # the target too, since the merge may change its `created_at`
             target.former_records.get_or_create(mark=mark(each.pk, each.created_at))
 
     def withdraw(self, person: Person) -> None:

@@ -12,7 +12,7 @@ from enrollment.people.models import Person
 
 
 def mark(pk: int, made_at: datetime) -> str:
-    """A restore lets an id be given out again, but not at the same microsecond."""
+    """Names a row for good. After a restore an id can be given out again, but not with the same time."""
     return f"{pk} {made_at.astimezone(UTC).isoformat()}"
 
 
@@ -25,7 +25,7 @@ def erased_person(subject: str) -> bool:
 
 @removals.kind("consent", "Faces withdrawn again")
 def withdrawn_consent(subject: str) -> bool:
-    """By consent and not by person, since they may have given a new one."""
+    """The record names the consent and not the person, since they may have consented again later."""
     if consent := _find(Consent.objects.filter(withdrawn_at=None), "given_at", subject):
         erasure.withdraw(consent.person, removals.ACTOR)
     return bool(consent)

@@ -47,14 +47,14 @@ def scrub() -> None:
 
 @every(timedelta(days=1), _("Clearing deleted rows from the disk"))
 def blank_pages() -> None:
-    """Also on a timer, for what expired or was replaced."""
+    """Zero the gaps in SQLite's pages. It also runs daily, for rows that expired or were replaced."""
     if connection.vendor == "sqlite":
         transaction.on_commit(_blank)  # it needs the write lock
 
 
 @every(timedelta(seconds=15), _("Emptying the database's log"))
 def empty_log() -> None:
-    """Also on a timer, for uploads that have been processed and for whatever else was deleted."""
+    """Empty the write-ahead log. It also runs on a timer, since processed uploads leave copies there."""
     if not scratch.remove_leftovers():  # a backup that began before the removal has a copy there
         raise NotYet(1)
     if connection.vendor == "sqlite":

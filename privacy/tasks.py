@@ -45,7 +45,7 @@ def _drop_pictures(which: Q) -> None:
 
 
 def _expire_reviews(pictures_before: datetime, before: datetime) -> None:
-    """An undecided visit is someone's only record of it, so it waits for an operator however long."""
+    """Expire the kiosks' reviews. An undecided visit is kept, since no check-in records it yet."""
     with_pictures = Review.objects.filter(at__lt=pictures_before, strip__isnull=False)
     change_in_steps(lambda rows: rows.update(strip=None), with_pictures)
     old = Review.objects.filter(at__lt=before).exclude(kind=Review.Kind.UNDECIDED, verdict="")

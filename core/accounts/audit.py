@@ -43,7 +43,11 @@ class Action(models.TextChoices):
 
 
 def record(actor: object, action: Action, person_id: int | None = None, detail: str = "") -> None:
-    """`actor` is an account, a key or a word. `detail` must never hold a person's name or reference."""
+    """Add an audit entry.
+
+    `actor` is an account, a key or a label such as "command line". Entries outlive an erasure, so `detail`
+    must never hold a person's name or reference.
+    """
     record_for_each(actor, action, [person_id], detail)
 
 

@@ -36,7 +36,7 @@ def password_path(account: Account, actor: object) -> str:
 
 @transaction.atomic
 def save_password(account: Account) -> None:
-    """Only the password is written: an administrator may be changing the role right now."""
+    """Write only the password, since an administrator may be changing the role at this moment."""
     Account.objects.filter(pk=account.pk).update(password=account.password)
     account.password_links.all().delete()
     _record(account, "set their password")
@@ -61,7 +61,10 @@ def remove(account: Account, actor: object) -> None:
 
 
 def _require_another_administrator(leaving: Account) -> None:
-    """They are locked, so that two cannot remove each other. One who is only invited does not count."""
+    """Refuse if `leaving` is the only administrator who can log in.
+
+    The rows are locked, so that two administrators cannot remove each other at the same moment.
+    """
     administrators = Account.objects.select_for_update().filter(role=Role.ADMINISTRATOR).order_by("pk")
     if [account for account in administrators if account.has_usable_password()] == [leaving]:
         detail = _("This is the only administrator who can log in. Make another one first.")

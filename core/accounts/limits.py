@@ -1,4 +1,4 @@
-"""Accounts and keys that are limited to some groups, and so meet nobody outside them."""
+"""Accounts and keys can be limited to groups. They then see only the members of those groups."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,7 +13,7 @@ from core.web.errors import Refusal
 class Caller(models.Model):
     """An account or a key."""
 
-    # Stored apart from the groups, so that one whose last group is deleted sees nobody.
+    # An empty `groups` cannot mean "no limit": deleting a teacher's last class would show them everyone.
     limited = models.BooleanField(default=False)
     groups = models.ManyToManyField("enrollment.Group", "+", blank=True, verbose_name=_("only these groups"))
 
@@ -22,13 +22,13 @@ class Caller(models.Model):
 
     @transaction.atomic
     def limit_to(self, groups: Iterable[Any] | None) -> None:
-        """None lifts the limit."""
+        """Limit the caller to these groups. With None, remove the limit."""
         self.limited = groups is not None
         self.save(update_fields=["limited"])
         self.groups.set(groups or ())
 
     def describe_limit(self) -> str:
-        """For the audit."""
+        """The limit in words, for an audit entry."""
         ids = sorted(self.groups.values_list("pk", flat=True))
         return f"limited to groups {ids}" if self.limited else "not limited"
 
@@ -38,7 +38,7 @@ def is_limited(caller: object) -> bool:
 
 
 def require_unlimited(actor: object) -> None:
-    """For a rule that concerns the whole site."""
+    """Refuse a limited caller. For changes that affect the whole site, such as adding a group."""
     if is_limited(actor):
         detail = gettext("An account or key that is limited to groups cannot do this.")
         raise Refusal("permission_denied", detail, 403)

@@ -24,15 +24,16 @@ from core.web.errors import Refusal
 
 
 def log_in(request: HttpRequest, account: Account) -> None:
-    """For someone who has proved who they are with a link."""
+    """Log in someone who has used a set-up or password link, and end their lock-out."""
     reset(username=_counted_as(account.username))
     login(request, account, backend="django.contrib.auth.backends.ModelBackend")
 
 
 def one_guess_at_a_time(view: View, name: Callable[[Any], str]) -> View:
-    """django-axes counts a miss only after the slow check, so guesses sent together would all be tried.
+    """Make a view check the passwords for one account one at a time.
 
-    `name` gives the account that a request guesses at. The view must redirect when it accepts a password.
+    django-axes counts a failure only after the slow hash, so 100 guesses sent together would all be tried.
+    `name` gives the account name in a request. The view must redirect when it accepts a password.
     """
 
     @wraps(view)
@@ -40,7 +41,7 @@ def one_guess_at_a_time(view: View, name: Callable[[Any], str]) -> View:
         if request.method != "POST":
             return view(request)
         with one_at_a_time(f"password of {_counted_as(name(request))}"):
-            # A miss that a wrong clock dated far ahead would lock them out until then.
+            # A failure recorded while the clock was a year ahead would lock the account for a year.
             AccessAttempt.objects.filter(attempt_time__gt=recent(settings.AXES_COOLOFF_TIME)[1]).delete()
             response = view(request)
         if response.status_code != 302:
@@ -70,7 +71,10 @@ def name_in_request(request: HttpRequest, credentials: dict[str, Any] | None) ->
 
 
 def _counted_as(username: str) -> str:
-    """Hashed, because people type their password into the wrong field."""
+    """The name under which failures are counted.
+
+    It is hashed, because people type their password into the name field.
+    """
     return digest(Account.normalize_username(username))
 
 

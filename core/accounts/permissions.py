@@ -31,7 +31,7 @@ class Can(StrEnum):
 
 _READING = {Can.SEE_PEOPLE, Can.SEE_ATTENDANCE, Can.SEE_HISTORY}
 _OPERATING = {Can.SEE_FACES, Can.CHANGE_PEOPLE, Can.CHANGE_ATTENDANCE, Can.RECOGNISE}
-# All that an account which is limited to groups can have.
+# An account that is limited to groups has at most these.
 WITHIN_GROUPS = _READING | _OPERATING
 GRANTS: dict[int, set[Can]] = {
     Role.VIEWER: _READING,

@@ -12,7 +12,10 @@ from core.tokens import digest
 
 
 def unexpired() -> Q:
-    """A login that a wrong clock dated far ahead is void."""
+    """Matches valid sessions.
+
+    One that expires implausibly late was made under a wrong clock, and is not valid.
+    """
     now, lifetime = timezone.now(), timedelta(seconds=settings.SESSION_COOKIE_AGE)
     return Q(expire_date__gt=now, expire_date__lt=now + 2 * lifetime)
 
@@ -33,7 +36,8 @@ class SessionStore(db.SessionStore):
         return row
 
     def delete(self, session_key: str | None = None) -> None:
-        if (rows := self._rows(session_key or self.session_key)).exists():  # a stale cookie takes no lock
+        # Checked first, since a DELETE takes SQLite's write lock.
+        if (rows := self._rows(session_key or self.session_key)).exists():
             rows.delete()
 
     def _rows(self, session_key: str | None) -> Any:
@@ -41,4 +45,4 @@ class SessionStore(db.SessionStore):
 
 
 def _stored(session_key: str) -> str:
-    return digest(session_key)[:40]  # the column's width
+    return digest(session_key)[:40]  # Django's column holds 40 characters

@@ -46,7 +46,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/setup.html", {"form": form})
     with transaction.atomic():
-        # Each start prints another link, so all are locked: two of them must not both be used.
+        # Each start of the server prints a new link. Locking them all lets only one of them be used.
         if link not in SetupLink.objects.select_for_update().order_by("pk"):
             raise LinkSpent
         SetupLink.objects.all().delete()

@@ -13,7 +13,10 @@ from core.web.errors import Refusal
 
 @contextmanager
 def refusing_duplicates(refusal: Refusal) -> Iterator[None]:
-    """A transaction in which the database decides, so that of two requests at once only one succeeds."""
+    """Run a transaction, and raise `refusal` if it breaks a unique constraint.
+
+    Unlike a check beforehand, this also catches two requests that send the same value at once.
+    """
     try:
         with transaction.atomic():
             yield
@@ -22,7 +25,7 @@ def refusing_duplicates(refusal: Refusal) -> Iterator[None]:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    """Give DRF's errors the one shape. Ours pass through to GuardMiddleware."""
+    """Turn DRF's errors into `{"code", "detail"}`. Any other error goes on to GuardMiddleware."""
     if isinstance(error, RecursionError):
         error = ParseError(_("The JSON is nested too deeply."))
     response = exception_handler(error, context)

@@ -16,7 +16,8 @@ from rest_framework.request import Request
 from core.local_time import DAY, EARLIEST, LATEST, midnight
 
 MAX_ID = 2**63 - 1
-# Nothing is stored outside this and LATEST, so a date beyond them is moved there, where it cannot overflow.
+# No stored date is before this or after LATEST. A date such as 0001-01-01 in a request is clamped to that
+# range, so that arithmetic on it cannot overflow.
 BEFORE_ALL = EARLIEST - 2 * DAY
 WORDS = {"type": "string", "minLength": 1, "pattern": r"^[^\x00]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"}
 
@@ -37,7 +38,8 @@ def checked(serializer: type[serializers.Serializer], request: Request, **option
 
 
 class StrictSerializer(serializers.Serializer):
-    # Refuses a JSON value of the wrong type. Coerced, `true` would be person 1 and 7 a name.
+    # Refuses a JSON value of the wrong type, where DRF would take `true` as person 1, and 7 as a name. This
+    # is not a docstring, because subclasses would show that in the OpenAPI document.
 
     def to_internal_value(self, data: Any) -> Any:
         if type(data) is dict:  # a form's values are all text
@@ -74,7 +76,7 @@ class WordsField(serializers.CharField):
 
 
 def _moment(text: str) -> datetime:
-    """In UTC. Without an offset, a time could be UTC or the site's, so it is refused."""
+    """Parse an ISO time into UTC. One without an offset is refused, since it could be UTC or local."""
     with suppress(ValueError):
         if (moment := datetime.fromisoformat(text.upper())).tzinfo:
             return min(max(moment, midnight(BEFORE_ALL, UTC)), midnight(LATEST, UTC)).astimezone(UTC)
@@ -108,7 +110,7 @@ class ImageSerializer(serializers.Serializer):
 
 
 class Filters(django_filters.FilterSet):
-    """A filter that makes no sense matches nothing. Fields of `Meta.form` are checked, but filter nothing."""
+    """With an invalid value, `qs` is empty. Fields of `Meta.form` are validated but filter nothing."""
 
     @property
     def asked(self) -> dict[str, Any]:
@@ -126,7 +128,7 @@ class Filters(django_filters.FilterSet):
 
 
 class FilterBackend(DjangoFilterBackend):
-    """Refuses an empty value. Ignored, `?reference=` would answer a look-up with everyone."""
+    """Refuses an empty value. django-filter would ignore `?reference=`, and list everyone."""
 
     def get_filterset(self, request: Request, queryset: Any, view: Any) -> Any:
         filters = super().get_filterset(request, queryset, view)

@@ -1,4 +1,4 @@
-"""Paging by cursor, so that rows which come or go meanwhile neither repeat nor hide others."""
+"""Paging by cursor, so that no row is repeated or skipped when others are added or deleted meanwhile."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ class Pagination(CursorPagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
         try:
             return super().paginate_queryset(queryset, request, view)
-        except (ValueError, OverflowError, DjangoValidationError) as error:  # a cursor with no position
+        except (ValueError, OverflowError, DjangoValidationError) as error:  # a made-up cursor
             raise NotFound(self.invalid_cursor_message) from error
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:

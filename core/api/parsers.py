@@ -9,7 +9,7 @@ from rest_framework.parsers import BaseParser, DataAndFiles
 
 
 class ImageParser(BaseParser):
-    """The body becomes the file `image`, as if a form had brought it."""
+    """Views find the body in `request.FILES["image"]`, as they do for a multipart form."""
 
     media_type = "image/*"
 

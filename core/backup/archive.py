@@ -1,4 +1,7 @@
-"""A backup is a zip, for its checksum, of one SQLite database, whichever database the site runs on."""
+"""The backup file: a zip that holds one SQLite database, also for a site on PostgreSQL.
+
+The zip is there for its checksum. Its comment is a label: which site made it, and a serial number.
+"""
 
 import os
 import shutil
@@ -15,7 +18,7 @@ from core.storage import upgrades
 from core.storage.durability import without_waiting_for_disk
 
 MEMBER = "facesite.sqlite3"
-PIECE_BYTES = 16 * 2**20  # flushed one by one, since a check-in's own flush waits behind what is under way
+PIECE_BYTES = 16 * 2**20  # synced piece by piece, so that a check-in's own sync never waits long
 
 
 class Damaged(Exception):
@@ -23,7 +26,7 @@ class Damaged(Exception):
 
 
 def pack(scratch: Path, label: str) -> Path:
-    """A new backup, which has passed a restore's checks."""
+    """Make a backup in `scratch`, and check it as a restore would. Raises `Damaged` if it fails."""
     database, packed = scratch / MEMBER, scratch / "backup.zip"
     if connection.vendor == "sqlite":
         with without_waiting_for_disk("OFF"):
@@ -40,13 +43,13 @@ def pack(scratch: Path, label: str) -> Path:
             while piece := source.read(PIECE_BYTES):
                 member.write(piece)
                 os.fsync(output.fileno())
-    database.unlink()  # written over, ext4 would flush all of it, and check-ins would wait for the disk
+    database.unlink()  # if it were overwritten instead, ext4 would sync it all and hold up check-ins
     unpack(packed, database)
     return packed
 
 
 def _leave_out_uploads(database: Path) -> None:
-    """The rows of each model that says `backed_up = False`."""
+    """Delete from the copy the rows of models that set `backed_up = False`, such as uploaded videos."""
     with sqlite_file(database) as copy:
         tables = copy.introspection.table_names()  # an older database lacks some
         models = [
@@ -69,7 +72,7 @@ def unpack(file: Path, database: Path) -> None:
 
 
 def label_of(file: Path) -> str | None:
-    """None if it is not a backup. Those of 0.1.0 have an empty label."""
+    """The backup's label, or None if the file is not a backup. Backups from 0.1.0 have an empty label."""
     try:
         with zipfile.ZipFile(file) as archive:
             return archive.comment.decode(errors="replace") if archive.namelist() == [MEMBER] else None

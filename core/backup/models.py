@@ -10,7 +10,7 @@ backup_failed = Signal()  # with `error`; sent once, until a backup has worked a
 
 
 def site_tag(site: Site) -> str:
-    """Tells sites apart in a folder that they share. It is the same in every backup of one."""
+    """A short id for the site, so that two sites can share a backup folder. A restore keeps it."""
     return digest(f"tag {site.signing_key}")[:8]
 
 
@@ -30,7 +30,8 @@ class BackupSettings(Singleton):
     last_file = models.TextField(blank=True, editable=False)
     last_nightly_at = models.DateTimeField(null=True, editable=False)
     error = models.CharField(max_length=200, blank=True, editable=False)
-    copy_tag = models.CharField(max_length=6, blank=True, editable=False)  # tells restored copies apart
+    # Random for a site that was restored from a backup, and empty for the original.
+    copy_tag = models.CharField(max_length=6, blank=True, editable=False)
 
     def __str__(self) -> str:
         return self.folder
@@ -49,7 +50,7 @@ class Removal(models.Model):
     LONGEST = 100
 
     line = models.CharField(max_length=LONGEST, unique=True)
-    owed = models.BooleanField(default=False)  # a restore has yet to repeat it
+    owed = models.BooleanField(default=False)  # a restore has still to carry it out
 
     def __str__(self) -> str:
         return self.line

@@ -1,8 +1,9 @@
 """The record of erasures, withdrawals and revocations, which a restore must not undo.
 
-Each is a row, stored with the act, and a line of a file that outlives the database. A line names one thing
-for good, such as a person's id with the moment at which they were added. So it is safe to apply to any
-backup, any number of times, and it depends on no clock.
+Each removal is a `Removal` row, and also a line in a text file that survives the loss of the database. The
+line "person 12 2027-03-01T09:00:00.123456+00:00" means that the person with this id, who was added at this
+moment, was erased. No line can ever match something else, so it is safe to apply to any backup, any number of
+times.
 """
 
 import os
@@ -21,17 +22,17 @@ from core.jobs.queue import enqueue, job
 from core.models import Site
 
 ACTOR = "restore"
-GAP = "gap "  # begins the line that a restore leaves when it had no record to go by
+GAP = "gap "  # starts a line that means "removals may be missing: a restore found no complete record"
 
 
 @dataclass(frozen=True)
 class Kind:
-    word: str  # begins its lines
+    word: str  # the first word of its lines in the record
     title: str
     repeat: Callable[[str], bool]  # removes the subject if it is here, and says whether it was
 
     def record(self, *subjects: str) -> None:
-        """Call this in the act's transaction."""
+        """Add these to the record. Call this in the transaction that removes them."""
         lines = [Removal(line=f"{self.word} {subject}") for subject in subjects]
         Removal.objects.bulk_create(lines, ignore_conflicts=True)
         transaction.on_commit(partial(save_in, settings.DATA_DIR), robust=True)
@@ -43,7 +44,7 @@ KINDS: dict[str, Kind] = {}
 
 
 def kind(word: str, title: str) -> Callable[[Callable[[str], bool]], Kind]:
-    """Declare a kind of removal, by the function that repeats it after a restore."""
+    """Declare a kind of removal. Decorate the function that carries it out again after a restore."""
     return lambda repeat: KINDS.setdefault(word, Kind(word, title, repeat))
 
 
@@ -52,7 +53,7 @@ def prefix(site: Site) -> str:
 
 
 def file_name() -> str:
-    """Each restored copy has its own, so that trying one out does not add to the original's."""
+    """Each restored copy has its own file, so that erasures in a trial restore do not reach the original."""
     return f"{prefix(Site.load())}{BackupSettings.load().copy_tag}.txt"
 
 
@@ -61,11 +62,12 @@ def read(file: Path) -> set[str]:
 
 
 def save_in(folder: Path) -> None:
-    """Lines are only ever added, so a database that has gone back in time takes none away."""
+    """Append the missing lines to the file. None is ever removed, even if an old database lacks it."""
     (file := folder / file_name()).touch()
     if missing := set(Removal.objects.values_list("line", flat=True)) - read(file):
         with file.open("a") as output:
-            output.write("".join(f"\n{line}" for line in sorted(missing)))  # the last may have been cut off
+            # A crash may have left the file's last line unfinished, so each starts with a line break.
+            output.write("".join(f"\n{line}" for line in sorted(missing)))
             output.flush()
             os.fsync(output.fileno())
 
@@ -80,7 +82,7 @@ def save_beside_backups() -> None:
 
 
 def owe(lines: Iterable[str], using: str) -> None:
-    """Note in a restored database the removals that it does not know of."""
+    """Mark as owed, in a restored database, each of these removals that it does not have yet."""
     known = (line for line in lines if line.partition(" ")[0] in KINDS and line.isprintable())
     Removal.objects.using(using).bulk_create(
         (Removal(line=line, owed=True) for line in known if len(line) <= Removal.LONGEST),
@@ -90,7 +92,7 @@ def owe(lines: Iterable[str], using: str) -> None:
 
 @transaction.atomic
 def repeat_owed() -> Counter[str]:
-    """How many of each kind had come back."""
+    """Carry out the owed removals. Returns how many things of each kind had come back."""
     owed, repeated = Removal.objects.filter(owed=True), Counter[str]()
     for line in sorted(owed.values_list("line", flat=True)):
         word, _space, subject = line.partition(" ")

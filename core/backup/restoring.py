@@ -26,12 +26,12 @@ class Records:
     """The records of removals that a restore found."""
 
     read: list[Path]
-    of_other_copies: list[Path]  # only the administrator knows whether such a copy was the real site
+    of_other_copies: list[Path]  # not applied, since such a copy may have been only a trial
     complete: bool
 
 
 def in_use_elsewhere() -> bool:
-    """The lock in the data folder cannot see the site's processes on other machines."""
+    """Whether other programs are connected to PostgreSQL. Our file lock sees only this machine."""
     if connection.vendor == "sqlite":
         return False
     with connection.cursor() as cursor:
@@ -69,11 +69,15 @@ def restore_backup(file: Path, named: Sequence[Path] = ()) -> tuple[Records, Cou
 
 
 def _adapt(alias: str, beside: Path, named: Sequence[Path]) -> Records:
-    """Tell the backup's database what has happened since."""
+    """Give the unpacked database its identity as a copy, and the removals made since the backup.
+
+    `beside` is the backup's folder, and `named` are the records that were given with `--record`.
+    """
     site = Site.objects.using(alias).get()
     config = BackupSettings.objects.using(alias).get_or_create(pk=1)[0]
     folders, made_by = [str(beside), config.folder], config.copy_tag
-    # The original may still be running, and using the same folder for its nightly backups.
+    # The original may still be running and share the backup folder, so a copy gets a tag of its own. A site
+    # that is restored over itself keeps its tag, below.
     config.copy_tag, config.last_nightly_at = secrets.token_hex(3), timezone.now()
     with suppress(DatabaseError):  # the site that is replaced may be damaged, or from an older version
         if data_folder.site_exists() and Site.objects.filter(signing_key=site.signing_key).exists():
@@ -94,13 +98,17 @@ def _adapt(alias: str, beside: Path, named: Sequence[Path]) -> Records:
 
 
 def _records_in(folder: Path, prefix: str) -> set[Path]:
-    with suppress(OSError):  # on this machine, the backup's nightly folder may be someone else's
+    with suppress(OSError):  # the folder that the backup names may be unreadable on this machine
         return set(folder.resolve().glob(f"{prefix}*.txt"))
     return set()
 
 
 def _take_in(records: list[set[str]], alias: str) -> bool:
-    """Whether any of them covers all the time since the backup. If none does, the new record says so."""
+    """Mark the records' removals as owed, and return whether any record is complete.
+
+    A record is complete if it has gained no gap line since the backup. If none is, a gap line is added, so
+    that later restores warn too.
+    """
     rows = Removal.objects.using(alias)
     known = set(rows.values_list("line", flat=True))
     removals.owe(set().union(*records), alias)

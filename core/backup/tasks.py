@@ -32,7 +32,8 @@ def back_up_nightly() -> None:
             data_folder.make_folder()  # a worker on another machine may have none yet
             write_nightly(folder, now.date())
             BackupSettings.change(last_nightly_at=now)
-        for interrupted in folder.glob(f"{scratch.PREFIX}*"):  # 0.1.0 made its copies here
+        # Left by an interrupted backup under 0.1.0, and full of faces.
+        for interrupted in folder.glob(f"{scratch.PREFIX}*"):
             shutil.rmtree(interrupted)
     except (OSError, DatabaseError) as error:
         BackupSettings.note_failure(str(getattr(error, "strerror", error)))

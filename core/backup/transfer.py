@@ -51,7 +51,7 @@ def copy_rows(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
 
 
 def _carry_last_id(model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """The id of someone who was erased must never be given to someone else."""
+    """Copy the table's id counter, so that the id of an erased person is never given out again."""
     table = model._meta.db_table
     read = {
         "sqlite": "SELECT max(seq) FROM sqlite_sequence WHERE name = %s",

@@ -24,7 +24,7 @@ NIGHTLY = "facesite-nightly-????-??-??*.zip"
 
 
 def write_named(file: Path) -> Path | None:
-    """Returns the new name of the backup that had this one."""
+    """Write a backup to `file`. If a backup has that name already, rename it and return its new name."""
     earlier = f"{glob.escape(file.stem)}.earlier-*{glob.escape(file.suffix)}"
     aside = None
 
@@ -44,7 +44,7 @@ def write_named(file: Path) -> Path | None:
 def write_nightly(folder: Path, day: date) -> None:
     file = folder / f"facesite-nightly-{day}.zip"
     _write(file, _own(folder, NIGHTLY), lambda: _free_name(file))
-    # By day, so that several made today do not push out last week's.
+    # `keep` counts days and not files, so that several backups today do not push out last week's.
     days = {each: each.name[: len(file.stem)] for each in _own(folder, NIGHTLY)}
     kept = list(dict.fromkeys(days.values()))[: BackupSettings.load().keep]
     for each in days:
@@ -53,19 +53,22 @@ def write_nightly(folder: Path, day: date) -> None:
 
 
 def nightly_backups(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The site's own, the newest first, and those that it will never remove."""
+    """The nightly backups in the folder: this site's, newest first, and then those of other sites."""
     own = list(_own(folder, NIGHTLY))
     return own, sorted(set(folder.glob(NIGHTLY)) - set(own), reverse=True)
 
 
 def _write(file: Path, earlier: dict[Path, int], choose_name: Callable[[], Path]) -> None:
-    """It is made in the data folder, and appears under its name whole or not at all."""
+    """Make a backup in the data folder, and then move it into place, so that no half file gets its name.
+
+    `earlier` is the result of `_own`. `choose_name` is called last, and returns the final path.
+    """
     owner, folder = _owner(), file.parent
     with scratch_folder() as scratch:
         for leftover in folder.glob(f"*.{owner}.unfinished"):
             leftover.unlink()
         unfinished = folder / f"{file.name}.{owner}.unfinished"
-        unfinished.touch()  # fails now, if it is going to
+        unfinished.touch()  # an unwritable folder fails here, before the slow part
         try:
             _require_room()
             shutil.move(archive.pack(scratch, f"{owner} {max(earlier.values(), default=0) + 1}"), unfinished)
@@ -79,7 +82,7 @@ def _write(file: Path, earlier: dict[Path, int], choose_name: Callable[[], Path]
 
 
 def _require_room() -> None:
-    """A full disk would stop check-ins."""
+    """Refuse to start without room for the copy and its zip, since a full disk would stop check-ins."""
     size = upgrades.sqlite_path().stat().st_size if connection.vendor == "sqlite" else 0
     if shutil.disk_usage(settings.DATA_DIR).free < 2.2 * size:
         raise OSError(errno.ENOSPC, _("The data folder needs room for two more copies of the database"))
@@ -95,7 +98,7 @@ def _owner() -> str:
 
 
 def _own(folder: Path, *patterns: str) -> dict[Path, int]:
-    """The newest first, with their numbers. The order is by number, since a date may have been wrong."""
+    """This site's backups with their serial numbers, highest first. Dates could be from a wrong clock."""
     mine, numbers = _owner(), {}
     original = not BackupSettings.load().copy_tag
     for file in itertools.chain.from_iterable(map(folder.glob, patterns)):

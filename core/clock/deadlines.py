@@ -1,4 +1,7 @@
-"""Deadlines that a wrong clock cannot stretch. A lock that was dated next year must not last until then."""
+"""Deadlines that survive a wrong clock.
+
+A 15-minute lock that was taken while the clock said next year must not last until next year.
+"""
 
 from datetime import datetime, timedelta
 
@@ -9,7 +12,7 @@ SKEW = timedelta(minutes=5)  # how far one machine's clock may be ahead of anoth
 
 
 def recent(period: timedelta) -> tuple[datetime, datetime]:
-    """The range of times that count as within the last `period`. One in the far future does not."""
+    """The earliest and latest time that count as "within the last `period`". The far future does not."""
     now = timezone.now()
     return now - period, now + max(period, SKEW)
 

@@ -5,7 +5,7 @@ from core.models import Singleton
 
 
 class ClockState(Singleton):
-    trusted_at = models.DateTimeField(default=timezone.now)  # the last time that the site believed
+    trusted_at = models.DateTimeField(default=timezone.now)  # when the clock was last believed
     jumped_to = models.DateTimeField(null=True)  # what the clock said when it was first doubted
 
     def __str__(self) -> str:

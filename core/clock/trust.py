@@ -1,4 +1,8 @@
-"""Whether the date can be believed. Nothing is deleted for its age while it cannot."""
+"""Whether the date can be trusted. A clock that jumps to next year would make all history look expired.
+
+After a jump of more than `JUMP`, nothing is deleted for its age until an administrator confirms the date or
+`HOLD` has passed.
+"""
 
 from datetime import timedelta
 
@@ -6,7 +10,7 @@ from django.utils import timezone
 
 from core.clock.models import ClockState
 
-JUMP = timedelta(days=8)  # a site that is switched on once a week has not jumped
+JUMP = timedelta(days=8)  # longer than a week, for sites that are switched on only once a week
 HOLD = timedelta(days=3)
 
 
@@ -15,7 +19,7 @@ def has_jumped() -> bool:
 
 
 def is_trusted() -> bool:
-    """Ask before deleting anything for its age. Asking also notes the time, and retention does so often."""
+    """Call this before deleting anything for its age. It also records the time, to detect the next jump."""
     if has_jumped():
         now, since = timezone.now(), ClockState.load().jumped_to
         if since is None or not since <= now <= since + HOLD + JUMP:

@@ -18,7 +18,8 @@ from core.jobs.queue import schedule_all
 @needs(Can.MANAGE_SETTINGS)
 def clock(request: AccountRequest) -> HttpResponse:
     today = timezone.localdate().isoformat()
-    if request.POST.get("date") == today:  # the date that they saw, should the clock have moved again
+    # The form holds the date that was shown, in case the clock has jumped again.
+    if request.POST.get("date") == today:
         with transaction.atomic():
             trust.confirm()
             audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=f"confirmed the date {today}")

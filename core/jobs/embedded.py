@@ -18,12 +18,12 @@ def start_worker() -> None:
     worker = app.WorkController(
         pool="threads",
         concurrency=WORKER_THREADS,
-        prefetch_multiplier=0,  # at its limit, the polling consumer stalls for seconds
+        prefetch_multiplier=0,  # no limit, since at a limit Celery's in-memory broker stalls for seconds
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,
     )
-    # What was running when the last server stopped need not wait out its lease.
+    # Jobs that were running when the last server stopped can start at once, without waiting for their leases.
     Job.objects.filter(running=True).update(running=False, **due_in())
     Site.change(worker_seen_at=shared_now())
     threading.Thread(target=worker.start, name="worker", daemon=True).start()

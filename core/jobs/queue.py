@@ -41,7 +41,7 @@ def job(title: Any, gave_up: Callable[[Any], None] | None = None) -> Declaration
     """
 
     def declare(function: Callable[..., None]) -> Task:
-        name = function.__name__  # rows hold it, so it must not change when its module moves
+        name = function.__name__  # stored in Job rows, so it leaves out the module, which may move
         assert name not in app.tasks, f"Two jobs are called {name}"
         options = {"title": title, "gave_up": staticmethod(gave_up) if gave_up else None}
         return app.task(name=name, lazy=False, **options)(function)
@@ -50,7 +50,7 @@ def job(title: Any, gave_up: Callable[[Any], None] | None = None) -> Declaration
 
 
 def steadily(interval: timedelta) -> schedules.schedule:
-    """For Celery's beat, which by the wall clock would stall for as long as that was set back."""
+    """A beat schedule on the monotonic clock. By the wall clock, setting it back an hour would pause beat."""
     return schedules.schedule(interval, nowfun=lambda: datetime.fromtimestamp(time.monotonic(), UTC))
 
 
@@ -81,7 +81,7 @@ def schedule_all() -> None:
 
 
 def due_in(seconds: float = 0) -> dict[str, datetime]:
-    """The fields of a job that is due then, or whose lease ends then."""
+    """The `Job` fields that make it due, or end its lease, in this many seconds."""
     now = shared_now()
     return {"scheduled_at": now, "due_at": now + timedelta(seconds=seconds)}
 
@@ -89,7 +89,7 @@ def due_in(seconds: float = 0) -> dict[str, datetime]:
 def enqueue(
     task: Task, argument: int | None = None, *, priority: int = Priority.NORMAL, delay: float = 0
 ) -> None:
-    """Store the job in the caller's transaction. Like jobs that wait at the same time run once."""
+    """Store the job in the caller's transaction. Waiting jobs with the same task and argument run once."""
     Job.objects.create(task=task.name, argument=argument, priority=priority, **due_in(delay))
     if _nudging.get():
         transaction.on_commit(nudge)
@@ -97,7 +97,7 @@ def enqueue(
 
 @contextmanager
 def without_nudges() -> Iterator[None]:
-    """For a worker, which looks for the next job anyway."""
+    """Enqueue without waking a worker. For code in a worker, which looks for the next job anyway."""
     token = _nudging.set(False)
     try:
         yield
@@ -129,6 +129,6 @@ def retry(failed: QuerySet[Job]) -> int:
 
 
 def unfinished_jobs() -> QuerySet[Job]:
-    """The pending ones, and those that failed without recording an outcome: their work is still owed."""
+    """The pending jobs, and failed ones whose work is still needed because they have no `gave_up` handler."""
     owing = [name for name, task in app.tasks.items() if not getattr(task, "gave_up", None)]
     return Job.objects.filter(Q(failed=False) | Q(task__in=owing), priority__lt=Priority.BACKGROUND)

@@ -26,8 +26,9 @@ OUTAGE_RETRY_SECONDS = 2
 POLL_SECONDS = 0.03
 MAX_HELPERS = 3
 
-# Takes the most urgent job that is due and has no like job running. All background work of one kind counts
-# as like, so that it holds one worker and never all. One statement, so that no worker waits on another.
+# Claims the most urgent job that is due, unless the same task is running with the same argument. A background
+# task also runs only once at a time whatever its argument, so that it cannot occupy every worker. This is one
+# statement, so that no worker waits for another.
 CLAIM = """
     UPDATE facesite_job SET running = TRUE, scheduled_at = %(now)s, due_at = %(lease)s, tries = tries + 1
     WHERE id = (
@@ -44,7 +45,7 @@ CLAIM = """
 
 
 def run_pending(on_progress: Callable[[], None] = lambda: None) -> None:
-    """Work in this process until everything accepted is searchable, beside any other worker."""
+    """Run jobs in this process until none is pending. Other workers may run at the same time."""
     # Other threads would not see what an open transaction has stored.
     helpers = 0 if connection.in_atomic_block else min(CORES - 1, MAX_HELPERS)
     finished = threading.Event()
@@ -92,7 +93,7 @@ def run_next(lowest: int = Priority.BACKGROUND) -> bool:
 
 
 def _void_deadlines_from_the_future() -> None:
-    """A job that was scheduled later than now was scheduled before the clock went back."""
+    """After the clock has been set back, make the jobs that were scheduled "in the future" due now."""
     stale = Job.objects.filter(scheduled_at__gt=shared_now() + timedelta(seconds=LEASE_SECONDS), failed=False)
     if stale.exists():
         stale.update(running=False, **due_in())
@@ -103,13 +104,14 @@ def _claim(lowest: int) -> Job | None:
     times = due_in(LEASE_SECONDS)
     now, lease = adapt(times["scheduled_at"]), adapt(times["due_at"])
     values = {"now": now, "lease": lease, "lowest": int(lowest), "background": int(Priority.BACKGROUND)}
-    # Workers pass each other on PostgreSQL; SQLite has one writer at a time.
+    # On PostgreSQL a worker skips rows that another is claiming. SQLite has one writer at a time.
     locking = "FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update_skip_locked else ""
     for job in list(Job.objects.raw(CLAIM.format(locking=locking), values)):
-        # This run starts after the like jobs were stored, so it does their work too.
+        # Waiting duplicates were stored before this run starts, so it does their work too.
         like = Job.objects.filter(task=job.task, argument=job.argument).exclude(pk=job.pk)
         like.filter(running=False, priority__gte=job.priority).delete()
-        # On PostgreSQL two claims at one instant miss each other. Once stored, at least one sees the other.
+        # On PostgreSQL two workers can claim duplicates at the same instant. At least one of them sees the
+        # other here, and gives way.
         if like.filter(running=True, due_at__gt=shared_now()).exists():
             _release(job, 0, tries=job.tries - 1)
             return None

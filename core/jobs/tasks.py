@@ -19,7 +19,7 @@ HEARTBEAT = timedelta(seconds=10)
 
 @app.task
 def work() -> None:
-    """Run jobs in order of urgency, then make way for the other messages."""
+    """Run jobs for a few seconds, most urgent first. Then return, so that Celery can take other messages."""
     _show_life()
     shift_ends = time.monotonic() + SHIFT_SECONDS
     while time.monotonic() < shift_ends:

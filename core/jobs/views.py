@@ -17,7 +17,7 @@ from core.web.paging import paginate
 @needs(Can.WATCH_SITE)
 def jobs(request: HttpRequest) -> HttpResponse:
     failed = Job.objects.filter(failed=True).order_by("id")
-    # Dismissed, one of these would leave a capture pending, or an erased face in the gallery, unnoticed.
+    # These cannot be dismissed: that could leave a capture pending, or an erased face in the gallery.
     owed = set(queue.unfinished_jobs().filter(failed=True).values_list("pk", flat=True))
     if request.method == "POST":
         one = request.POST.get("job", "")

@@ -16,7 +16,11 @@ DOWNLOADED_COOKIE = "facesite_downloaded"
 
 
 class OnceMiddleware:
-    """It stands outside the session, login and CSRF checks, because a login changes what they look at."""
+    """Carries out each form submission once, and gives a repeat the first reply.
+
+    It comes before the session, login and CSRF middleware. A login changes those cookies, so they would
+    refuse the repeat of a login form.
+    """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -28,7 +32,8 @@ class OnceMiddleware:
             response = self.get_response(request)
         outcome = request.META.get(OUTCOME)
         if isinstance(outcome, Claim):
-            if "Content-Disposition" in response:  # the page stays, and has no other way to know
+            # A download does not reload the page, so this cookie tells page.js that it arrived.
+            if "Content-Disposition" in response:
                 submission = slugify(request.POST.get("submission", "")[:40])
                 response.set_cookie(DOWNLOADED_COOKIE, submission, samesite="Lax")
             settle(outcome, request, response)
@@ -40,15 +45,18 @@ class OnceMiddleware:
             return None
         outcome = request.META[OUTCOME] = claim_or_repeat(request, fingerprint)
         if not isinstance(outcome, Claim):
-            return HttpResponse()  # a stand-in, on which the inner layers may clear a login's old cookie
+            # A placeholder: inner middleware may alter it, so `__call__` returns the real reply.
+            return HttpResponse()
         request.META[WATCHING].enter_context(connection.execute_wrapper(outcome.watch_writes))
         request.META[WATCHING].callback(current_claim.reset, current_claim.set(outcome))
         return None
 
 
 def _is_action(request: HttpRequest, view: Any) -> bool:
-    """Not the API, which is exempt from CSRF. A stranger's upload is refused unread, but their small form
-    may be the repeat of one that ended its own session.
+    """Whether this request must happen only once. API calls and `repeatable` views need not.
+
+    Without a login only a small body is read. It may be the repeat of a form that ended its own session, such
+    as the logout.
     """
     if request.method != "POST" or getattr(view, "csrf_exempt", False) or getattr(view, "repeatable", False):
         return False

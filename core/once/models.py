@@ -5,7 +5,7 @@ from django.utils import timezone
 
 
 class Submission(models.Model):
-    """A form that was sent. The row stops it being carried out again; its reply goes much sooner."""
+    """A form that was sent. While the row exists, the same submission is not carried out again."""
 
     REPLY_LIFETIME = timedelta(hours=1)
     LIFETIME = timedelta(days=30)  # longer than any login or link with which it could be sent again
@@ -13,7 +13,7 @@ class Submission(models.Model):
     id = models.CharField(primary_key=True, max_length=64)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     finished = models.BooleanField(default=False)
-    reply = models.BinaryField(null=True)  # sealed
+    reply = models.BinaryField(null=True)  # encrypted by `Fingerprint.seal`
 
     def __str__(self) -> str:
         return f"submission {self.pk}"

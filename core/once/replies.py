@@ -22,7 +22,11 @@ class Fingerprint:
 
     @classmethod
     def of(cls, request: HttpRequest) -> Self | None:
-        """Django masks the CSRF token afresh for each page. A program that sends the bare cookie has none."""
+        """None if the request has no token from a page.
+
+        Django masks the CSRF token differently on each page load, which tells two submissions apart. A script
+        that sends the cookie's value as its token has no such mark, so each of its requests is carried out.
+        """
         token = request.POST.get("csrfmiddlewaretoken") or request.headers.get("X-CSRFToken")
         if not token or token == request.COOKIES.get(settings.CSRF_COOKIE_NAME):
             return None

@@ -33,7 +33,10 @@ class Claim:
     acted: bool = False
 
     def watch_writes(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-        """A database execute wrapper. A request that commits nothing has done nothing, and may come again."""
+        """A database execute wrapper that sets `acted` when a write is committed.
+
+        A request that commits nothing has done nothing, and so may be sent again.
+        """
         result = execute(sql, *arguments)
         if sql.startswith(("INSERT", "UPDATE", "DELETE")):
             transaction.on_commit(lambda: setattr(self, "acted", True))
@@ -44,13 +47,13 @@ current_claim: ContextVar[Claim | None] = ContextVar("current_claim", default=No
 
 
 def repeatable(view: V) -> V:
-    """For a view that takes frames, or another stream of posts that do no harm twice. It skips all this."""
+    """Exempt a view from running once. For POSTs that do no harm twice, such as camera frames."""
     view.repeatable = True  # type: ignore[attr-defined]
     return view
 
 
 def nothing_happened() -> None:
-    """What this request has written was only bookkeeping, so the same one may be tried again."""
+    """Let this request be sent again, although it wrote something, such as the count of failed logins."""
     if claim := current_claim.get():
         claim.acted = False
 
@@ -58,7 +61,7 @@ def nothing_happened() -> None:
 def claim_or_repeat(request: HttpRequest, fingerprint: Fingerprint) -> Claim | HttpResponse:
     while True:
         try:
-            with without_waiting_for_disk():  # the action's own commit takes it to the disk
+            with without_waiting_for_disk():  # the action's own commit syncs this row too
                 row, claimed = Submission.objects.get_or_create(pk=fingerprint.id)
         except IntegrityError:  # another claimed it and gave it up meanwhile
             continue
@@ -91,9 +94,10 @@ def settle(claim: Claim, request: HttpRequest, response: HttpResponse) -> None:
 
 
 def forget_replies() -> None:
-    """Call this in an erasure's transaction. Nobody can tell which replies name the person, so all go.
+    """Delete every stored reply. Call this in an erasure's transaction.
 
-    So do those that are still being made, except the erasure's own.
+    Replies are encrypted, so nobody can tell which of them name the person. Requests that are still running
+    will store none either, except the erasure's own.
     """
     rows = Submission.objects.filter(Q(reply__isnull=False) | Q(finished=False))
     if claim := current_claim.get():

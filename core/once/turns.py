@@ -1,4 +1,7 @@
-"""Taking turns at slow work, across processes. A transaction would hold up every check-in on SQLite."""
+"""A named lock across processes, for slow work such as checking a password.
+
+It is a row and not a transaction, since on SQLite an open transaction would hold up every check-in.
+"""
 
 import time
 from collections.abc import Iterator

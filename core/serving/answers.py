@@ -22,9 +22,10 @@ class Answer:
         self._loop = asyncio.get_running_loop()
 
     def make(self, application: Callable[..., Any], environ: dict[str, Any]) -> bytes:
-        """In a thread, and in one go, since a download's rows come through that thread's connection.
+        """Run the Django application, and pass a streamed body to the loop piece by piece.
 
-        Returns what is left to add, so that most answers wake the loop once.
+        One thread does it all, since a download reads its rows through that thread's database connection. An
+        ordinary body is returned whole, so that the loop is woken only once.
         """
         environ["wsgi.file_wrapper"] = lambda file, block_size: file
         response = application(environ, self._start)

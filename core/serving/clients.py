@@ -22,14 +22,14 @@ class Client:
         return self.connection.fileno() < 0
 
     def wait(self) -> None:
-        """It is the client's turn: to send a request, or to take an answer."""
+        """Start the time that the client has to send a request, or to read an answer."""
         self.deadline = time.monotonic() + PATIENCE_SECONDS
 
     def stop_waiting(self) -> None:
         self.deadline = math.inf
 
     def moved(self, count: int) -> None:
-        """Bytes earn time, so a slow link gets through and a byte now and then does not."""
+        """Each kilobyte extends the deadline by a second: a slow link keeps up, and a trickle does not."""
         earned = self.deadline + count / SLOWEST_BYTES_PER_SECOND
         self.deadline = min(earned, time.monotonic() + PATIENCE_SECONDS)
 
@@ -47,7 +47,7 @@ def drop_overdue() -> None:
 
 
 def keep_at_most(count: int) -> None:
-    """A newcomer takes the place of whoever has kept the server waiting longest."""
+    """If there are too many clients, hang up on the one that has kept the server waiting longest."""
     if len(_clients) > count:
         drop_overdue()
     if len(_clients) > count:

@@ -28,7 +28,10 @@ Message = dict[str, Any]
 
 
 class _BodyWanted(BaseException):
-    """Not an `Exception`, which Django would answer with a 500."""
+    """Django has started to read a body that has not been received yet.
+
+    It is not an `Exception`, because Django would catch that and answer 500.
+    """
 
 
 class _UnsentBody:
@@ -41,7 +44,8 @@ class _UnsentBody:
 class Gateway:
     def __init__(self, application: Callable[..., Any]) -> None:
         self.application = application
-        # The thread that worked last works next: its caches are warm, and the others need no connection.
+        # The most recently used thread is used next: its caches are warm, and idle threads open no database
+        # connection.
         self.threads: asyncio.LifoQueue[ThreadPoolExecutor] = asyncio.LifoQueue()
         for _ in range(THREADS):
             self.threads.put_nowait(ThreadPoolExecutor(1, "web"))
@@ -75,7 +79,7 @@ class _Exchange:
         try:
             await self._serve(environ)
             self.client.wait()
-            while self.more_body:  # to close on a client that is still sending would lose it the answer
+            while self.more_body:  # a client that is cut off while it sends would never read the answer
                 await self._next_piece()
         except ConnectionError:
             self.client.hang_up()
@@ -89,7 +93,8 @@ class _Exchange:
             if declared <= limits.DEFAULT_BODY_BYTES:
                 await self._gather(limits.DEFAULT_BODY_BYTES)
             if self.more_body:
-                # A large body is taken only if Django, having checked the caller, begins to read it.
+                # Run the request without its large body first. If Django refuses the caller, the body is
+                # never stored. If Django starts to read it, receive it and run the request again.
                 trial: Message = environ | {limits.TRIAL: True, "wsgi.input": _UnsentBody()}
                 trial["CONTENT_LENGTH"] = str(declared or self.body.size)
                 with suppress(_BodyWanted):
@@ -109,7 +114,8 @@ class _Exchange:
             while self.more_body and self.body.size <= limit:
                 self.body.write(piece := await self._next_piece())
                 self.client.moved(len(piece))
-                is_large = self.body.size > limits.DEFAULT_BODY_BYTES  # frames are always let in
+                # Small bodies, such as frames, are never refused.
+                is_large = self.body.size > limits.DEFAULT_BODY_BYTES
                 if (is_large and not spools.make_room()) or self.body.dropped:
                     raise limits.busy()
 

@@ -22,7 +22,7 @@ from core.storage.durability import without_waiting_for_disk
 logger = logging.getLogger(__name__)
 
 WORKER_SILENCE = timedelta(seconds=40)
-PROBE_SECONDS = 1  # anyone may ask, and must not be able to keep the database busy
+PROBE_SECONDS = 1  # a success is cached this long, since anyone can call /healthz
 
 
 @public
@@ -30,9 +30,10 @@ PROBE_SECONDS = 1  # anyone may ask, and must not be able to keep the database b
 def healthz(request: HttpRequest) -> JsonResponse:
     """A site that can still check people in answers 200, even while it is degraded."""
     try:
-        # The key holds the minute, or a clock that went back would keep the answer for that long.
+        # The minute is in the key, or setting the clock back an hour would keep the cached answer for an
+        # hour.
         cache.get_or_set(f"database-works-{timezone.now():%j%H%M}", _probe_database, PROBE_SECONDS)
-        # Counted first, so that 0 means that the rest of the report has all the work in it.
+        # Counted first: if it is 0, the rest of the report already shows the results of all jobs.
         pending = unfinished_jobs().count()
         site = Site.load()
         parts = {"database": "ok", "broker": _word(broker_is_up()), "worker": _word(worker_is_up(site))}
@@ -64,7 +65,7 @@ def _probe_database() -> bool:
 
 
 def worker_is_up(site: Site) -> bool:
-    """One that is deep in a long job shows life only by renewing that job's lease."""
+    """Whether a worker was seen lately, or is renewing the lease of a long job."""
     now = shared_now()
     if site.worker_seen_at and abs(now - site.worker_seen_at) < WORKER_SILENCE:
         return True
@@ -74,7 +75,7 @@ def worker_is_up(site: Site) -> bool:
 def broker_is_up() -> bool:
     if not settings.REDIS_URL:
         return True
-    import redis  # a twentieth of a second and 10 MB, which most sites can spare
+    import redis  # importing it takes 0.05 s and 10 MB, and most sites have no Redis
 
     try:
         with redis.Redis.from_url(

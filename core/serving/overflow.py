@@ -37,7 +37,11 @@ class _Process:
         self._sending, self._receiving = threading.Lock(), threading.Lock()
 
     def ask(self, question: Any) -> Any:
-        """The next question is sent while this one is worked on. Answers come in the same order."""
+        """Send a request to the process, and wait for its answer.
+
+        Another thread can send the next one meanwhile. Answers come in order, so the receiving lock is taken
+        before the sending lock is released.
+        """
         self.used_at = time.monotonic()
         with self._sending:
             self.pipe.send(question)
@@ -48,7 +52,7 @@ class _Process:
             self._receiving.release()
 
     def stop(self) -> None:
-        """Its pipe closes, and so it ends, when the last request lets go of it."""
+        """Give it no more requests. When the last one is done, its pipe is closed and the process ends."""
         with suppress(ValueError):  # another request was first
             _processes.remove(self)
             _unstarted.release()
@@ -60,7 +64,7 @@ _in_this_process: set[HttpRequest] = set()
 
 
 def allow() -> None:
-    """Only `serve` does. Any other server has processes of its own."""
+    """Let overflow processes start. Only `serve` calls this: other servers, like gunicorn, have their own."""
     for _ in range(MAX_PROCESSES):
         _unstarted.release()
 
@@ -111,7 +115,7 @@ def _hand_over(process: _Process, request: HttpRequest) -> HttpResponse:
 
 
 def _start() -> None:
-    """One that fails to start is not tried again."""
+    """Start a process, and use it once it is ready. If it fails to start, it is not tried again."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     with theirs:

@@ -14,7 +14,7 @@ _waiting: dict["Spool", float] = {}  # since when; the oldest is first
 
 
 class Spool:
-    """First in, first out. Inside `with`, it waits on a client and may be dropped to make room."""
+    """A queue of bytes. Inside `with`, it is waiting for a client, and `make_room` may drop it."""
 
     def __init__(self) -> None:
         self.size, self.dropped = 0, False
@@ -33,7 +33,8 @@ class Spool:
         self.size += len(piece)
         self._newest += piece
         if len(self._newest) >= BLOCK_BYTES:
-            # A mapping goes back to the system once it is read, so parsing an upload does not double it.
+            # A memory map is returned to the system as soon as it has been read, so parsing an upload does
+            # not double the memory in use.
             self._blocks.append(block := mmap.mmap(-1, len(self._newest)))
             block[:], self._newest = self._newest, bytearray()
 
@@ -49,14 +50,17 @@ class Spool:
             size, self.size = size - len(piece), self.size - len(piece)
         return b"".join(pieces)
 
-    readline = read  # Django asks for the name, and reads no body by lines
+    readline = read  # Django requires this method, but never calls it
 
     def drop(self) -> None:
         self.size, self.dropped, self._blocks, self._newest = 0, True, deque(), bytearray()
 
 
 def make_room() -> bool:
-    """Drop the oldest until the rest fit. False if only new ones are left, and they do not."""
+    """Drop the oldest waiting spools until the rest fit in memory, and return whether they do.
+
+    A spool that has waited less than `GRACE_SECONDS` is never dropped.
+    """
     excess = sum(spool.size for spool in _waiting) - room_for_uploads()
     for spool, since in _waiting.items():
         if excess <= 0 or time.monotonic() - since < GRACE_SECONDS:

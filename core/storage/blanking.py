@@ -22,14 +22,15 @@ PAGES_AT_ONCE = 4000
 TRIES = 10
 WAIT_SECONDS = 0.1  # for readers, while writers are shut out; and between steps, so that they get in
 
-# By a b-tree page's first byte. Any other page starts with the high byte of a page number, which is 0 or 1.
+# The header's size for each type of b-tree page, by the page's first byte. Any other page starts with the
+# high byte of a page number, which is 0 or 1 in a file of fewer than MOST_PAGES pages.
 HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
 MOST_PAGES = 2**25
 
 
 def blank(path: Path) -> None:
     with (
-        path.open("r+b", buffering=0) as file,  # closed last, for the sake of the locks
+        path.open("r+b", buffering=0) as file,  # closed last, since closing it drops SQLite's locks
         closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database,
     ):
         with _file_to_ourselves(database, path):  # what was deleted is now in the file, not in the log
@@ -75,7 +76,8 @@ def _file_to_ourselves(database: sqlite3.Connection, path: Path) -> Iterator[Non
     else:
         sys.exit(BUSY)
     yield
-    # Any commit makes the other connections forget the pages that they hold, and might write back.
+    # Commit a harmless write. Other connections then drop their cached pages, and so cannot write the old
+    # bytes back.
     [version] = database.execute("PRAGMA user_version").fetchone()
     database.execute(f"PRAGMA user_version = {version}")
     database.commit()

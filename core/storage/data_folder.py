@@ -42,13 +42,16 @@ def make_folder() -> None:
 
 
 def try_writing(folder: Path) -> None:
-    """Not with `tempfile`, which on Windows tries name after name in a folder that refuses them all."""
+    """Raise `OSError` if the folder is not writable.
+
+    `tempfile` is not used, since on Windows it would hang.
+    """
     (probe := folder / f".facesite-{uuid.uuid4()}").touch()
     probe.unlink()
 
 
 def site_exists() -> bool:
-    """Even one that is damaged."""
+    """Whether there is a database, even a damaged one."""
     if connection.vendor == "sqlite":
         try:
             return upgrades.sqlite_path().exists()
@@ -60,11 +63,14 @@ def site_exists() -> bool:
 
 
 def refuse_a_lost_database() -> None:
-    """A new, empty site in its place would look healthy, and its backups would push out the real ones."""
+    """Stop if this folder has held a site whose database is now missing or empty.
+
+    A new, empty site in its place would look healthy, and its backups would push out the real ones.
+    """
     with upgrades.replacement_lock():
         if upgrades.safety_copy().exists():  # it is about to be put back
             return
-        # Told by its size, since SQLite would make an empty file into a new database.
+        # Only the size is checked, since opening an empty file would make SQLite turn it into a database.
         emptied = (
             connection.vendor == "sqlite" and site_exists() and not upgrades.sqlite_path().stat().st_size
         )

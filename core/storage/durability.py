@@ -1,4 +1,4 @@
-"""Writes that are worth nothing after a power cut, and so need not wait for the disk."""
+"""Skipping the disk sync for writes whose loss in a power cut does no harm, such as a frame's progress."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

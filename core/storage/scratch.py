@@ -25,7 +25,7 @@ def scratch_folder(wait: bool = True) -> Iterator[Path]:
 
 
 def remove_leftovers() -> bool:
-    """What a killed process left. False while a copy is in use."""
+    """Delete the copies that a killed process left. Returns False if a copy is in use."""
     if not any(settings.DATA_DIR.glob(f"{PREFIX}*")):
         return True
     try:

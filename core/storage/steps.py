@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 @contextmanager
 def step() -> Iterator[None]:
-    """A transaction, and a rest as long as it took. SQLite has no queue, so others get in only then."""
+    """Run a transaction, and then pause.
+
+    SQLite does not queue writers, so others get in only during the pause.
+    """
     started = time.monotonic()
     with transaction.atomic():
         yield

@@ -19,11 +19,11 @@ POSTGRES_LOCK = 0xFACE
 
 
 def upgrade() -> None:
-    """Safe while other processes do the same."""
+    """Apply any migrations that are due. Several processes may call this at once."""
     if connection.vendor == "sqlite":
         _upgrade_sqlite(safety_copy())
     elif is_behind(connection):
-        # PostgreSQL can roll back changes of the schema, so one transaction does the copy's job.
+        # PostgreSQL can roll back changes to the schema, so it needs no safety copy.
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [POSTGRES_LOCK])
             migrate(connection)
@@ -83,7 +83,7 @@ def migrate(database: BaseDatabaseWrapper) -> None:
 
 
 def copy_sqlite(target: Path) -> None:
-    """One consistent moment of the live database, without its free pages."""
+    """Write a consistent copy of the live database, without its free pages."""
     with connection.cursor() as cursor:
         cursor.execute("VACUUM INTO %s", [str(target)])
 

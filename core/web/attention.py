@@ -22,7 +22,7 @@ class Matter:
     url: str
     action: str
     count: int = 1
-    urgent: bool = False  # waiting does harm, so every page says it
+    urgent: bool = False  # shown as a banner on every page
 
 
 Finder = Callable[[AccountRequest], Matter | None]
@@ -38,8 +38,11 @@ _watches: list[Watch] = []
 
 
 def watches(permission: Can, slow: bool = False) -> Callable[[Finder], Finder]:
-    """The function runs for every office page of those who have the permission, and counts only what they
-    may see. If it is more than an indexed query, say `slow`: its answer is then kept for a minute."""
+    """Register a function that returns a `Matter`, or None when all is well.
+
+    It runs for every page that an account with this permission opens, and must count only what that account
+    may see. If it needs more than an indexed query, pass `slow`, and its answer is cached for a minute.
+    """
 
     def register(find: Finder) -> Finder:
         _watches.append(Watch(find, permission, slow))
@@ -64,7 +67,7 @@ def matters(request: AccountRequest, fresh: bool = False) -> list[Matter]:
 
 
 def _kept(request: AccountRequest, finders: list[Finder], fresh: bool) -> list[Matter | None]:
-    # A correction is audited, so it shows at once, whichever process took it.
+    # Any change adds an audit entry, in whichever process, and a new entry makes the cached answer stale.
     last_change = AuditEntry.objects.order_by("pk").values_list("at", flat=True).last()
     key, state = f"attention:{request.user.pk}", (last_change, request.user.created_at, get_language())
     kept_state, found = cache.get(key, (None, []))

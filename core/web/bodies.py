@@ -13,7 +13,10 @@ BODY_LIMIT = "facesite.body_limit"  # tells the server when to stop reading a bo
 
 
 def admit(request: HttpRequest, view: Any, held: ExitStack) -> None:
-    """Raise a `Refusal` if the body is more than this view takes. Its memory is kept in `held`."""
+    """Raise a `Refusal` if the body is too large for this view.
+
+    Otherwise reserve memory until `held` closes.
+    """
     # JSON has a limit of its own, since parsed into objects it takes many times its size.
     kind = "max_json_bytes" if "json" in (request.content_type or "") else "max_body_bytes"
     limit = getattr(getattr(view, "cls", view), kind, DEFAULT_BODY_BYTES)
@@ -24,5 +27,6 @@ def admit(request: HttpRequest, view: Any, held: ExitStack) -> None:
     if int(length) > limit:
         detail = _("The upload is too large: the limit is %d MB.") % (limit // 2**20)
         raise Refusal("too_many_bytes", detail, 413)
-    if int(length) > DEFAULT_BODY_BYTES and TRIAL not in request.META:  # frames are always let in
+    # Small bodies, such as frames, are never refused.
+    if int(length) > DEFAULT_BODY_BYTES and TRIAL not in request.META:
         held.enter_context(memory_for(int(length)))

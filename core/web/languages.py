@@ -41,7 +41,7 @@ def spoken(request: HttpRequest | None = None) -> list[str]:
 
 
 def choices(request: HttpRequest | None = None) -> list[tuple[str, str]]:
-    """Each with its own name for itself, and with English once."""
+    """Pairs of a code and the language's own name, such as ("es", "Español"). English is listed once."""
     return [(code, name_of(code)) for code in spoken(request) if not code.startswith("en-")]
 
 
@@ -75,7 +75,8 @@ class LanguageMiddleware(Middleware):
         patch_vary_headers(response, ["Accept-Language"])
         is_page = response.status_code < 400 and response.get("Content-Type", "").startswith("text/html")
         if is_page and _in_address(request) == language:
-            # A person's choice holds for their own pages, and not for the next at the same computer.
+            # An enrolled person's cookie is limited to their own link, so the next person at that computer
+            # does not inherit it.
             own = FOR_ENROLLED in request.META
             response.set_cookie(
                 PERSON_COOKIE if own else OFFICE_COOKIE,
@@ -106,7 +107,7 @@ def _language(request: HttpRequest) -> str:
 
 
 def _in_address(request: HttpRequest) -> str | None:
-    """Without `request.GET`, which refuses a query of too many fields before that can be explained."""
+    """The value of `?language=`. `request.GET` could raise here, before errors can be answered properly."""
     found = re.search(r"(?:^|&)language=([\w-]{2,12})(?:&|$)", request.META.get("QUERY_STRING", ""))
     return found[1] if found else None
 

@@ -28,7 +28,7 @@ TRIAL = "facesite.trial"  # marks a request that is run before its body has come
 
 
 class Allowance:
-    """So much for each holder at a time. Whoever asks for more is refused, not queued."""
+    """Lets each holder take up to `most` of something at a time. Asking for more is refused at once."""
 
     def __init__(self, most: int) -> None:
         self.most = most

@@ -12,7 +12,7 @@ from core.web.errors import Refusal, refusal_for
 from core.web.limits import caller_slot
 from core.web.screening import REFUSAL
 
-HELD = "facesite.held"  # what a request gives back when it has been answered
+HELD = "facesite.held"  # an ExitStack of what to release after the reply, such as upload memory
 
 
 class Middleware:

@@ -46,7 +46,10 @@ def _is_costly(header: str) -> bool:
 
 
 def _is_readable(content_type: str) -> bool:
-    """Django takes any codec's name for a charset, and then fails where no error handler can answer."""
+    """Whether the charset is safe.
+
+    With one such as "hex", Django would crash before any error handler runs.
+    """
     if "charset" not in content_type.lower() and "*" not in content_type:
         return True
     try:
@@ -54,18 +57,21 @@ def _is_readable(content_type: str) -> bool:
         b"a".decode(charset, "replace")
     except (LookupError, ValueError):
         return False
-    return codecs.lookup(charset).name != "punycode"  # which takes the square of a text's length
+    return codecs.lookup(charset).name != "punycode"  # decoding punycode takes quadratic time
 
 
 def _measure_chunks(environ: dict[str, Any]) -> None:
-    """Django takes a body of no stated length for an empty one. `serve` states it; gunicorn does not."""
+    """Give a chunked body its length, or Django would read it as empty. `serve` does this itself."""
     body = environ["wsgi.input"].read(IMAGE_BODY_BYTES + 1)
     length = len(body) if len(body) <= IMAGE_BODY_BYTES else 2**62
     environ.update({"CONTENT_LENGTH": str(length), "wsgi.input": io.BytesIO(body)})
 
 
 class PartScreen(FileUploadHandler):
-    """Stands first among the upload handlers, and lets the others parse a form as it reads along."""
+    """Counts the parts of a multipart form as Django parses it, and refuses a form with too many.
+
+    It must be the first upload handler.
+    """
 
     def handle_raw_input(
         self, input_data: Any, META: Any, content_length: int, boundary: Any, encoding: str | None = None

@@ -10,7 +10,7 @@ SALT = "enrollment.guided.sweep"
 
 
 def seal(sweep: Sweep) -> str:
-    """The browser carries the sweep between frames. Signed, it needs no other check when it comes back."""
+    """Sign the sweep, which the browser sends back with its next frame. The server keeps no state."""
     return signing.Signer(salt=SALT).sign_object(astuple(sweep), compress=True)
 
 

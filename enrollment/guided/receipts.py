@@ -1,7 +1,7 @@
-"""The token of the withdrawal link that is made with an upload, which also opens its result.
+"""Receipts. Each upload makes a withdrawal link, whose token also opens the upload's result page.
 
-By link, it is derived from that link and the browser's CSRF cookie. Neither is stored here, and a browser
-that never got the reply can still find its result.
+For someone who enrolls by link, the token is derived from that link and the browser's CSRF cookie. So a
+browser that lost the reply can still find its result, although the server stores neither value.
 """
 
 from itertools import count

@@ -85,6 +85,6 @@ def _title(capture: Capture, number: int) -> str:
 
 
 def _picture(capture: Capture) -> str | None:
-    """In the page itself, since whoever enrolls by link can fetch no capture."""
+    """A stray's crop as a data URL. Someone who enrolls by link has no login with which to fetch an image."""
     crop = Capture.objects.filter(pk=capture.pk, state=State.STRAY).values_list("crop", flat=True).first()
     return f"data:image/jpeg;base64,{b64encode(crop).decode()}" if crop else None

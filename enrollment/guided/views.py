@@ -123,7 +123,10 @@ def guidance(request: HttpRequest, visit: Visit) -> HttpResponse:
 @takes_image
 @require_POST
 def submit(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """Take the chosen frames, or photos and a video, all or none. Only a whole guided capture replaces."""
+    """Store the guided capture's frames, or uploaded photos and a video. If one file is bad, none is stored.
+
+    A guided capture replaces the person's earlier captures, unless it only fills in missing poses.
+    """
     fields = _cleaned(PosesForm(request.POST))
     files, poses = request.FILES.getlist("image"), fields["pose"]
     if not 1 <= len(files) <= MAX_PHOTOS or len(poses) not in (0, len(files)):

@@ -51,7 +51,7 @@ def _most_frontal(found: Iterable[Capture]) -> Capture | None:
 def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(visible_people(request), pk=pk)
     other = _visible_match(request, person)
-    # The page names whom it showed, since the match may have changed since.
+    # The form says which match it showed. If the match has changed since, nothing is done.
     if not person.held_for_id or request.POST.get("other") != str(other.pk if other else ""):
         return redirect(person)
     if not other and "discard" not in request.POST:
@@ -71,7 +71,7 @@ def decide_held(request: AccountRequest, pk: int) -> HttpResponse:
 @require_POST
 def decide_strays(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(visible_people(request), pk=pk)
-    # The page names those that it showed, since more may have come.
+    # The form lists the strays that it showed. Any that arrived later are left undecided.
     waiting = list(person.captures.filter(state=State.STRAY).values_list("pk", flat=True))
     shown, ticked = (
         [i for i in waiting if str(i) in request.POST.getlist(name)] for name in ("shown", "theirs")

@@ -30,7 +30,7 @@ def record_consent(person: Person, route: Consent.Route, wording: str = "", lang
 
 
 def language_of(person: Person) -> str:
-    """That in which they last consented on screen, or else an empty string."""
+    """The language in which they last consented on screen, or an empty string."""
     spoken = person.consents.exclude(language="").order_by("given_at").values_list("language", flat=True)
     return spoken.last() or ""
 

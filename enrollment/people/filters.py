@@ -37,7 +37,10 @@ def visible_groups_with_archived(request: Any) -> QuerySet[Group]:
 
 
 def visible_rows(request: Any, rows: Rows) -> Rows:
-    """Of rows with a `person`. A limited caller gets none that is about nobody, such as an unknown face."""
+    """The rows whose `person` the caller may see.
+
+    A limited caller gets no row without one, such as an unknown face.
+    """
     return rows if _sees_everyone(request) else rows.filter(person__in=visible_people(request))
 
 
@@ -73,7 +76,7 @@ class PeopleFilter(Filters):
         return people.in_group(group, *self.between())
 
     def between(self) -> tuple[datetime, ...]:
-        """A filter with dates gives their beginning and end, to find a group's former members too."""
+        """A subclass with dates returns their start and end, so that `group` also finds former members."""
         return ()
 
 
@@ -105,7 +108,8 @@ class AboutPeople(PeopleFilter):
         ids = people.order_by().values_list("pk", flat=True)
         if len(few := list(ids[: FEW_PEOPLE + 1])) <= FEW_PEOPLE:
             return rows.filter(person__in=few)
-        # The sum hides the person's index from SQLite, which would fetch and sort all of their rows.
+        # Adding 0 stops SQLite from using the index on person, with which it would fetch and sort all their
+        # rows.
         return rows.alias(owner=F("person_id") + 0).filter(owner__in=ids)
 
 

@@ -25,7 +25,7 @@ def save(group: Group, name: str, actor: object) -> Group:
 
 @transaction.atomic
 def remove(group: Group, actor: object) -> None:
-    """A group with a past is archived: one with shifts, pay rules or a member of over a day's standing."""
+    """Delete the group, or archive it if it has shifts, pay rules or someone who joined over a day ago."""
     require_unlimited(actor)
     now, pk = timezone.now(), group.pk
     if not group.memberships.filter(since__lt=now - DAY).exists():
@@ -39,6 +39,6 @@ def remove(group: Group, actor: object) -> None:
 
 
 def restore(group: Group, actor: object) -> None:
-    """With no members."""
+    """Bring an archived group back. It has no members at first."""
     group.archived_at = None
     save(group, group.name, actor)

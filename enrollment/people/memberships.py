@@ -19,7 +19,7 @@ Pair = tuple[int, int]  # the ids of a person and a group
 
 @transaction.atomic
 def join(pairs: Iterable[Pair], since: datetime | None = None) -> None:
-    """They are members from then on, or from now. An earlier beginning stays."""
+    """Make them members from `since`, or from now. Someone who joined earlier keeps that date."""
     wanted, since = set(pairs), since or timezone.now()
     existing = lock_people({person for person, _group in wanted})
     begins = {pair: since for pair in wanted if pair[0] in existing}
@@ -41,7 +41,7 @@ def join(pairs: Iterable[Pair], since: datetime | None = None) -> None:
 
 @transaction.atomic
 def leave(pairs: Iterable[Pair], at: datetime | None = None) -> None:
-    """They are not members from then on, or from now."""
+    """End their memberships at `at`, or now."""
     wanted, at = set(pairs), at or timezone.now()
     lock_people({person for person, _group in wanted})
     for ids in chunks(row.pk for row in _rows(wanted) if row.until is None or row.until > at):
@@ -57,7 +57,7 @@ def move(person_ids: Collection[int], source_id: int, target_id: int, at: dateti
 
 @transaction.atomic
 def set_groups(person: Person, group_ids: Iterable[int]) -> None:
-    """From now. A group that they are to join on a later date is not affected."""
+    """Make these their groups from now on. Memberships that begin on a later date are left alone."""
     wanted, own = set(group_ids), set(person.memberships.current().values_list("group", flat=True))
     leave((person.pk, group) for group in own - wanted)
     join((person.pk, group) for group in wanted - own)
@@ -82,7 +82,10 @@ def choose_groups(person: Person, group_ids: Iterable[int], caller: object) -> N
 
 
 def require_staying(person_ids: Collection[int], caller: object) -> None:
-    """A limited caller cannot keep someone in view who is due to leave all of its groups."""
+    """Refuse a limited caller if one of these people is due to leave all of its groups.
+
+    Otherwise a teacher could keep sight of a departing pupil by adding them to a class again.
+    """
     if is_limited(caller):
         staying = Membership.objects.filter(group__in=Group.objects.visible_to(caller), until=None)
         if not set(staying.values_list("person", flat=True)).issuperset(person_ids):
@@ -91,7 +94,7 @@ def require_staying(person_ids: Collection[int], caller: object) -> None:
 
 
 def merge(source: Person, target: Person) -> None:
-    """`target` was a member whenever either was."""
+    """Give `target` the memberships of both, joining those that overlap."""
     kept: dict[int, list[Membership]] = defaultdict(list)
     both = Membership.objects.filter(person__in=[source, target])
     for row in both.order_by("since"):

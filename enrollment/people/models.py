@@ -32,7 +32,8 @@ class GroupsInUse(Groups):
 
 class Group(models.Model):
     name = models.CharField(_("name"), max_length=100)
-    archived_at = models.DateTimeField(null=True, editable=False)  # it then has no members, only a past
+    # An archived group has only past memberships.
+    archived_at = models.DateTimeField(null=True, editable=False)
 
     with_archived = Groups()  # first, so that Django's own tools see every row
     objects = GroupsInUse()
@@ -92,7 +93,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
 
     def with_groups(self) -> "PersonQuerySet":
         """So that `groups` needs no query for each of them."""
-        # Joined, since on SQLite Django cannot prefetch a foreign key that has a thousand values.
+        # The group is joined in, since on SQLite Django cannot prefetch a foreign key with a thousand values.
         return self.prefetch_related(
             models.Prefetch("memberships", Membership.objects.select_related("group"))
         )
@@ -114,7 +115,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
         return self.active().filter(held_for=None, enrolled_at__isnull=status == Person.Status.NOT_ENROLLED)
 
     def to_enroll(self) -> "PersonQuerySet":
-        """Those who may be asked to: not someone who withdrew, until they consent again."""
+        """Those who have no face yet, except people who withdrew consent and have not given it again."""
         withdrew = Person.objects.filter(consents__withdrawn_at__isnull=False)
         consenting = Person.objects.filter(consents__isnull=False, consents__withdrawn_at=None)
         return self.with_status(Person.Status.NOT_ENROLLED).filter(
@@ -122,14 +123,17 @@ class PersonQuerySet(models.QuerySet["Person"]):
         )
 
     def locked(self, person_id: int) -> "Person | None":
-        """Everything that writes a person's face takes this lock, so that nothing races an erasure."""
+        """Lock the person's row and return it, or None if they are gone.
+
+        Everything that writes a person's face takes this lock, so that nothing is written during an erasure.
+        """
         return next(iter(self.select_for_update(of=["self"]).filter(pk=person_id).order_by()), None)
 
     def names(self, person_ids: Collection[int]) -> dict[int, str]:
         return dict(self.filter(pk__in=person_ids).order_by("pk").values_list("pk", "name"))
 
     def require(self, person_id: int) -> "Person":
-        """As `locked`, for a request that cannot go on without them."""
+        """As `locked`, but answers 404 if they are gone."""
         if person := self.locked(person_id):
             return person
         raise Refusal("not_found", gettext("This person no longer exists."), 404)

@@ -7,7 +7,10 @@ from enrollment.people.models import Person
 
 
 def require_free_reference(reference: str, caller: object) -> None:
-    """Refuses one that a hidden person has, without saying why. The database refuses any other duplicate."""
+    """Refuse the reference of a person whom the caller cannot see, without saying that someone has it.
+
+    The database refuses any other duplicate.
+    """
     holder = Person.objects.filter(reference=reference)
     if reference and holder.exists() and not holder.visible_to(caller).exists():
         raise ValidationError(_("You cannot use this reference. Choose another, or ask an administrator."))

@@ -1,4 +1,4 @@
-"""The one door through which merging, withdrawal, erasure, export and a person's page reach every app.
+"""How merging, withdrawal, erasure, export and a person's page reach the data of every app.
 
 An app that stores anything about people has a `personal_data` module, with a class `Data(PersonalData)`.
 """
@@ -19,8 +19,8 @@ from enrollment.people.models import Person
 
 
 class OnMerge(Enum):
-    MOVE = auto()  # to the person who remains
-    LEAVE = auto()  # with the record that is deleted
+    MOVE = auto()  # the rows go to the person who remains
+    LEAVE = auto()  # the rows stay with the person who is deleted
     CUSTOM = auto()  # the app's `merge` decides
 
 
@@ -38,7 +38,11 @@ class Rows:
 
 
 class PersonalData:
-    """Its methods run in the act's transaction, with the people locked, and the highest app first."""
+    """One app's part in each of these acts.
+
+    The methods run in the act's transaction, with the people locked. Apps are called in the reverse order of
+    `OWN_APPS`.
+    """
 
     rows: Sequence[Rows] = ()
     card = ""  # a template for the person's page
@@ -52,16 +56,16 @@ class PersonalData:
         return iter(())
 
     def thin_out(self, person: Person, erasing: bool) -> None:
-        """Before a withdrawal's or erasure's transaction: remove in steps what could make it a long one."""
+        """Remove bulky data in short steps, before the transaction of a withdrawal or erasure begins."""
 
     def remove_face(self, person: Person) -> None:
-        """For a withdrawal, an expiry, and the start of an erasure."""
+        """Remove what shows their face. Called for a withdrawal, an erasure, and a face that has expired."""
 
     def withdraw(self, person: Person) -> None:
-        """Before their consents are marked withdrawn."""
+        """Called for a withdrawal, before their consents are marked as withdrawn."""
 
     def erase(self, person: Person) -> None:
-        """Before the person is deleted."""
+        """Called for an erasure, before the person is deleted."""
 
     def export(self, person: Person) -> Iterator[QuerySet[Any]]:
         return (rows.of(person) for rows in self.rows if rows.exported)
@@ -69,6 +73,6 @@ class PersonalData:
 
 @cache
 def personal_data() -> list[PersonalData]:
-    """Each app's, the highest first."""
+    """Each app's `Data`, in the reverse order of `OWN_APPS`."""
     names = (f"{app}.personal_data" for app in reversed(settings.OWN_APPS))
     return [import_module(name).Data() for name in names if find_spec(name)]

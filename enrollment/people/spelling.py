@@ -15,13 +15,15 @@ class Spellings:
         self._known = {"".join(words[start:] + words[:start]) for start in range(len(words))} - {""}
 
     def are(self, text: str) -> bool:
-        """The name and nothing else, but for a number at the end: `ONeil_Ann (2)`."""
+        """Whether the text is the name, perhaps with a number at the end: `ONeil_Ann (2)`."""
         pieces = _pieces(text)
         unnumbered = pieces[:-1] if pieces and pieces[-1].isdigit() else pieces
         return not self._known.isdisjoint(["".join(pieces), "".join(unnumbered)])
 
     def are_in(self, text: str) -> bool:
-        """As whole words: in `2026/Ann_ONeil.jpg`, but not in `Joann O'Neill.jpg`."""
+        """Whether the text has the name as whole words: `2026/Ann_ONeil.jpg` does, `Joann O'Neill.jpg` does
+        not.
+        """
         pieces = _pieces(text)
         return any(not self._known.isdisjoint(accumulate(pieces[start:])) for start in range(len(pieces)))
 

@@ -42,7 +42,7 @@ def audit_page(request: HttpRequest) -> HttpResponse:
 
 
 def _about(request: HttpRequest, text: str) -> Q:
-    """Someone by name or reference. A former person by their number, alone or as the page words it."""
+    """Matches entries about people with this name or reference, or about "Former person 12", or just "12"."""
     people = visible_people(request)
     about = Q(person_id__in=people.search(text).values("pk"))
     if number := re.search(r"(?<![0-9])[0-9]{1,15}(?![0-9])", text):

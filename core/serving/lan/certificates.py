@@ -120,7 +120,8 @@ def _serves(server: Identity, authority: Identity, names: list[x509.GeneralName]
 
 
 def _new_authority(names: list[x509.GeneralName]) -> Identity:
-    # A kind of name with no constraint would be unlimited, so there is always one of each kind.
+    # Without a constraint on DNS names, or on IP addresses, the authority could sign any of them. So it
+    # always has both.
     permitted = [x509.DNSName("localhost"), *map(x509.IPAddress, PRIVATE_NETWORKS), *map(_constraint, names)]
     return _issue(
         f"Facesite local authority {secrets.token_hex(3)}",

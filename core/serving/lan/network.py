@@ -45,9 +45,9 @@ class Network:
         return self._context
 
     def refresh(self, replacing: str = "") -> None:
-        """Follow the interfaces and the calendar. Connections that are open carry on.
+        """Look up this computer's addresses again, and renew the certificate if it needs that.
 
-        `replacing` is the fingerprint of an authority to give up.
+        Open connections carry on. If `replacing` is the authority's fingerprint, a new authority is made.
         """
         with self._refreshing:
             addresses = own_addresses() if self.host == EVERYWHERE else [self.host]
@@ -82,7 +82,7 @@ class Network:
                 logger.warning("%s", line)
 
     def directions(self) -> str:
-        """For the console."""
+        """What `serve --lan` prints: a QR code, the addresses, and how to trust the certificate."""
         address, warnings = reach.public_url(), state.load().warnings()
         if not self.addresses:
             waiting = "This computer is not on a network yet. The address is reported when it has one."

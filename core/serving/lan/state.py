@@ -26,7 +26,10 @@ class Place:
     accepted: list[str] = field(default_factory=list)  # those of them that an operator has seen
 
     def moved_to(self, urls: list[str], new_authority: bool, left_out: list[str]) -> "Place":
-        """Of several addresses, the one in use stays in use."""
+        """The state after a look at the network.
+
+        The address in use is kept for as long as it is in `urls`.
+        """
         place = replace(self, new_authority=self.new_authority or new_authority, left_out=left_out)
         if not urls or self.url in urls:
             return place

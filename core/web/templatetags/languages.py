@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.inclusion_tag("language_switch.html", takes_context=True)
 def language_switch(context: Any) -> dict[str, Any]:
-    """Not on a page that answers a form, which a link could not bring back."""
+    """The language menu. It is left out after a POST, since a link could not load that page again."""
     request = context.get("request")
     if not request or request.method != "GET":
         return {}
