@@ -11,10 +11,11 @@ from django.utils import timezone
 from attendance.check_ins import CLOCK_TOLERANCE
 from attendance.models import AttendanceSettings, CheckIn, Direction
 from attendance.reports.live import LivePeriod
+from attendance.reports.marks import ATTENDED
 from attendance.reports.sheets import Sheet
-from attendance.schedules.models import Shift, Status
+from attendance.schedules.models import SetMark, Shift, Status
 from attendance.schedules.rota import Rota, about
-from attendance.schedules.timetables import NEAR
+from attendance.schedules.timetables import NEAR, on_date
 from core.local_time import DAY, midnight
 from enrollment.people.models import Group, Person
 
@@ -34,7 +35,7 @@ class Position(NamedTuple):
 
 
 def by_last_entry(zone: tzinfo) -> dict[int, Position]:
-    """Who is in, and who has left today, by their ids."""
+    """Who is in, and who has left today, by their ids. Without an entry, a mark that was set counts."""
     now, settings = timezone.now(), AttendanceSettings.load()
     today = midnight(now.astimezone(zone).date(), zone)
     nights = not settings.people_check_out and _ran_overnight(now.astimezone(zone).date())
@@ -43,7 +44,7 @@ def by_last_entry(zone: tzinfo) -> dict[int, Position]:
     recent = CheckIn.objects.valid().filter(at__range=(earliest, now + CLOCK_TOLERANCE))
     last = {row[0]: row for row in recent.in_order().values_list("person", "at", "direction", "place")}
     working = _still_on_shift({pk: row[1] for pk, row in last.items()}, now, zone) if nights else ()
-    found = {}
+    found = _by_set_marks(now, zone)
     for person, at, direction, place in last.values():
         if direction == Direction.IN and (at >= open_since or person in working):
             found[person] = Position(Where.IN, at, place)
@@ -63,6 +64,23 @@ def positions(
         position = _position(sheet, entered.get(sheet.person.pk), period)
         if position.where != Where.NOT_COME or sheet.person.is_active:
             yield sheet.person, position
+
+
+def _by_set_marks(now: datetime, zone: tzinfo) -> dict[int, Position]:
+    """A pupil whom the teacher marked present is in until that lesson ends."""
+    today = now.astimezone(zone).date()
+    marks = SetMark.objects.filter(date=today, status__in=ATTENDED)
+    shifts = {one.pk: on_date(one, today, zone) for one in Shift.objects.filter(pk__in=marks.values("shift"))}
+    found: dict[int, Position] = {}
+    for person, shift_id, status in marks.filter(shift__in=list(shifts)).values_list(
+        "person", "shift", "status"
+    ):
+        shift = shifts[shift_id]
+        if shift.start <= now < shift.end and status != Status.LEFT_EARLY:
+            found[person] = Position(Where.IN, shift.start, shift.shift.place_id)
+        elif shift.start <= now:
+            found.setdefault(person, Position(Where.LEFT, None, shift.shift.place_id))
+    return found
 
 
 def _ran_overnight(today: date) -> bool:

@@ -2,7 +2,9 @@ from datetime import date
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.timezone import get_current_timezone
 
+from attendance.roll_call import lines
 from attendance.schedules import changes
 from attendance.schedules.models import SetMark
 from core.accounts.permissions import Role
@@ -10,6 +12,7 @@ from core.once.models import Submission
 from enrollment.people.models import Person
 from recognition.models import Recognition
 from tests.attendance.conftest import add_shift, enter, local, marks_of
+from tests.attendance.pages.test_today import roll_call
 from tests.classroom import class_jpeg, class_photo, mp4, pan
 from tests.faces import COLLINS, HOPPER
 from tests.groups import group_of, limited_account
@@ -75,6 +78,16 @@ def test_saving_keeps_check_ins_even_those_that_came_while_the_page_was_open(les
     operator.post(f"/shifts/{lesson.pk}/register?date={DAY}", form)
     assert [marks_of(one, DAY) for one in (person, early, late, away)] == ["P", "P", "L", "A"]
     assert [mark.person for mark in SetMark.objects.all()] == [person]
+
+
+def test_a_pupil_who_is_marked_present_is_in_and_on_the_fire_list(lesson, person, operator, clock):
+    join("Away")
+    form = form_of(operator, lesson) | {f"mark-{person.pk}": "present"}
+    operator.post(f"/shifts/{lesson.pk}/register?date={DAY}", form)
+    assert roll_call(operator)["In"] == [f"{person.name} 09:00"]
+    assert [line.name for line in lines(Person.objects.all(), get_current_timezone())] == [person.name]
+    clock(f"{DAY} 09:45")
+    assert roll_call(operator) == {"In": [], "Left": [person.name], "Not come": ["Away Absent"]}
 
 
 def test_a_mark_that_is_none_saves_nothing(lesson, person, operator):
