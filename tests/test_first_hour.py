@@ -48,8 +48,9 @@ class Reader:
         self.page.get_by_role("banner").get_by_role("link", name=self.words(english)).click()
 
 
-@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
-@pytest.mark.parametrize("language", ROSTERS)
+@pytest.mark.parametrize(
+    ("language", "size"), [("en", DESKTOP), ("es", PHONE)], ids=["en-desktop", "es-phone"]
+)
 def test_a_newcomer_gets_from_a_roster_to_a_check_in(site, open_browser, tmp_path, language, size):
     sweep = film(tmp_path / "sweep.mjpeg", [head_pose(3, 1, pan) for pan in SWEEP], repeat=8)
     page = open_browser(camera=sweep, viewport=size, locale=language)

@@ -71,4 +71,5 @@ class LeaveForm(forms.Form):
 
 
 def _name(shift: Shift) -> str:
-    return f"{shift.name} ({times(shift)})"
+    """The same in every language, since the form sends it, and never a `Part`."""
+    return f"{shift.name} ({times(shift)})" if shift.start else f"“{shift.name}”"
