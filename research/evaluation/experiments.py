@@ -13,6 +13,7 @@ LoadMethod = Callable[[str], Method]
 EXPERIMENTS = {
     "pose": "research.evaluation.pose:run",
     "crowd": "research.evaluation.crowd:run",
+    "video": "research.evaluation.video.protocol:run",
     "pose-variation": "research.evaluation.pose_variation:run",
     "histogram": "research.evaluation.histogram:run",
 }
