@@ -38,11 +38,14 @@ class VisitLog:
         self.origin, self.epoch, self._shared = origin, epoch, shared
         self._entries: WeakKeyDictionary[Visit, Recognition] = WeakKeyDictionary()
         self._own: deque[int] = deque(maxlen=500)
+        self._latest: list[Visit] = []
 
     @without_waiting_for_disk()
     def write(self, matcher: Matcher, visits: Iterable[Visit], keep_unknown: bool) -> None:
         """Give each visit its entry, or bring that up to date. It may be called for every frame."""
-        for visit in visits:
+        self._drop_absorbed()
+        self._latest = list(visits)
+        for visit in self._latest:
             seen = self.epoch + timedelta(seconds=visit.end)
             known = self._entries.get(visit) or self._take_over(visit)
             if known and (known.result, known.person_id) == (visit.decision.outcome, visit.decision.person):
@@ -58,6 +61,12 @@ class VisitLog:
                 self._own.append(known.pk)
             if known:
                 self._entries[visit] = known
+
+    def _drop_absorbed(self) -> None:
+        """A nameless face that turned out to be a part of another visit."""
+        for visit in self._latest:
+            if visit.absorbed_by and (known := self._entries.pop(visit, None)):
+                Recognition.objects.filter(pk=known.pk, person=None).delete()
 
     def _replace(self, known: Recognition | None, new: Recognition) -> Recognition | None:
         # Another process may have named the entry meanwhile, and perhaps for another face.

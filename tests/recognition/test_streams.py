@@ -8,10 +8,11 @@ from django.utils import timezone
 from enrollment import erasure
 from recognition import streams
 from recognition.models import GalleryState, Recognition
-from tests.faces import COLLINS, HOPPER
+from tests.faces import COLLINS, HOPPER, SHARED, needs_shared
 from tests.recognition.test_history import listed
 from tests.videos import scene
 from vision.images import encode_jpeg
+from vision.video import read_video
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +25,8 @@ def clock():
 def sender(client, path, clock):
     def send(portrait, stream="camera", after=0.2):
         clock[0] += timedelta(seconds=after)
-        image = SimpleUploadedFile("frame.jpg", encode_jpeg(scene(portrait)))
+        frame = portrait if isinstance(portrait, bytes) else encode_jpeg(scene(portrait))
+        image = SimpleUploadedFile("frame.jpg", frame)
         with time_machine.travel(clock[0], tick=False):
             return client.post(path, {"image": image, "stream": stream}).json()["faces"]
 
@@ -93,6 +95,21 @@ def test_frames_that_reach_another_process_go_on_in_the_same_entry(program, enro
     program(photo, stream="another camera")
 
     assert sorted(Recognition.objects.values_list("stream", flat=True)) == ["another camera", "camera"]
+
+
+@needs_shared
+@pytest.mark.long
+def test_a_face_that_a_gesture_changes_for_a_moment_is_one_entry(operator, enroll, clock):
+    with (SHARED / "video/C/learn.mkv").open("rb") as file:
+        frames = [encode_jpeg(frame.photo.pixels()) for frame in read_video(file, rate=30)]
+    person = enroll("Someone", frames[0])
+    send = sender(operator, "/recognise", clock)
+
+    for first in range(6):
+        for frame in frames[first::6]:
+            send(frame, stream=f"camera {first}")
+
+    assert list(Recognition.objects.values_list("person", flat=True)) == [person.pk] * 6
 
 
 def test_someone_erased_while_in_view_is_not_named_again(send, enroll):

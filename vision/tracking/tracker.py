@@ -70,6 +70,7 @@ class Tracker:
             tracks = self._follow(photo, time, [sighting.face for sighting in sightings], [])
             shots = {tracks[s.face]: Shot.of(time, photo, s.face, s.problem, s.sample) for s in sightings}
         self._assign(shots)
+        self._undo_splits(shots)
         self._extend(time)
         self._one_visit_per_name()
         return ended
@@ -86,7 +87,7 @@ class Tracker:
         self._visits = [visit for visit in self._visits if visit not in visits]
         self._tracks = [track for track in self._tracks if track.visit not in visits]
         for visit in visits:
-            visit.person = visit.decision.person
+            visit.person, visit.split_from = visit.decision.person, None
         return [v for v in visits if v.person or v.end - v.start >= (INTERRUPTION if v.split else GLIMPSE)]
 
     def _search(self, photo: Photo, time: float) -> dict[Track, Shot]:
@@ -171,7 +172,7 @@ class Tracker:
     def _give(self, track: Track, shot: Shot, visit: Visit | None) -> None:
         last, first = track.jump_times
         if not visit:
-            visit = Visit(first, shot.time, shot.face.box, shot, shot)
+            visit = Visit(first, shot.time, shot.face.box, shot, shot, split_from=track.visit)
             self._visits.append(visit)
         if track.visit and track.visit is not visit:
             track.visit.split = visit.split = True
@@ -181,6 +182,27 @@ class Tracker:
                 other.doubted = True
         visit.add(self._matcher, shot)
         track.confirm(visit)
+
+    def _undo_splits(self, shots: dict[Track, Shot]) -> None:
+        """A hand or a toss of the head can look like a cut, until a later view is like the first face."""
+        for track, shot in shots.items():
+            visit, earlier = track.visit, track.visit and track.visit.split_from
+            if not (visit and earlier and shot.sample and earlier in self._visits):
+                continue
+            if any(other.in_view and other.visit is earlier for other in self._tracks):
+                visit.split_from = None  # both show at once
+            elif (
+                earlier.fit(self._matcher, shot.sample, visit.decision.person, followed=True, steady=False)
+                >= 1
+            ):
+                self._join(earlier, visit)
+
+    def _join(self, first: Visit, part: Visit) -> None:
+        first.absorb(self._matcher, part)
+        self._visits.remove(part)
+        for track in self._tracks:
+            if track.visit is part:
+                track.visit = first
 
     def _extend(self, time: float) -> None:
         boxes = {track.visit: track.face.box for track in self._tracks if track.in_view and not track.doubted}
@@ -201,12 +223,8 @@ class Tracker:
             if first.missed is None and visit.missed is None:
                 named[person], further = sorted((first, visit), key=lambda v: v.decision.distance or 0)
                 further.give_up_name(self._matcher)
-                continue
-            first.absorb(self._matcher, visit)
-            self._visits.remove(visit)
-            for track in self._tracks:
-                if track.visit is visit:
-                    track.visit = first
+            else:
+                self._join(first, visit)
 
 
 def _same_face(one: Box, other: Box) -> bool:

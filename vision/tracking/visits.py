@@ -23,8 +23,9 @@ SAME_POSE = 8  # degrees of yaw
 SMALL_VIEWS = 3  # a face under MIN_SIZE needs this many
 # How many steps stricter, from Balanced to Strict, the threshold is for a name before the visit's end.
 EARLY_STEPS, EARLY_STEPS_FOR_ONE_VIEW = 1, 3
-# The share of the likeness that links two faces which a view needs, by how much else speaks for it.
-NEEDED = (1, 0.85, 0.6)
+# The share of the likeness that links two faces which a view needs: on another track, on the visit's own,
+# and on its own with no sudden change. It needs more if only one of the two could be the person named.
+NEEDED, NEEDED_IF_NAMES_DIFFER = (1, 0.85, 0.6), (1.2, 1.2, 0.85)
 NEAR_MISS = 1.3  # times the threshold
 NO_VIEW = Decision(Outcome.UNUSABLE)
 
@@ -66,6 +67,8 @@ class Visit:
     views_taken: int = 0
     missed: float | None = None  # the first frame since `end`, if it is out of view
     split: bool = False  # whether it shared a track with another visit
+    split_from: "Visit | None" = None  # whose track it was
+    absorbed_by: "Visit | None" = None  # it turned out to be a part of that one
     taken_name: int | None = None  # what a closer face had in the same frame
 
     @property
@@ -81,6 +84,7 @@ class Visit:
 
     def absorb(self, matcher: Matcher, other: "Visit") -> None:
         """Take over another part of the same appearance."""
+        other.absorbed_by, other.split_from = self, None
         self.start = min(self.start, other.start)
         if other.end >= self.end:
             self.end, self.box, self.missed, self.latest = other.end, other.box, other.missed, other.latest
@@ -99,9 +103,11 @@ class Visit:
         seen = [shot.sample for shot in (*self.pool, self.latest) if shot.sample]
         if not seen or not rule or rule.mirror_order is not None:  # only names and places can tell
             return (2 if name and name == own else 0) + (1 if followed and (steady or name == own) else 0)
-        distance = matcher.distance_to(own, [sample]) if own and followed else None
+        person = own or name
+        distance = matcher.distance_to(person, [sample] if own else self.samples) if person else None
         could_be = distance is None or distance <= NEAR_MISS * matcher.threshold
-        fit = likeness(rule, sample, seen) / (rule.link * NEEDED[steady + could_be if followed else 0])
+        needed = (NEEDED if could_be else NEEDED_IF_NAMES_DIFFER)[1 + steady if followed else 0]
+        fit = likeness(rule, sample, seen) / (rule.link * needed)
         return max(fit, 1) if name and name == own else fit
 
     def decide(self, matcher: Matcher) -> None:

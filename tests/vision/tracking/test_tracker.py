@@ -135,6 +135,20 @@ def test_nothing_is_kept_of_frames_or_of_visits_that_ended(matcher):
 
 @needs_shared
 @pytest.mark.long
+@pytest.mark.parametrize("clip", CLIPS, ids=lambda clip: clip.stem)
+def test_a_clip_is_one_visit_whichever_of_its_frames_are_taken(matcher, clip):
+    with clip.open("rb") as file:
+        photos = [frame.photo for frame in read_video(file, rate=30)]
+    known = default_matcher(matcher.method, {GRACE: [enroll_photo(matcher.method, photos[0]).sample]})
+
+    for first in range(6):
+        frames = [Frame(number / RATE, photo) for number, photo in enumerate(photos[first::6])]
+        assert watch(known, frames) == [(GRACE, 0, frames[-1].time)], first
+        assert watch(matcher, frames) == [(None, 0, frames[-1].time)], first
+
+
+@needs_shared
+@pytest.mark.long
 def test_the_clips_with_every_choice_of_enrolled_clip():
     method = load_method("sface", MODELS_DIR)
     frames, people = {}, {}
