@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from benchmarks.bench_identify import PEOPLE, synthetic_matcher
@@ -30,23 +31,24 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, one_core(), peer("opencv5") as other:
         pictures = (frame.photo.pixels() for frame in frames(Director(dataset).crossing(), 30))
         film = write_video(Path(folder) / "film.mp4", pictures, 30)
-        yield from _compare("Seven clips, 640x480, enrolled", CLIPS, enrolled, other, rounds=2)
-        yield from _compare("The same, of strangers", CLIPS, strangers, other, rounds=1)
-        yield from _compare("Four people crossing and turning, 640x360", [film], enrolled, other, rounds=1)
-        yield from _compare("Backs turned, 768x432, 10 a second", [BACKS_TURNED], enrolled, other, rounds=1)
+        both = {"enrolled": enrolled, "strangers": strangers}
+        yield from _compare("Seven clips, 640x480", CLIPS, both, other)
+        yield from _compare("Four people crossing and turning, 640x360", [film], both, other)
+        yield from _compare("Backs turned, 768x432, 10 a second", [BACKS_TURNED], {"nobody": enrolled}, other)
 
 
-def _compare(work: str, videos: Sequence[Path], matcher: Matcher, other: Peer, rounds: int) -> Iterator[Row]:
-    def watch() -> None:
+def _compare(work: str, videos: Sequence[Path], matchers: dict[str, Matcher], other: Peer) -> Iterator[Row]:
+    def watch(matcher: Matcher) -> None:
         for video in videos:
             with video.open("rb") as file:
                 list(Tracker(matcher).watch(read_video(file)))
 
-    ours, every, some = interleave(
-        timer(watch),
+    every, some, *ours = interleave(
         lambda: other.time_videos(videos),
         lambda: other.time_videos(videos, RATE),
-        rounds=rounds,
+        *(timer(partial(watch, matcher)) for matcher in matchers.values()),
+        rounds=1,  # the peer takes many seconds
     )
-    yield ratio_row(f"{work}, against {other.version} on every frame", ours, every, at_least=10)
-    yield ratio_row(f"{work}, against {RATE} frames a second", ours, some)
+    for who, seconds in zip(matchers, ours, strict=True):
+        yield ratio_row(f"{work}, {who}: {other.version} on every frame", seconds, every, at_least=10)
+        yield ratio_row(f"{work}, {who}: on {RATE} frames a second", seconds, some)

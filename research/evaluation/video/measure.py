@@ -1,5 +1,6 @@
 """Each film is watched twice, with half of its people left out of the gallery each time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,9 +8,10 @@ from research.evaluation.progress import spread
 from research.evaluation.rates import Rate, measure_rate
 from research.evaluation.video.films import Film, Walk, frames
 from vision.decisions import Matcher
+from vision.faces import Box
 from vision.thresholds import default_threshold
-from vision.tracking import Tracker
-from vision.video import Frame
+from vision.tracking import Tracker, Visit
+from vision.video import RATE, Frame
 
 SLACK = 0.5  # seconds by which a visit may outlast its person
 
@@ -56,17 +58,36 @@ def _trials(everyone: Matcher, film: Film) -> list[Trial]:
     for strangers in (film[::2], film[1::2]):
         gallery = method.update(everyone.gallery, {walk.person: [] for walk in strangers})
         matcher = Matcher(method, gallery, default_threshold(method.name, len(gallery.people)))
-        trials += [Trial(walk, walk in strangers, told) for walk, told in _watch(matcher, film, shown).items()]
+        trials += [
+            Trial(walk, walk in strangers, told) for walk, told in _watch(matcher, film, shown).items()
+        ]
     return trials
 
 
 def _watch(matcher: Matcher, film: Film, shown: list[Frame]) -> dict[Walk, list[Told]]:
-    """A visit belongs to whoever its best view shows."""
-    seen: dict[Walk, list[Told]] = {walk: [] for walk in film}
-    for visit in Tracker(matcher).watch(shown):
-        time, centre = visit.best.time, visit.best.face.box.centre
-        gaps = {walk: abs(walk.centre(time) - centre) for walk in film if walk.start <= time < walk.end}
-        covering = [walk for walk, gap in gaps.items() if gap < walk.side / 3]
-        shown_walk = covering[-1] if covering else min(gaps, key=gaps.__getitem__)
-        seen[shown_walk].append(Told(visit.person, visit.start, visit.end))
-    return seen
+    """A visit is told of whoever its best view shows, and of whoever else it followed for more than SLACK."""
+    tracker, visits, followed = Tracker(matcher), [], []
+    for frame in shown:
+        visits += tracker.see(frame.photo, frame.time)
+        followed += [(visit, frame.time, _walk_at(film, frame.time, visit.box)) for visit in tracker.in_view]
+    visits += tracker.finish()
+    counts = Counter((_whole(v), walk) for v, time, walk in followed if time <= _whole(v).end)
+    return {
+        walk: [
+            Told(visit.person, visit.start, visit.end)
+            for visit in visits
+            if counts[visit, walk] > SLACK * RATE
+            or walk is _walk_at(film, visit.best.time, visit.best.face.box)
+        ]
+        for walk in film
+    }
+
+
+def _whole(visit: Visit) -> Visit:
+    return _whole(visit.absorbed_by) if visit.absorbed_by else visit
+
+
+def _walk_at(film: Film, time: float, box: Box) -> Walk | None:
+    gaps = {walk: abs(walk.centre(time) - box.centre) for walk in film if walk.start <= time < walk.end}
+    covering = [walk for walk, gap in gaps.items() if gap < walk.side / 3]
+    return covering[-1] if covering else min(gaps, key=gaps.__getitem__, default=None)
