@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.accounts.limits import is_limited
 from core.models import Singleton
 from core.web.problems import explain
 from enrollment.people.models import Person
@@ -115,6 +116,10 @@ class Recognition(models.Model):
     @property
     def reason(self) -> str:
         return explain(self.problem)
+
+    def stream_for(self, caller: object) -> str:
+        """A file may be named after people whom a limited caller must not meet."""
+        return "" if self.start is not None and is_limited(caller) else self.stream
 
 
 class Video(models.Model):

@@ -28,9 +28,10 @@ class Data(PersonalData):
 
 
 def _forget_file_names(person: Person) -> None:
-    """A video that they were in may be named after them, and other people's entries show that name."""
-    theirs = Recognition.objects.filter(person=person, start__isnull=False).values_list("stream", flat=True)
-    spellings = Spellings(person.name)
-    for name in filter(spellings.are_in, {*theirs, *Video.objects.values_list("name", flat=True)}):
-        change_in_steps(lambda rows: rows.update(stream=""), Recognition.objects.filter(stream=name))
+    """A video or a stream may be named after them, and other people's entries show that name."""
+    streams = Recognition.objects.filter(stream__gt="").values_list("stream", flat=True).distinct()
+    for name in filter(
+        Spellings(person.name).are_in, {*streams, *Video.objects.values_list("name", flat=True)}
+    ):
         Video.objects.filter(name=name).update(name="")
+        change_in_steps(lambda rows: rows.update(stream=""), Recognition.objects.filter(stream=name))

@@ -1,6 +1,8 @@
 """Identify and verify. For speed, the serializers only describe the replies."""
 
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -12,6 +14,7 @@ from rest_framework.views import APIView
 from core.api.fields import ImageSerializer, NamedSerializer
 from core.api.models import Scope
 from core.api.parsers import BytesParser, ImageParser
+from core.web.errors import Refusal
 from core.web.limits import takes_image
 from core.web.uploads import uploaded_image
 from enrollment.people.filters import visible_people
@@ -20,6 +23,7 @@ from recognition.identification import identify
 from recognition.models import Recognition
 from recognition.verification import verify
 from vision.decisions import Outcome
+from vision.video import is_video
 
 
 class FrameSerializer(ImageSerializer):
@@ -78,7 +82,9 @@ class Identify(APIView):
     def post(self, request: Request) -> Response:
         stream = request.POST.get("stream") or request.query_params.get("stream", "")
         origin = Origin(Recognition.Source.API, str(request.auth), stream, sender_of(request.auth))
-        return Response(identify(uploaded_image(request), origin, request.auth))
+        if is_video(image := uploaded_image(request)):
+            raise Refusal("not_an_image", _("This is a video. Send it to %s.") % reverse("api-videos"))
+        return Response(identify(image, origin, request.auth))
 
 
 @takes_image

@@ -11,6 +11,7 @@ from recognition.models import Recognition
 
 class RecognitionSerializer(serializers.ModelSerializer):
     person = NamedSerializer(allow_null=True)
+    stream = serializers.SerializerMethodField(help_text="The name of the live stream or the video file.")
 
     class Meta:
         model = Recognition
@@ -18,6 +19,9 @@ class RecognitionSerializer(serializers.ModelSerializer):
             *("id", "at", "last_seen_at", "source", "source_name", "stream", "method", "result", "problem"),
             *("person", "distance", "threshold", "yaw", "marked_wrong"),
         ]
+
+    def get_stream(self, entry: Recognition) -> str:
+        return entry.stream_for(self.context["request"].auth)
 
 
 class HistoryFilter(ByIds, AboutPeople):

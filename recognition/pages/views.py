@@ -20,8 +20,10 @@ from recognition.history import Origin
 from recognition.identification import identify
 from recognition.models import Recognition
 from recognition.pages.forms import HistoryFilter
+from recognition.videos.uploads import visible_videos
 
 SEARCH_RESULTS = 10
+RECENT_VIDEOS = 10
 
 
 @takes_image
@@ -34,9 +36,11 @@ def recognise(request: AccountRequest) -> HttpResponse:
         return JsonResponse(
             identify(uploaded_image(request), origin, request.user, preview=not origin.stream)
         )
-    return render(
-        request, "recognition/recognise.html", {"anyone": visible_people(request).recognisable().exists()}
-    )
+    context = {
+        "anyone": visible_people(request).recognisable().exists(),
+        "videos": visible_videos(request.user).order_by("-pk")[:RECENT_VIDEOS],
+    }
+    return render(request, "recognition/recognise.html", context)
 
 
 @needs(Can.SEE_HISTORY)

@@ -1,7 +1,6 @@
 """Reading an uploaded video, and forgetting it."""
 
 import io
-from collections import deque
 from datetime import timedelta
 from typing import Any
 
@@ -70,7 +69,9 @@ def _read(video: Video) -> None:
 
     video.entries.all().delete()  # of a try that was interrupted
     origin = Origin(Recognition.Source(video.source), video.source_name, video.name)
-    deque(read_visits(io.BufferedReader(uploads.StoredFile(video)), origin, report, video), maxlen=0)
+    for entry in read_visits(io.BufferedReader(uploads.StoredFile(video)), origin, report, video):
+        # An erasure may have taken someone's name off the video meanwhile.
+        Recognition.objects.filter(pk=entry.pk).exclude(video__name=video.name).update(stream="")
 
 
 @every(timedelta(hours=1), _("Removing old timelines of videos"))

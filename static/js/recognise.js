@@ -167,5 +167,7 @@ byId("stop").addEventListener("click", () => {
   show("nothing");
   byId("start").focus();
 });
-onPhotoChosen((image) => sendFile(location.pathname, { image }, gettext("Looking…"), showPhoto));
+onPhotoChosen((image) =>
+  image.type.startsWith("video/") ? sendVideo(image) : sendFile(location.pathname, { image }, gettext("Looking…"), showPhoto),
+);
 onPhotoChosen(sendVideo, "pick-video", "video-file");

@@ -13,14 +13,15 @@ from playwright.sync_api import expect
 from core.api.models import ApiKey
 from core.backup import archive
 from core.jobs.runner import run_next
-from core.models import Job
+from core.models import Job, Site
 from enrollment import erasure
+from recognition import signals
 from recognition.models import Recognition, Video, VideoPiece
-from recognition.videos import tasks, uploads
+from recognition.videos import reading, tasks, uploads
 from tests.browser import assert_accessible
 from tests.doors.conftest import bearer
 from tests.faces import COLLINS, HOPPER
-from tests.groups import group_of, limited_key
+from tests.groups import group_of, limited_account, limited_key
 from tests.videos import visitors
 
 
@@ -86,11 +87,11 @@ def test_the_command_keeps_what_it_found_in_a_video_that_is_cut_off(grace, clip,
 
 
 def test_the_command_does_not_follow_a_pipe(db, clip):
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb"), os.fdopen(writing, "wb", buffering=0) as endless:
+    outlet, inlet = os.pipe()
+    with os.fdopen(outlet, "rb"), os.fdopen(inlet, "wb", buffering=0) as endless:
         endless.write(clip.read_bytes()[:1000])
         with pytest.raises(CommandError, match="has no end"):
-            call_command("identify", f"/dev/fd/{reading}", stdout=io.StringIO())
+            call_command("identify", f"/dev/fd/{outlet}", stdout=io.StringIO())
 
 
 def test_a_job_reads_an_upload_and_deletes_it(api, grace, clip, monkeypatch):
@@ -115,6 +116,22 @@ def test_a_limited_key_is_told_only_of_its_own_people(grace, enroll, clip):
     work()
 
     assert told(key.get(reply["Location"]).json()["visits"]) == [("Eileen Collins", 2, 3.8)]
+
+
+def test_a_file_s_name_is_hidden_from_limited_callers(api, operator, enroll, clip):
+    group = group_of("Class", enroll("Eileen Collins", COLLINS))
+    send(api, clip)
+    work()
+
+    assert "Hopper" in api.get("/api/v1/history").text and "Hopper" in operator.get("/history").text
+    for reply in (limited_key(group).get("/api/v1/history"), limited_account(group).get("/history")):
+        assert "Collins" in reply.text and "Hopper" not in reply.text
+
+
+def test_a_video_sent_as_an_image_is_pointed_to_its_call(api, clip):
+    reply = api.post("/api/v1/identify", {"image": SimpleUploadedFile("a.mkv", clip.read_bytes())}).json()
+
+    assert reply == {"code": "not_an_image", "detail": "This is a video. Send it to /api/v1/videos."}
 
 
 def test_bad_files_are_refused_or_fail_and_none_is_kept(api, clip):
@@ -154,6 +171,7 @@ def test_an_upload_whose_job_was_lost_is_removed_in_time(api, clip):
 @pytest.mark.long
 @pytest.mark.django_db(transaction=True)
 def test_a_waiting_upload_is_in_no_backup(api, clip, tmp_path):
+    Site.change(name="A site")
     reply = send(api, clip)
 
     with zipfile.ZipFile(archive.pack(tmp_path, "")) as backup:
@@ -176,6 +194,20 @@ def test_erasure_takes_a_name_out_of_the_file_s_name(api, grace, clip):
     assert (Recognition.objects.get().stream, Video.objects.get().name) == ("", "")
 
 
+def test_someone_erased_while_a_video_is_read_leaves_no_name(api, grace, clip, monkeypatch):
+    monkeypatch.setattr(reading, "REPORT_SECONDS", 0)
+    send(api, clip)
+
+    def erase_once(**kwargs):
+        signals.recorded.disconnect(erase_once)
+        erasure.erase(grace, "a test")
+
+    signals.recorded.connect(erase_once)
+    work()
+
+    assert set(Recognition.objects.values_list("person", "stream")) == {(None, "")}
+
+
 @pytest.mark.long
 def test_the_page_shows_a_timeline(site, open_browser, clip):
     site.enroll("Grace Hopper", HOPPER)
@@ -193,3 +225,7 @@ def test_the_page_shows_a_timeline(site, open_browser, clip):
     expect(page.locator(".timeline a")).to_have_text(["Grace Hopper", "Unknown", "Grace Hopper"])
     expect(page.locator(".timeline li").last).to_contain_text("0:05–0:06")
     assert_accessible(page)
+
+    page.get_by_role("link", name="Choose another").click()
+    page.get_by_role("link", name=clip.name).click()
+    expect(page.locator(".timeline li")).to_have_count(3)
