@@ -37,7 +37,7 @@ for name, address in {cameras}.items():
 @cache
 def film() -> bytes:
     """Each walker crosses the picture, coming closer and turning. It has a sensor's noise, at 2 Mbit/s."""
-    room = np.asarray(cv2.resize(decode(SCENES[0].read_bytes()).pixels(), SIZE))
+    room = np.asarray(cv2.resize(decode(SCENES[0].read_bytes()).pixels(), SIZE), np.uint8)
     noise = np.random.default_rng(0).integers(0, 7, (7, *room.shape), np.uint8)
     with av.open(file := BytesIO(), "w", format="mp4") as output:
         options = {"preset": "superfast", "bf": "0", "g": str(2 * FPS), "b": "2M"}
@@ -70,7 +70,7 @@ class Doors:
     def publish(self, name: str, first: int) -> None:
         options = {"rtsp_transport": "tcp"}
         with (
-            av.open(BytesIO(film())) as source,
+            av.open(BytesIO(film()), "r") as source,
             av.open(self._server.url(name), "w", "rtsp", options) as output,
         ):
             stream = output.add_stream_from_template(source.streams.video[0])

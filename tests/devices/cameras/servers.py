@@ -18,14 +18,14 @@ needs_servers = pytest.mark.skipif(not (FFMPEG and MEDIAMTX), reason="FFmpeg or 
 ENCODERS = {
     "h264": ["-c:v", "libx264", "-preset", "ultrafast", "-g", "10"],
     "hevc": ["-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "keyint=10:log-level=none"],
-    "mjpeg": ["-c:v", "mjpeg", "-q:v", "4"],
+    "mjpeg": ["-c:v", "mjpeg", "-q:v", "4", "-huffman", "default", "-pix_fmt", "yuvj420p"],
 }
 
 
 def still_film(path, photo, size=(640, 480), codec="h264"):
     """One second of a photo, at ten frames a second."""
     fitted = "scale={0}:{1}:force_original_aspect_ratio=decrease,pad={0}:{1}:-1:-1".format(*size)
-    film = ["-vf", f"{fitted},format=yuv420p,loop=9:1", *ENCODERS[codec], "-strict", "unofficial", path]
+    film = ["-vf", f"{fitted},format=yuv420p,loop=9:1", *ENCODERS[codec], path]
     subprocess.run([FFMPEG, "-v", "error", "-y", "-r", "10", "-i", photo, *film], check=True)
     return path
 

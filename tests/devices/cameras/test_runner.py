@@ -16,6 +16,7 @@ from devices.cameras import recording
 from devices.cameras.models import Camera
 from devices.cameras.runner import Runner
 from enrollment import erasure
+from integrations.webhooks.models import Delivery, Event, Webhook
 from recognition.models import GalleryState, Recognition
 from tests.devices.cameras.mocks import snapshots
 from tests.faces import COLLINS, HOPPER
@@ -61,6 +62,7 @@ def entries(result, count):
 def test_what_a_camera_stores_of_people_and_of_strangers(enroll, show):
     grace = enroll("Grace Hopper", HOPPER)
     GalleryState.change(keep_unknown_faces=True)  # for kiosks; a camera has a tick of its own
+    Webhook.objects.create(url="http://127.0.0.1:1/", events=[Event.RECOGNISED, Event.UNKNOWN_FACE])
 
     show(HOPPER)
     arrival = wait_for(CheckIn.objects.first)
@@ -75,6 +77,8 @@ def test_what_a_camera_stores_of_people_and_of_strangers(enroll, show):
     show(HOPPER)
     entries("recognised", 2)
     assert CheckIn.objects.count() == 2
+    events = Delivery.objects.order_by("id").values_list("event", flat=True)
+    assert list(events) == [Event.RECOGNISED, Event.UNKNOWN_FACE, Event.RECOGNISED]
 
     Camera.objects.update(keep_unknown_faces=True)
     show(COLLINS)  # the picture changes size each time, too

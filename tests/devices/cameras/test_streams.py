@@ -2,6 +2,7 @@ import hashlib
 import threading
 from base64 import b64encode
 from contextlib import suppress
+from functools import partial
 
 import av
 import pytest
@@ -14,7 +15,7 @@ from devices.cameras.streams import feed as feeds
 from devices.cameras.streams import http, rtsp
 from devices.cameras.streams.feed import Closed, Feed, new_decoder
 from tests.devices.cameras.mocks import mock_camera, reply
-from tests.devices.cameras.servers import PASSWORD, USER, needs_servers, still_film
+from tests.devices.cameras.servers import ENCODERS, PASSWORD, USER, needs_servers, still_film
 from tests.faces import COLLINS, HOPPER
 from tests.running import free_port, wait_for
 
@@ -135,13 +136,25 @@ def test_a_closed_port_and_a_wrong_protocol_are_told_apart(scheme):
         assert outcome(f"{scheme}://{camera.host}/a") == Problem.UNREADABLE
 
 
+def packets(folder, side=64):
+    with av.open(still_film(folder / "a.h264", HOPPER, (side, side))) as film:
+        return [packet for packet in film.demux() if packet.size]
+
+
+@needs_servers
+def test_a_stream_may_change_size_within_one_connection(tmp_path):
+    def width_of(keyframe):
+        feed.put(keyframe, decoder)
+        return (frame := feed.take()) and frame.photo.width
+
+    feed, decoder = Feed(), new_decoder("h264")
+    for side in (64, 96, 32):
+        assert wait_for(partial(width_of, packets(tmp_path, side)[0])) == side
+
+
 @needs_servers
 def test_packets_that_wait_too_long_are_dropped_up_to_the_next_keyframe(tmp_path, monkeypatch):
-    def packets():
-        with av.open(still_film(tmp_path / "a.h264", HOPPER, (64, 64))) as film:
-            return [packet for packet in film.demux() if packet.size]
-
-    feed, decoder, (first, *rest) = Feed(), new_decoder("h264"), packets()
+    feed, decoder, (first, *rest) = Feed(), new_decoder("h264"), packets(tmp_path)
     monkeypatch.setattr(feeds, "MAX_DELAY_SECONDS", -1)
     for packet in (first, *rest):
         feed.put(packet, decoder)
@@ -159,8 +172,8 @@ def test_a_real_rtsp_server_with_each_codec_a_password_and_tls(rtsp_server, tmp_
     tls = {"rtspServerKey": "server.pem", "rtspServerCert": "server.pem", "rtspsAddress": f"127.0.0.1:{port}"}
     rtsp_server.start("basic", rtspEncryption="optional", **tls)
     assert outcome(rtsp_server.url()) == Problem.NOT_FOUND
-    for codec in ("h264", "hevc"):
-        rtsp_server.play(still_film(tmp_path / f"{codec}.mp4", HOPPER, (320, 240), codec), codec)
+    for codec in ENCODERS:
+        rtsp_server.play(still_film(tmp_path / f"{codec}.mkv", HOPPER, (320, 240), codec), codec)
         wait_for(lambda path=codec: outcome(rtsp_server.url(path)) == (320, 240), what=codec)
     assert outcome(rtsp_server.url("h264"), "wrong") == Problem.PASSWORD
     assert outcome(f"rtsps://localhost:{port}/h264") == Problem.CERTIFICATE
