@@ -32,7 +32,7 @@ class ColumnsForm(forms.Form):
         label=_("Encoding"),
         choices=ENCODINGS.items(),
         required=False,
-        help_text=_("Change it if letters in the names look wrong."),
+        help_text=_("Change it if letters look wrong. Spanish, Portuguese and French are Western European."),
     )
 
     def __init__(self, data: Any, roster: RosterFile) -> None:
@@ -50,16 +50,22 @@ class ColumnsForm(forms.Form):
             )
 
     @property
+    def order(self) -> list[int]:
+        """The columns in use come first, or a wide export would hide them off the screen."""
+        return sorted(range(len(self.roster.fields)), key=lambda index: not self.roster.fields[index])
+
+    @property
     def columns(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("column-")]
+        return [self[f"column-{index}"] for index in self.order]
 
     @property
     def rows(self) -> list[list[str]]:
         """The first rows, each with a cell for every column."""
-        width = len(self.roster.headings)
-        return [(row + [""] * width)[:width] for row in self.roster.sample]
+        return [
+            [row[index] if index < len(row) else "" for index in self.order] for row in self.roster.sample
+        ]
 
     def choice(self) -> Choice:
-        fields = [self.cleaned_data[column.name] for column in self.columns]
+        fields = [self.cleaned_data[f"column-{index}"] for index in range(len(self.roster.fields))]
         has_header = not self.cleaned_data["no_header"]
         return Choice(fields if any(fields) else (), (), has_header, self.cleaned_data.get("encoding", ""))

@@ -23,6 +23,7 @@ from enrollment.importing.reasons import UnreadableError
 from enrollment.importing.rosters import MAX_ROSTER_BYTES, Choice
 from enrollment.importing.rows import MAX_ROWS
 from vision.images import MAX_BYTES
+from vision.video import SHORT_SECONDS
 
 MAX_UPLOAD_BYTES = 256 * 2**20
 MAX_ZIPPED_PHOTO_BYTES = 32 * 2**20  # storing one takes three copies, while the whole zip is in memory
@@ -34,6 +35,7 @@ STATED_LIMITS = {
     "zip": MAX_UPLOAD_BYTES // 2**20,
     "files": staging.MAX_FILES,
     "photo": MAX_BYTES // 2**20,
+    "seconds": SHORT_SECONDS,
 }
 
 

@@ -58,6 +58,12 @@ def test_a_choice_that_was_not_previewed_is_not_imported(operator, upload):
     assert not Person.objects.exists()
 
 
+def test_the_columns_in_use_are_shown_first(operator, upload):
+    form = operator.get(upload(b"Status,Name,Pay,ID\nActive,Ann Lee,5,7")).context["columns"]
+    assert [column.label for column in form.columns] == ["Name", "ID", "Status", "Pay"]
+    assert form.rows == [["Ann Lee", "7", "Active", "5"]]
+
+
 def test_the_page_takes_a_first_row_as_a_person_and_another_encoding(operator, upload):
     page = upload("Ann,Zoë Weiß\nBo,René".encode("mac-roman"))
     choice = {"column-0": "first", "column-1": "last", "no_header": "on", "encoding": "mac-roman"}
