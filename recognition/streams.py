@@ -53,6 +53,7 @@ def _find(origin: Origin, matcher: Matcher) -> _Stream:
         for key, stream in list(_streams.items()):
             if not timedelta(0) <= now - stream.used_at <= OUT_OF_VIEW or len(_streams) > MAX_STREAMS:
                 del _streams[key]
-        stream = _streams[origin] = _streams.pop(origin, None) or _Stream(origin, matcher)
+        known = _streams.pop(origin, None)
+        stream = _streams[origin] = known or _Stream(origin, matcher)
         stream.used_at = now
         return stream

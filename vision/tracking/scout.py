@@ -36,7 +36,7 @@ class Scout:
     def __init__(self) -> None:
         # Each point as it was when it was last searched, so that slow movement adds up.
         self._searched: Pixels | None = None
-        self._changed = np.zeros((1, 1), np.uint8)
+        self._changed: Pixels = np.zeros((1, 1), np.uint8)
         self._unsearched = self._changed  # for small faces
         self._fine_time = -np.inf
 
