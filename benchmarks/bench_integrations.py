@@ -22,9 +22,7 @@ def run() -> Iterator[Row]:
         with new_site(people) as site, closing(Mosquitto(site.folder / "broker")) as broker:
             script = f"from {__name__} import time_publishing; time_publishing({broker.tls_settings!r})"
             times = json.loads(site.command("shell", "-c", script).stdout.splitlines()[-1])
-            assert len(broker.retained()) == 2 * people
             yield from (time_row(f"MQTT, {people:,} people: {work}", each) for work, each in times.items())
-        with new_site(people) as site:
             yield from _compreface(site.start(), f"CompreFace's API, {people:,} people")
 
 
@@ -35,7 +33,7 @@ def time_publishing(settings: dict[str, object]) -> None:
     from attendance import check_ins
     from enrollment.people.models import Person
     from integrations.mqtt import subscription
-    from integrations.mqtt.models import Broker
+    from integrations.mqtt.models import Broker, Retained
     from integrations.mqtt.tasks import publish_to_broker
 
     publish, person = timer(publish_to_broker, time.perf_counter), Person.objects.earliest("pk")
@@ -56,7 +54,9 @@ def time_publishing(settings: dict[str, object]) -> None:
 
     work = {"announce all": announce, "one check-in": check_in, "read back": read_back, "no change": publish}
     times = interleave(*work.values(), rounds=ROUNDS)
-    assert not Broker.objects.get().problem
+    assert not Broker.objects.get().problem and Retained.objects.count() == 2 * Person.objects.count()
+    subscription.remove()
+    publish_to_broker()
     print(json.dumps(dict(zip(work, times, strict=True))))
 
 

@@ -37,7 +37,8 @@ class _ContextForHost(ssl.SSLContext):
     host: str
 
     def wrap_socket(self, sock: socket.socket, *args: Any, **options: Any) -> ssl.SSLSocket:
-        return super().wrap_socket(sock, *args, **options | {"server_hostname": self.host})
+        options["server_hostname"] = self.host
+        return super().wrap_socket(sock, *args, **options)
 
 
 def tls_context(host: str, authority: str) -> ssl.SSLContext:
@@ -114,7 +115,7 @@ class Connection:
 
         def keep(client: Client, userdata: Any, message: MQTTMessage) -> None:
             if message.retain:
-                found[message.topic] = message.payload
+                found[message.topic] = bytes(message.payload)
 
         self._client.on_message = keep
         self._client.on_unsubscribe = lambda *answer: ended.append(True)
