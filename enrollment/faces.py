@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from core.clock.deadlines import recent
-from enrollment.features import chunks
+from core.storage.steps import chunks
 from enrollment.models import ACCEPTED_STATES, Batch, Capture, State
 
 SITTING = timedelta(minutes=10)  # API photos this close together count as one enrollment

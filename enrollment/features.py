@@ -1,17 +1,16 @@
 """Each capture's sample under a method: read from the store, or made again from the crop."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from django.db import transaction
 
+from core.storage.steps import chunks
 from enrollment.models import Capture, Feature
 from enrollment.people.models import Person
 from vision.methods.base import Method, Sample
 from vision.pipeline import samples_in
 from vision.storage import StoredFormatError, pack_sample, unpack_sample
-
-CHUNK = 900  # ids in one query
 
 
 def samples_of(method: Method, captures: Iterable[Capture]) -> dict[int, Sample]:
@@ -51,8 +50,3 @@ def store(method: Method, capture: Capture, sample: Sample | None) -> None:
         update_fields=["sample"],
         unique_fields=["capture", "method"],
     )
-
-
-def chunks(ids: Iterable[int]) -> Iterator[list[int]]:
-    ordered = sorted(ids)
-    return (ordered[start : start + CHUNK] for start in range(0, len(ordered), CHUNK))

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
+from core.storage.steps import chunks
 from enrollment import signals
 from enrollment.captures import look_again
 from enrollment.faces import EnrolledFace
-from enrollment.features import chunks
 from enrollment.models import ACCEPTED_STATES, ARRIVING_STATES, Batch, Capture, State
 from enrollment.people.locks import lock_people
 from enrollment.people.models import Person

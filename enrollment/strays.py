@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from core.accounts import audit
+from core.storage.steps import chunks
 from enrollment.captures import look_again
-from enrollment.features import chunks
 from enrollment.models import Batch, Capture, Feature, State
 from enrollment.people.models import Person
 

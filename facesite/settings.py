@@ -198,7 +198,15 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "core.api.errors.handle",
     "UNAUTHENTICATED_USER": None,
 }
-SPECTACULAR_SETTINGS = {"ENABLE_DJANGO_DEPLOY_CHECK": False}  # it would not check the document that we serve
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Facesite",
+    "DESCRIPTION": "Press Authorize and give an API key. Calls made from this page change the real site.",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "ENABLE_DJANGO_DEPLOY_CHECK": False,  # a test checks the document
+}
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

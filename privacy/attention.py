@@ -6,13 +6,12 @@ from core.accounts.access import AccountRequest
 from core.accounts.permissions import Can
 from core.web.attention import Matter, count_of, watches
 from enrollment.people.filters import visible_people
-from privacy.models import FaceUse
+from privacy.expiry import expiring
 
 
 @watches(Can.CHANGE_PEOPLE)
 def expiring_faces(request: AccountRequest) -> Matter | None:
-    expiring = FaceUse.objects.filter(expires_at__isnull=False, person__in=visible_people(request))
-    if not (count := count_of(expiring)):
+    if not (count := count_of(expiring(visible_people(request)))):
         return None
     text = ngettext(
         "%d face is unused and will soon be removed.", "%d faces are unused and will soon be removed.", count

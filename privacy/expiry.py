@@ -3,13 +3,13 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from attendance.models import CheckIn
 from core.accounts import audit
+from core.storage.steps import chunks
 from enrollment import erasure
-from enrollment.features import chunks
 from enrollment.people.models import Person
 from privacy.models import WARNING_DAYS, FaceUse
 from recognition.models import Recognition
@@ -21,6 +21,11 @@ def review_faces(unused_days: int) -> None:
     enrolled = Person.objects.exclude(enrolled_at=None).values_list("pk", flat=True)
     for ids in chunks(enrolled):
         _review(ids, timedelta(unused_days))
+
+
+def expiring(people: QuerySet[Person]) -> QuerySet[FaceUse]:
+    """The faces of these people for which the warning has started."""
+    return FaceUse.objects.filter(expires_at__isnull=False, person__in=people)
 
 
 def keep_face(person_id: int) -> None:

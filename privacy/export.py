@@ -6,7 +6,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import QuerySet
+from django.db.models import F, Field, QuerySet
 from django.utils.translation import gettext as _
 
 from enrollment.people.models import Person
@@ -33,8 +33,9 @@ def zip_of(person: Person) -> io.BytesIO:
 def _write_table(archive: ZipFile, rows: QuerySet[Any]) -> None:
     table = rows.model._meta
     name = str(table.verbose_name_raw).replace(" ", "-")
-    columns = [field.attname for field in table.fields if not any(word in field.name for word in WITHHELD)]
-    records = list(rows.order_by("pk").values(*columns))
+    fields = [field for field in table.fields if not any(word in field.name for word in WITHHELD)]
+    names = {f"{field.name}_name": F(f"{field.name}__name") for field in fields if _is_named(field)}
+    records = list(rows.order_by("pk").values(*(field.attname for field in fields), **names))
     for record in records:
         for column, value in record.items():
             if isinstance(value, bytes | memoryview):
@@ -45,3 +46,9 @@ def _write_table(archive: ZipFile, rows: QuerySet[Any]) -> None:
         archive.writestr(
             f"{name}.json", json.dumps(records, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
         )
+
+
+def _is_named(field: "Field[Any, Any]") -> bool:
+    """Whether it points to a kind of leave, a place or the like, whose id alone would say nothing."""
+    target: Any = field.related_model
+    return target not in (None, Person) and any(each.name == "name" for each in target._meta.fields)

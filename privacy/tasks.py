@@ -11,7 +11,7 @@ from core.jobs.queue import every
 from core.storage.steps import change_in_steps
 from devices.kiosks.models import Review
 from enrollment import captures, strays
-from enrollment.models import REJECTED_STATES, Batch, Capture, Invitation, State
+from enrollment.models import REJECTED_STATES, Batch, Capture, State
 from enrollment.people.models import Person
 from privacy import expiry, scrubbing  # noqa: F401 (its jobs are found through this module)
 from privacy.models import Retention
@@ -35,7 +35,6 @@ def enforce_retention() -> None:
     _expire_reviews(now - timedelta(periods.crop_days), now - timedelta(periods.history_days))
 
     _discard_abandoned(now - timedelta(periods.abandoned_days))
-    Invitation.objects.filter(created_at__lt=now - Invitation.lifetime).delete()
 
 
 def _drop_pictures(which: Q) -> None:

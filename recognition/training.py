@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from core.jobs.queue import NotYet
 from core.models import Site
+from core.storage.steps import chunks
 from enrollment.faces import EnrolledFace, enrolled_faces
-from enrollment.features import chunks, samples_of
+from enrollment.features import samples_of
 from enrollment.models import Capture
 from enrollment.people.models import Person
 from enrollment.review import showing

@@ -135,7 +135,7 @@ def test_consent_is_recorded_in_the_words_that_were_shown(db, client, asked, giv
 
     with translation.override("en"):
         assert person.consents.get().wording == page.context["wording"] != str(DEFAULT_CONSENT_WORDING)
-    assert changes.language_of(person) == given
+    assert person.consents.get().language == given
 
 
 def test_a_choice_at_the_desk_holds_for_that_person_alone(operator):

@@ -7,7 +7,6 @@ from typing import Any
 from django.utils import translation
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.settings import patched_settings
 
 from core.api.access import KeyAuthentication
 from core.api.models import ApiKey
@@ -44,17 +43,9 @@ class BearerScheme(OpenApiAuthenticationExtension):
 
 @cache
 def document() -> dict[str, Any]:
-    options = {
-        "TITLE": "Facesite",
-        "DESCRIPTION": "Press Authorize and give an API key. Calls made from this page change the real site.",
-        "VERSION": version("facesite"),
-        "OAS_VERSION": "3.1.0",
-        "SCHEMA_PATH_PREFIX": "/api/v1",
-        "COMPONENT_SPLIT_REQUEST": True,
-        "POSTPROCESSING_HOOKS": [],
-    }
-    with patched_settings(options), translation.override("en"):
+    with translation.override("en"):
         found = SchemaGenerator().get_schema(public=True)
+    found["info"]["version"] = version("facesite")
     found["components"]["schemas"]["Error"] = ERROR
     for operations in found["paths"].values():
         for operation in operations.values():

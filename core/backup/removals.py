@@ -11,15 +11,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Model, Q
+from django.db.models.signals import post_delete
 from django.utils.translation import gettext_lazy as _
 
 from core.backup.models import BackupSettings, Removal, site_tag
 from core.jobs.queue import enqueue, job
-from core.models import Site
+from core.models import Secret, Site
+from core.tokens import digest
 
 ACTOR = "restore"
 GAP = "gap "  # starts a line that means "removals may be missing: a restore found no complete record"
@@ -46,6 +51,37 @@ KINDS: dict[str, Kind] = {}
 def kind(word: str, title: str) -> Callable[[Callable[[str], bool]], Kind]:
     """Declare a kind of removal. Decorate the function that carries it out again after a restore."""
     return lambda repeat: KINDS.setdefault(word, Kind(word, title, repeat))
+
+
+def track_secrets(model: type[Secret], word: str, title: str) -> None:
+    """Keep this model's keys or links revoked after a restore. The record has their hashes."""
+    _track(model, word, title, attrgetter("token_hash"), lambda subject: Q(token_hash=subject))
+
+
+def track_deletions(model: type[Model], word: str, title: str, *fields: str) -> None:
+    """Keep this model's rows deleted after a restore. A row is known by its id and these fields.
+
+    The record has a hash of them with the site's key, so that a name or password cannot be guessed from it.
+    """
+
+    def mark(row: Model) -> str:
+        values = (getattr(row, field) for field in ("pk", *fields))
+        return digest(" ".join([Site.load().signing_key, *map(str, values)]))
+
+    def matching(subject: str) -> Q:
+        return Q(pk__in=[row.pk for row in model._default_manager.all() if mark(row) == subject])
+
+    _track(model, word, title, mark, matching)
+
+
+def _track(
+    model: type[Model], word: str, title: str, mark: Callable[[Any], str], matching: Callable[[str], Q]
+) -> None:
+    @kind(word, title)
+    def deleted(subject: str) -> bool:
+        return model._default_manager.filter(matching(subject)).delete()[0] > 0
+
+    post_delete.connect(lambda instance, **kwargs: deleted.record(mark(instance)), model, weak=False)
 
 
 def prefix(site: Site) -> str:

@@ -13,10 +13,10 @@ from core.models import OneUseLink
 
 @every(timedelta(hours=1), _("Removing expired logins and links"))
 def clear_sessions() -> None:
-    """Also those from the far future, which would otherwise start to work one day."""
+    """This includes those that a wrong clock dated far ahead, which would start to work one day."""
     if not trust.is_trusted():
         return
     Session.objects.exclude(unexpired()).delete()
     for model in apps.get_models():
         if issubclass(model, OneUseLink):
-            model._default_manager.filter(created_at__gt=recent(model.lifetime)[1]).delete()
+            model._default_manager.exclude(created_at__range=recent(model.lifetime)).delete()

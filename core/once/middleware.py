@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,6 +7,7 @@ from django.utils.text import slugify
 
 from core.once.replies import Fingerprint
 from core.once.submissions import Claim, claim_or_repeat, current_claim, settle
+from core.web.middleware import Middleware
 
 OUTCOME = "facesite.once"  # a post's claim, or the answer to a repeat
 WATCHING = "facesite.once.watching"
@@ -15,15 +15,12 @@ SMALL_FORM_BYTES = 2**14
 DOWNLOADED_COOKIE = "facesite_downloaded"
 
 
-class OnceMiddleware:
+class OnceMiddleware(Middleware):
     """Carries out each form submission once, and gives a repeat the first reply.
 
     It comes before the session, login and CSRF middleware. A login changes those cookies, so they would
     refuse the repeat of a login form.
     """
-
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.method != "POST":

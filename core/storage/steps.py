@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 LONGEST_REST_SECONDS = 0.11  # a writer that waits for SQLite tries again every 0.1 s
+IDS_IN_A_QUERY = 900
 
 T = TypeVar("T")
 
@@ -37,3 +38,9 @@ def change_in_steps(change: Callable[[QuerySet[Any]], object], rows: QuerySet[An
     """Update or delete these rows."""
     ids = list(rows.order_by().values_list("pk", flat=True))
     in_steps(lambda some: change(rows.model._base_manager.filter(pk__in=some)), ids)
+
+
+def chunks(ids: Iterable[int]) -> Iterator[list[int]]:
+    """The ids in ascending order, in lists that are short enough for one `pk__in`."""
+    ordered = sorted(ids)
+    return (ordered[start : start + IDS_IN_A_QUERY] for start in range(0, len(ordered), IDS_IN_A_QUERY))

@@ -18,7 +18,7 @@ from django.utils import translation
 from django.utils.cache import patch_vary_headers
 from django.views.i18n import JSONCatalog
 
-from core.web.middleware import Middleware
+from core.web.middleware import PROGRAM_PATHS, Middleware
 
 OFFICE_COOKIE, PERSON_COOKIE = "facesite_language", "facesite_own_language"
 COOKIE_LIFETIME = timedelta(days=400)
@@ -114,7 +114,7 @@ def _in_address(request: HttpRequest) -> str | None:
 
 def _is_for_a_program(request: HttpRequest) -> bool:
     is_csv = request.path.endswith("/export") and "format=xlsx" not in request.META.get("QUERY_STRING", "")
-    return is_csv or request.path.startswith(("/api/v1/", "/healthz"))
+    return is_csv or request.path.startswith(PROGRAM_PATHS)
 
 
 def _accepted(request: HttpRequest) -> Iterator[str]:

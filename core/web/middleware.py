@@ -13,6 +13,7 @@ from core.web.limits import caller_slot
 from core.web.screening import REFUSAL
 
 HELD = "facesite.held"  # an ExitStack of what to release after the reply, such as upload memory
+PROGRAM_PATHS = ("/api/v1/", "/healthz")  # answered in English and in UTC
 
 
 class Middleware:
@@ -60,5 +61,5 @@ class TimeZoneMiddleware(Middleware):
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, *args: Any) -> None:
-        if not request.path.startswith(("/api/v1/", "/healthz")):
+        if not request.path.startswith(PROGRAM_PATHS):
             timezone.activate(Site.load().zone)

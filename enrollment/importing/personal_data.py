@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from enrollment.features import chunks
+from core.storage.steps import chunks
 from enrollment.importing.matching import Directory
 from enrollment.importing.models import Entry, KnownPhoto, Photo, RosterFile
 from enrollment.importing.text import name_key

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from enrollment.features import chunks
+from core.storage.steps import chunks
 from enrollment.importing.matching import Directory, match_photos, match_rows
 from enrollment.importing.models import Entry, Import, KnownPhoto, Layout, Photo
 from enrollment.importing.reasons import Reason

@@ -29,12 +29,6 @@ def record_consent(person: Person, route: Consent.Route, wording: str = "", lang
     return Consent.objects.create(person=person, route=route, wording=wording, language=language)
 
 
-def language_of(person: Person) -> str:
-    """The language in which they last consented on screen, or an empty string."""
-    spoken = person.consents.exclude(language="").order_by("given_at").values_list("language", flat=True)
-    return spoken.last() or ""
-
-
 @transaction.atomic
 def invite(person: Person, actor: object, token: str | None = None) -> str:
     """The path of a new enrollment link, which takes the place of their earlier ones."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from enrollment.features import chunks
+from core.storage.steps import chunks
 from enrollment.people.models import Person
 
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.accounts.limits import is_limited
+from core.storage.steps import chunks
 from core.web.errors import Refusal
-from enrollment.features import chunks
 from enrollment.people.locks import lock_people
 from enrollment.people.models import Group, Membership, Person
 

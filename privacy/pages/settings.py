@@ -1,4 +1,4 @@
-"""The consent wording, the retention periods, and the faces that are about to expire."""
+"""The page for the consent wording and the retention periods."""
 
 from django import forms
 from django.contrib import messages
@@ -11,11 +11,8 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.jobs.queue import enqueue
-from core.web.paging import paginate
 from enrollment.models import DEFAULT_CONSENT_WORDING, ConsentSettings
-from enrollment.people.filters import visible_people, visible_rows
-from privacy import expiry
-from privacy.models import FaceUse, Retention
+from privacy.models import Retention
 from privacy.tasks import enforce_retention
 from recognition.models import GalleryState
 
@@ -50,12 +47,6 @@ class PrivacyForm(forms.ModelForm):
         return "" if wording == DEFAULT_CONSENT_WORDING else wording
 
 
-class KeepForm(forms.Form):
-    def __init__(self, request: AccountRequest) -> None:
-        super().__init__(request.POST)
-        self.fields["keep"] = forms.ModelChoiceField(visible_rows(request, FaceUse.objects.all()))
-
-
 @needs(Can.MANAGE_SETTINGS)
 def privacy_settings(request: AccountRequest) -> HttpResponse:
     initial = {
@@ -76,18 +67,3 @@ def privacy_settings(request: AccountRequest) -> HttpResponse:
         audit.record(request.user, audit.Action.CHANGED_SETTINGS, detail=", ".join(["privacy", *changed]))
     messages.success(request, _("Saved."))
     return redirect("privacy-settings")
-
-
-@needs(Can.CHANGE_PEOPLE)
-def expiring_faces(request: AccountRequest) -> HttpResponse:
-    if (form := KeepForm(request)).is_valid():
-        person_id = form.cleaned_data["keep"].pk
-        expiry.keep_face(person_id)
-        audit.record(request.user, audit.Action.CHANGED_PERSON, person_id, "kept an unused face")
-        return redirect("expiring-faces")
-    expiring = FaceUse.objects.filter(
-        expires_at__isnull=False, person__in=visible_people(request)
-    ).select_related("person")
-    return render(
-        request, "privacy/expiring.html", {"page": paginate(request, expiring.order_by("expires_at", "pk"))}
-    )

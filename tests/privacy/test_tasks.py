@@ -6,6 +6,7 @@ from django.utils import timezone
 from attendance import check_ins
 from core.accounts.permissions import Role
 from core.clock import trust
+from core.clock.tasks import clear_sessions
 from core.jobs.queue import PERIODIC
 from core.jobs.runner import run_pending
 from enrollment.models import Capture, Invitation
@@ -69,6 +70,7 @@ def test_abandoned_enrollments_go(enroll, on_day):
 
     assert Capture.objects.get().live
     assert Person.objects.get(pk=held.pk).status == Person.Status.NOT_ENROLLED
+    clear_sessions()
     assert not Invitation.objects.exists()
 
 

@@ -7,12 +7,15 @@ import pytest
 from django.utils import timezone
 
 from attendance import check_ins
+from attendance.my_hours.models import Request
+from attendance.schedules.models import Excuse, LeaveKind
 from core.accounts.models import AuditEntry
 from core.jobs.runner import run_pending
 from devices.kiosks.models import Pin
 from enrollment.models import Consent
 from enrollment.people import changes
 from enrollment.people.models import Person
+from integrations.mail.models import Mail
 from recognition.models import Recognition
 from tests.faces import COLLINS, HOPPER
 from tests.groups import group_of
@@ -106,6 +109,22 @@ def test_the_export_holds_all_of_theirs_and_nothing_of_others(person, enroll, op
         )
         == 1
     )
+
+
+def test_the_export_names_their_leave_and_has_their_requests_and_mail(operator):
+    person, kind = Person.objects.create(name=NAME), LeaveKind.objects.create(name="Jury service")
+    day = {"person": person, "first": "2026-03-02", "last": "2026-03-02", "kind": kind}
+    Excuse.objects.create(**day)
+    Request.objects.create(**day, note="I was summoned")
+    Mail.objects.create(person=person, kind=Mail.Kind.HOURS)
+
+    archive = ZipFile(io.BytesIO(operator.get(f"/people/{person.pk}/export").getvalue()))
+
+    [leave], [request], [mail] = (
+        json.loads(archive.read(f"{n}.json")) for n in ("excuse", "request", "mail")
+    )
+    assert leave["kind_name"] == request["kind_name"] == "Jury service"
+    assert (request["note"], mail["kind"]) == ("I was summoned", "hours")
 
 
 def save_settings(administrator, **changes):

@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -7,37 +9,39 @@ from core.accounts.permissions import Can
 from core.serving.lan import state
 from core.web.reach import public_url
 
+if TYPE_CHECKING:
+    from core.serving.lan.network import Network
+
 
 @public
 def trust(request: HttpRequest) -> HttpResponse:
-    if not state.network:
-        raise Http404
-    return render(request, "lan/trust.html", {"authority": state.network.authority})
+    return render(request, "lan/trust.html", {"authority": _network().authority})
 
 
 @public
 def authority(request: HttpRequest) -> HttpResponse:
-    if not state.network:
-        raise Http404
-    return HttpResponse(state.network.authority.der, content_type="application/x-x509-ca-cert")
+    return HttpResponse(_network().authority.der, content_type="application/x-x509-ca-cert")
 
 
 @needs(Can.WATCH_SITE)
 def address(request: HttpRequest) -> HttpResponse:
-    if not state.network:
-        raise Http404
-    place = state.load()
+    network, place = _network(), state.load()
     if request.method == "POST":
         state.save(state.Place(place.url, left_out=place.left_out, accepted=place.left_out))
         return redirect("home")
-    context = {"place": place, "url": public_url(), "authority": state.network.authority}
+    context = {"place": place, "url": public_url(), "authority": network.authority}
     return render(request, "lan/address.html", context)
 
 
 @needs(Can.MANAGE_SETTINGS)
 @require_POST
 def replace_authority(request: HttpRequest) -> HttpResponse:
+    _network().refresh(replacing=request.POST.get("fingerprint", ""))
+    return redirect("address")
+
+
+def _network() -> "Network":
+    """These pages exist only with --lan."""
     if not state.network:
         raise Http404
-    state.network.refresh(replacing=request.POST.get("fingerprint", ""))
-    return redirect("address")
+    return state.network

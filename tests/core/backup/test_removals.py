@@ -14,12 +14,14 @@ from core.backup import removals
 from core.backup.models import BackupSettings, Removal
 from core.jobs.runner import run_pending
 from core.signals import starting
+from devices.cameras.models import Camera
 from devices.kiosks import pairing
 from devices.kiosks.models import Kiosk
 from enrollment import erasure
 from enrollment.models import Consent
 from enrollment.people import changes
 from enrollment.people.models import Person
+from integrations.webhooks.models import Webhook
 from tests.faces import COLLINS, HOPPER
 from tests.privacy.traces import NAME, WORDS, search
 from tests.running import create_database, wait_for
@@ -66,6 +68,24 @@ def test_someone_else_with_the_same_id_is_not_hit(db):
 
     assert len(lines) == 5
     assert not repeat(lines)
+
+
+def test_a_used_password_link_and_a_deleted_webhook_or_camera_stay_gone(db):
+    account = accounts.add("sam", Role.VIEWER, "a test")
+    accounts.password_path(account, "a test")
+    hooks = [Webhook.objects.create(url=f"http://127.0.0.1/{name}") for name in ("gone", "kept")]
+    cameras = [Camera.objects.create(name=name, address="rtsp://a:s3cret@127.0.0.1/") for name in "ab"]
+    lines = undone(
+        lambda: accounts.save_password(account),
+        lambda: fresh(hooks[0]).delete(),
+        lambda: fresh(cameras[0]).delete(),
+    )
+
+    assert repeat(lines).total() == 3
+
+    assert not account.password_links.exists()
+    assert (Webhook.objects.get(), Camera.objects.get()) == (hooks[1], cameras[1])
+    assert "s3cret" not in "".join(lines)
 
 
 def test_someone_who_consented_again_before_the_backup_keeps_their_face(enroll):

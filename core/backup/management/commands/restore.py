@@ -71,6 +71,9 @@ def _report(records: Records, repeated: Counter[str], file: Path) -> Iterator[st
         )
     elif not archive.label_of(file):
         yield "Version 0.1.0 kept no record: what was erased or revoked under it may have come back."
-    yield "Passwords, roles, PINs, links and who is deactivated are as they were when the backup was made."
+    yield (
+        "Passwords, roles, PINs, enrollment links and who is deactivated are as they were "
+        "when the backup was made."
+    )
     if Account.objects.exists() and not Account.objects.filter(role=Role.ADMINISTRATOR).exists():
         yield "No administrator is left. Run `facesite recover_access NAME --administrator`."
