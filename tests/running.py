@@ -84,9 +84,14 @@ class RunningSite:
         self.processes.append(process)
         return process
 
-    def start(self, *arguments):
+    def copy_tables(self):
+        """Take the data folder that `facesite migrate` made for all tests. False if this site does not."""
         if self.migrated and not self.data_dir.exists():
             shutil.copytree(self.migrated(), self.data_dir)
+        return bool(self.migrated)
+
+    def start(self, *arguments):
+        self.copy_tables()
         started = self.console.count("Method: ")
         self.server = self.spawn(*self.program, "serve", "--port", str(self.port), *arguments)
         wait_for(

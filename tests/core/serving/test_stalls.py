@@ -103,7 +103,13 @@ def test_uploads_that_stall_near_their_end_give_way_and_never_reach_the_disk(new
     assert server.io_counters().write_bytes - written < 10 * MB
 
 
-def test_a_slow_reader_gets_the_whole_download_and_holds_no_thread(site):
+def test_slow_readers_and_oversized_heads_do_no_harm(site):
+    """One test, so that the server is started once."""
+    a_slow_reader_gets_the_whole_download_and_holds_no_thread(site)
+    what_comes_before_a_body_is_bounded(site)
+
+
+def a_slow_reader_gets_the_whole_download_and_holds_no_thread(site):
     whole = requests.get(site.url + DOWNLOAD).content
 
     with stalled(site, head("GET", DOWNLOAD, Connection="close"), THREADS + 1) as readers:
@@ -118,7 +124,7 @@ def test_a_slow_reader_gets_the_whole_download_and_holds_no_thread(site):
     assert "Traceback" not in site.console
 
 
-def test_what_comes_before_a_body_is_bounded(site):
+def what_comes_before_a_body_is_bounded(site):
     start = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n"
     for sent in (start + b"a: " + b"a" * 66_000, start + b"a: b\r\n" * 200, (start + b"\r\n") * 100):
         with connect(site, sent) as connection:

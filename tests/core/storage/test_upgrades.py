@@ -1,17 +1,27 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import cache, partial
 
 import pytest
 from filelock import FileLock
 
 from core.storage.data_folder import MARKER
+from tests.running import RunningSite, migrated_folder
+
+
+@cache
+def folder_with_a_key(parent):
+    site = RunningSite(parent / "with-a-key", partial(migrated_folder, parent))
+    site.copy_tables()
+    site.command("create_api_key", "kept")
+    return site.data_dir
 
 
 @pytest.fixture
-def stored(new_site):
-    site = new_site(FACESITE_DATABASE_URL="")
-    site.command("create_api_key", "kept")
+def stored(new_site, tmp_path):
+    site = new_site(FACESITE_DATABASE_URL="", migrated=partial(folder_with_a_key, tmp_path.parent))
+    site.copy_tables()
     return site
 
 
