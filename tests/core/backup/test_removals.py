@@ -13,6 +13,7 @@ from core.api.models import ApiKey
 from core.backup import removals
 from core.backup.models import BackupSettings, Removal
 from core.jobs.runner import run_pending
+from core.models import Site
 from core.signals import starting
 from devices.cameras.models import Camera
 from devices.kiosks import pairing
@@ -30,6 +31,7 @@ from tests.visitor import Visitor
 
 def undone(*acts):
     """The record's lines after these acts, and the database as it was before them."""
+    Site.load()  # some lines are made with its key, which must outlast the rollback
     with transaction.atomic():
         for act in acts:
             act()
