@@ -37,7 +37,7 @@ class Scout:
         # Each point as it was when it was last searched, so that slow movement adds up.
         self._searched: Pixels | None = None
         self._changed: Pixels = np.zeros((1, 1), np.uint8)
-        self._unsearched = self._changed  # for small faces
+        self._unsearched: Pixels = self._changed  # for small faces
         self._fine_time = -np.inf
 
     def find(
