@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from django.db.models import QuerySet, TextField
+from django.db.models import F, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from attendance.pay import stored_days
@@ -55,8 +55,9 @@ class ClosedPeriods:
 
     def people(self, among: QuerySet[Person], first: date, last: date) -> dict[int, Person]:
         """Those whom these dates list, with the ids, names and references that they had then."""
-        rows = ClosedSheet.objects.filter(
-            period__in=self.between(first, last), person__in=among.order_by().values("pk")
+        # The sum keeps SQLite to the index of people, so that one person does not cost everyone's sheets.
+        rows = ClosedSheet.objects.alias(of=F("period_id") + 0).filter(
+            of__in=[one.pk for one in self.between(first, last)], person__in=among.order_by().values("pk")
         )
         named = {
             record: (name, reference)
