@@ -26,9 +26,10 @@ OPERATORS = """
 """
 ADMINISTRATORS = """
     /timesheets/entries/change?entry=1 /timesheets/closed-dates/holidays /leave/kinds /shifts/buildings
-    /people/1/erase /people/import /history/1 /recognise /kiosks /lab /settings /settings/method
+    /people/1/erase /people/import /history/1 /recognise /kiosks /cameras /lab /settings /settings/method
     /settings/threshold /settings/attendance /settings/privacy /settings/accounts /settings/keys
-    /settings/webhooks /settings/mail /settings/backups /settings/jobs /settings/audit /api-docs
+    /settings/webhooks /settings/mail /settings/backups /settings/jobs /settings/audit
+    /settings/mqtt /api-docs /api/v1/places /start
     /api/v1/openapi.json /api/v1/people?limit=1000 /api/v1/groups /api/v1/groups/1/members
     /api/v1/shifts?limit=1000 /api/v1/history?limit=1000 /api/v1/history?person=1 /api/v1/closed-periods
     /api/v1/check-ins?limit=1000 /api/v1/check-ins?{year}&group=1 /api/v1/timesheet?{month}&group=1

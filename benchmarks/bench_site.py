@@ -1,4 +1,4 @@
-"""A real server with synthetic people: the cost of HTTP, the wait after enrolling, memory and start-up."""
+"""A real server with synthetic people: the cost of HTTP, the wait after enrolling, and memory."""
 
 import time
 from collections.abc import Iterator
@@ -23,7 +23,6 @@ def run() -> Iterator[Row]:
     with new_site(1000) as site:
         yield _cost_of_http(site)
         yield from _memory(site)
-        yield from _commands(site)
     with new_site(10_000) as site:
         yield _wait_after_enrolling(site.start())
 
@@ -56,17 +55,6 @@ def _memory(site: RunningSite) -> Iterator[Row]:
     growth = sizes[-1] - sizes[0]
     yield Row(f"Its growth from frame 2,000 to {SOAK_FRAMES:,}", f"{growth:+.1f} MB", "flat", growth < 5)
     site.stop()
-
-
-def _commands(site: RunningSite) -> Iterator[Row]:
-    commands = {
-        "`facesite --version`": lambda: site.command("--version"),
-        "`facesite identify`, one photo": lambda: site.command("identify", HOPPER),
-        "`facesite backup`": lambda: site.command("backup", site.folder / "backup.zip"),
-        "`facesite serve`, until it answers, and Ctrl-C": lambda: (site.start().health(), site.stop()),
-    }
-    for work, command in commands.items():
-        yield time_row(work, interleave(timer(command, time.perf_counter), rounds=4)[0])
 
 
 def _wait_after_enrolling(site: RunningSite) -> Row:
