@@ -11,6 +11,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.formats import get_format
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -83,7 +84,7 @@ def one_period(request: AccountRequest) -> HttpResponse:
     page = paginate(request, period.relevant(visible_people(request)))
     closed = ClosedPeriod.objects.filter(first=first, last=last).first()
     with_commas = get_format("DECIMAL_SEPARATOR") == ","
-    context = {
+    context: dict[str, Any] = {
         "period": period,
         "closed": closed,
         "page": page,
@@ -101,7 +102,7 @@ def one_period(request: AccountRequest) -> HttpResponse:
 @require_POST
 def close(request: AccountRequest) -> HttpResponse:
     if not (form := PayPeriodForm(request.POST)).is_valid():
-        raise Refusal("invalid", _("Choose the period's first and last day."))
+        raise Refusal("invalid", gettext("Choose the period's first and last day."))
     closed = closing.close(form.cleaned_data["from"], form.cleaned_data["to"], request.user)
     messages.success(request, _("The period is closed. Its figures and its export now stay as they are."))
     return redirect(closed)

@@ -33,4 +33,4 @@ def matters(request: AccountRequest, period: Period) -> list[Matter]:
         )
         found.append(Matter(text % {"count": still_in}, reverse("today"), _("See who is in"), still_in))
     others = signals.collect_unsettled.send(None, request=request, period=period)
-    return found + [matter for _receiver, matter in others if matter]
+    return found + [matter for _receiver, matter in others if isinstance(matter, Matter)]
