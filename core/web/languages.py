@@ -70,7 +70,7 @@ class LanguageMiddleware(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         translation.activate(_language(request))
         response = self.get_response(request)
-        language = translation.get_language()
+        language = str(translation.get_language())
         response.headers.setdefault("Content-Language", language)
         patch_vary_headers(response, ["Accept-Language"])
         is_page = response.status_code < 400 and response.get("Content-Type", "").startswith("text/html")

@@ -91,7 +91,7 @@ def consent(request: HttpRequest, visit: Visit) -> HttpResponse:
     with transaction.atomic():
         given = _lock(request, visit).consents.filter(withdrawn_at=None, route=visit.route, wording=wording)
         if not given.exists():
-            changes.record_consent(visit.person, visit.route, wording, get_language())
+            changes.record_consent(visit.person, visit.route, wording, str(get_language()))
     return HttpResponse(status=204)
 
 

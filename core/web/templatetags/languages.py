@@ -18,4 +18,4 @@ def language_switch(context: Any) -> dict[str, Any]:
     for code, name in languages.choices(request):
         query["language"] = code
         links.append((code, name, query.urlencode()))
-    return {"links": links, "current": languages.name_of(get_language())}
+    return {"links": links, "current": languages.name_of(str(get_language()))}
