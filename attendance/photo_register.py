@@ -19,7 +19,7 @@ from enrollment.people.locks import lock_people
 from enrollment.people.models import Membership, Person, PersonQuerySet
 from recognition.gallery import live_matcher
 from recognition.pictures import data_url, jpeg_url
-from vision.classroom import ClassMatcher, in_photo, in_video
+from vision.classroom import ClassMatcher, in_photo, in_video, stood_upright
 from vision.images import decode
 from vision.video import SHORT_SECONDS, is_video, read_video
 
@@ -80,9 +80,13 @@ def look(file: bytes, members: Collection[int]) -> dict[str, Any]:
             seen, shown = in_video(matcher, read_video(io.BytesIO(file), max_seconds=SHORT_SECONDS)), {}
         else:
             photo = decode(file)
-            seen = in_photo(matcher, photo)
+            photo, seen = stood_upright(photo, in_photo(matcher, photo))
             shown = {"picture": data_url(photo, PICTURE_SIDE), "width": photo.width, "height": photo.height}
-    return shown | {"faces": [one._asdict() | {"portrait": jpeg_url(one.portrait)} for one in seen]}
+    faces = [
+        {"portrait": jpeg_url(one.portrait), "box": one.box, "person": one.person, "guess": one.guess}
+        for one in seen
+    ]
+    return shown | {"faces": faces}
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """Noticing that a kiosk or camera has gone down, or has come back."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from django.apps import apps
@@ -26,6 +27,11 @@ class Watched(models.Model):
         if self.device_id is None:
             self.device = Device.objects.create(name=self.name)
         super().save(**options)
+
+    def update_device(self, form_data: Mapping[str, Any]) -> None:
+        """Copies the name and the place to its `Device`. A site with one place has no `place` in the form."""
+        fields = {name: form_data[name] for name in ("name", "place") if name in form_data}
+        Device.objects.filter(pk=self.device_id).update(**fields)
 
     @property
     def works(self) -> bool | None:

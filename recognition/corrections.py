@@ -13,7 +13,6 @@ from recognition.gallery import live_matcher
 from recognition.models import Recognition
 from recognition.near_misses import could_be
 from vision.pipeline import samples_in
-from vision.thresholds import default_threshold
 
 
 def add_missed_face(entry: Recognition, person: Person, actor: object) -> bool:
@@ -34,7 +33,7 @@ def add_missed_face(entry: Recognition, person: Person, actor: object) -> bool:
 
 def _may_show(person: Person, crop: bytes) -> bool:
     live = live_matcher()
-    matcher = replace(live, threshold=default_threshold(live.method.name, len(live.gallery.people)))
+    matcher = replace(live, threshold=live.preset())
     with image_slot():
         [sample] = samples_in(crop, [matcher.method])
     decision = matcher.decide([sample] if sample else [])

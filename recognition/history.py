@@ -29,7 +29,12 @@ class Origin:
     def stream_name(self) -> str:
         """Fit to show. A program may name a stream by the camera's address, with its password."""
         text = re.sub(r"(?<=//).*@", "", self.stream[:2000])
-        return "".join(letter if letter.isprintable() else " " for letter in text[:200])
+        return printable(text[:200])
+
+
+def printable(text: object) -> str:
+    """With a space for each control character, so that a name cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def sender_of(caller: Any) -> str:

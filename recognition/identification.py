@@ -11,7 +11,7 @@ from recognition.limits import as_seen_by
 from recognition.models import GalleryState, Recognition
 from recognition.pictures import data_url
 from vision import pipeline
-from vision.decisions import Matcher
+from vision.decisions import Matcher, rounded
 from vision.images import Photo, decode
 
 PREVIEW_SIDE = 1600
@@ -51,7 +51,7 @@ def identify(
             shown["preview"] = data_url(photo, PREVIEW_SIDE)
     return {
         "method": matcher.method.name,
-        "threshold": round(matcher.threshold, 4),
+        "threshold": rounded(matcher.threshold),
         "width": photo.width,
         "height": photo.height,
         "faces": [_describe(sighting, names, caller) for sighting in sightings],
@@ -66,7 +66,7 @@ def _describe(sighting: pipeline.Sighting, names: dict[int, str], caller: object
         "yaw": round(sighting.face.yaw, 1),
         "result": decision.outcome.value,
         "reason": explain(sighting.problem) if sighting.problem else None,
-        "distance": None if decision.distance is None else round(decision.distance, 4),
+        "distance": rounded(decision.distance),
         "person": {"id": decision.person, "name": names[decision.person]}
         if decision.person in names
         else None,
@@ -74,7 +74,7 @@ def _describe(sighting: pipeline.Sighting, names: dict[int, str], caller: object
             {
                 "id": candidate.person,
                 "name": names[candidate.person],
-                "distance": round(candidate.distance, 4),
+                "distance": rounded(candidate.distance),
             }
             for candidate in decision.candidates
             if candidate.person in names

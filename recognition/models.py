@@ -131,6 +131,8 @@ class Video(models.Model):
         DONE = "done"
         FAILED = "failed"
 
+    PENDING = (State.WAITING, State.READING)
+
     created_at = models.DateTimeField(default=timezone.now)
     name = models.CharField(max_length=200, blank=True)
     source = models.CharField(max_length=8, choices=Recognition.Source)
@@ -151,7 +153,7 @@ class Video(models.Model):
 
     @property
     def is_pending(self) -> bool:
-        return self.state in (self.State.WAITING, self.State.READING)
+        return self.state in self.PENDING
 
 
 class VideoPiece(models.Model):

@@ -1,13 +1,12 @@
 """Telling an enrolled face that was missed from a stranger's."""
 
 from vision.decisions import Decision, Matcher
-from vision.thresholds import default_threshold
 
 BENEFIT_OF_DOUBT = 1.3  # times the Balanced threshold
 
 
 def furthest_miss(matcher: Matcher) -> float:
-    return BENEFIT_OF_DOUBT * default_threshold(matcher.method.name, len(matcher.gallery.people))
+    return BENEFIT_OF_DOUBT * matcher.preset()
 
 
 def could_be(person_id: int, decision: Decision, matcher: Matcher) -> bool:

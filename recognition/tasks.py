@@ -21,7 +21,7 @@ from vision.methods.base import Method
 from vision.model_files import ModelFilesError
 
 LONGEST_WAIT_SECONDS = 10
-EXTRACTION_SHIFT_SECONDS = 0.5
+EXTRACTION_SLICE_SECONDS = 0.5
 
 
 @transaction.atomic
@@ -44,12 +44,12 @@ def switch_method(name: str) -> None:
 
 @job(_("Preparing a change of method"))
 def prepare_switch() -> None:
-    """In short shifts, so that other jobs get their turn."""
-    method, shift_ends = chosen_method(), time.monotonic() + EXTRACTION_SHIFT_SECONDS
+    """Extracts the new method's features, in short time slices so that other jobs get their turn."""
+    method, deadline = chosen_method(), time.monotonic() + EXTRACTION_SLICE_SECONDS
     while batch := list(_unextracted(method)[:100]):
         for capture in batch:
             extract(capture, [method])
-            if time.monotonic() > shift_ends:
+            if time.monotonic() > deadline:
                 raise NotYet
     request_retraining()
 

@@ -11,16 +11,13 @@ from enrollment.people.models import Person
 from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState
-from vision.decisions import Decision, Matcher, Outcome
+from vision.decisions import Decision, Matcher, Outcome, rounded
 from vision.faces import Face
 from vision.images import Photo, decode
 from vision.methods import NEURAL_METHOD, OFFLINE_METHOD
 from vision.methods.base import Method, Sample
-from vision.pipeline import Sighting, identify, sample_face
-from vision.problems import UnusableImageError
-from vision.quality import assess, main_face
+from vision.pipeline import Sighting, identify, sample_face, usable_face
 from vision.thresholds import Strictness, default_threshold
-from vision.upright import find_faces
 
 
 def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any]:
@@ -47,8 +44,8 @@ def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any
         raise not_enrolled
     return {
         "match": match,
-        "distance": None if distance is None else round(distance, 4),
-        "threshold": round(matcher.threshold, 4),
+        "distance": rounded(distance),
+        "threshold": rounded(matcher.threshold),
         "method": matcher.method.name,
         "box": list(face.box),
         "yaw": round(face.yaw, 1),
@@ -67,8 +64,5 @@ def compare(source: bytes, target: bytes) -> tuple[Matcher, Face, list[Sighting]
 
 
 def _one_face(method: Method, photo: Photo) -> tuple[Face, Sample]:
-    face = main_face(find_faces(method.detector, photo))
-    quality = assess(photo, face)
-    if quality.problem:
-        raise UnusableImageError(quality.problem)
+    face, quality = usable_face(method.detector, photo)
     return face, sample_face(method, photo, face, quality)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import NamedTuple, Self
 
 from vision.crops import thumbnail
@@ -15,7 +16,7 @@ from vision.quality import MIN_SIZE, Quality, assess
 from vision.thresholds import Strictness, default_threshold
 from vision.tracking import Tracker
 from vision.tracking.tracker import SMALLEST
-from vision.upright import find_faces
+from vision.upright import TurnedPhoto, find_faces
 from vision.video import Frame
 
 
@@ -24,6 +25,7 @@ class Seen(NamedTuple):
     box: Box | None  # None in a video
     person: int | None
     guess: int | None  # for the teacher to confirm
+    turns: int = 0  # as `Face.turns`
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,19 +41,18 @@ class ClassMatcher(Matcher):
         if not method.incremental:  # its distances depend on everyone that it was trained on
             return cls(method, gallery, site.threshold, frozenset(others), site=site)
         own = method.update(gallery, dict.fromkeys(others, ()))
-        usual, wider = (default_threshold(method.name, len(each.people)) for each in (gallery, own))
-        return cls(method, own, site.threshold * wider / usual, site=site)
+        wider = default_threshold(method.name, len(own.people))
+        return cls(method, own, site.threshold * wider / site.preset(), site=site)
 
     def decide(self, samples: Sequence[Sample]) -> Decision:
         """Someone from another class is nearer to their own face than to any of these."""
         decision, on_site = super().decide(samples), self.site.decide(samples)
         if on_site.nearest == decision.nearest:
-            return _unsure(decision) if on_site.outcome is Outcome.NOT_SURE else decision
-        return Decision(Outcome.UNKNOWN) if on_site.person else _unsure(decision)
+            return decision.without_name() if on_site.outcome is Outcome.NOT_SURE else decision
+        return Decision(Outcome.UNKNOWN) if on_site.person else decision.without_name()
 
     def threshold_at(self, strictness: Strictness) -> float:
-        name, people = self.method.name, len(self.gallery.people)
-        return self.threshold * default_threshold(name, people, strictness) / default_threshold(name, people)
+        return self.threshold * self.preset(strictness) / self.preset()
 
 
 def in_photo(matcher: ClassMatcher, photo: Photo) -> list[Seen]:
@@ -65,13 +66,19 @@ def in_photo(matcher: ClassMatcher, photo: Photo) -> list[Seen]:
     for face in faces:
         decision = (strict if face.box.size < MIN_SIZE else matcher).decide([samples[face]])
         # A blurred or tiny face is never named, but its likeliest name saves the teacher a search.
-        decisions.append(_unsure(decision) if assess(photo, face, SMALLEST).problem else decision)
+        decisions.append(decision.without_name() if assess(photo, face, SMALLEST).problem else decision)
     seen = [
-        Seen(thumbnail(photo, face.box, face.turns), face.box, decision.person, _guess(matcher, decision))
-        for face, decision in zip(faces, one_face_per_name(decisions), strict=True)
+        Seen(thumbnail(photo, face.box, face.turns), face.box, one.person, _guess(matcher, one), face.turns)
+        for face, one in zip(faces, one_face_per_name(decisions), strict=True)
     ]
     named = {one.person for one in seen}
     return [one._replace(guess=None) if one.guess in named else one for one in seen]
+
+
+def stood_upright(photo: Photo, seen: Sequence[Seen]) -> tuple[Photo, list[Seen]]:
+    """The photo turned so that most of its faces are upright, with their boxes moved to match."""
+    turned = TurnedPhoto(photo, mode(one.turns for one in seen) if seen else 0)
+    return turned, [one._replace(box=one.box and turned.box_from_original(one.box)) for one in seen]
 
 
 def in_video(matcher: ClassMatcher, frames: Iterable[Frame]) -> list[Seen]:
@@ -84,10 +91,6 @@ def in_video(matcher: ClassMatcher, frames: Iterable[Frame]) -> list[Seen]:
             portrait = thumbnail(visit.best.photo, visit.best.face_in_photo.box)
             seen.append(Seen(portrait, None, visit.decision.person, _guess(matcher, visit.decision)))
     return seen
-
-
-def _unsure(decision: Decision) -> Decision:
-    return replace(decision, outcome=Outcome.NOT_SURE, person=None) if decision.person else decision
 
 
 def _guess(matcher: ClassMatcher, decision: Decision) -> int | None:

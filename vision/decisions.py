@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.methods.base import Gallery, Method, Sample
-from vision.thresholds import ALWAYS_ANSWER, doubt_margin
+from vision.thresholds import ALWAYS_ANSWER, Strictness, default_threshold, doubt_margin
 
 CANDIDATES = 5
 
@@ -38,6 +38,10 @@ class Decision:
         """The closest person, named or not."""
         return self.candidates[0].person if self.candidates else None
 
+    def without_name(self) -> "Decision":
+        """Turns "recognised" into "not sure". Any other outcome stays."""
+        return self if self.person is None else replace(self, outcome=Outcome.NOT_SURE, person=None)
+
 
 @dataclass(frozen=True, eq=False)
 class Matcher:
@@ -45,6 +49,15 @@ class Matcher:
     gallery: Gallery
     threshold: float
     hidden: frozenset[int] = frozenset()  # still in the gallery, but no longer to be known
+
+    @staticmethod
+    def balanced(method: Method, gallery: Gallery) -> "Matcher":
+        """With the default threshold for a gallery of this size."""
+        return Matcher(method, gallery, default_threshold(method.name, len(gallery.people)))
+
+    def preset(self, strictness: Strictness = Strictness.BALANCED) -> float:
+        """The fitted threshold for this method and gallery, whatever `threshold` is set to."""
+        return default_threshold(self.method.name, len(self.gallery.people), strictness)
 
     def decide(self, samples: Sequence[Sample]) -> Decision:
         """Who one face is, from one or more frames of it."""
@@ -93,13 +106,18 @@ def judge(method_name: str, candidates: list[Candidate], threshold: float, margi
     return Decision(Outcome.RECOGNISED, best.person, best.distance, candidates)
 
 
+def rounded(distance: float | None) -> float | None:
+    """A distance as replies give it."""
+    return None if distance is None else round(distance, 4)
+
+
 def one_face_per_name(decisions: Sequence[Decision]) -> list[Decision]:
     """Of the faces in one image that got the same name, only the closest keeps it."""
     result = list(decisions)
     taken: set[int] = set()
     for index, decision in sorted(enumerate(decisions), key=lambda pair: pair[1].distance or 0):
         if decision.person in taken:
-            result[index] = replace(decision, outcome=Outcome.NOT_SURE, person=None)
+            result[index] = decision.without_name()
         elif decision.person is not None:
             taken.add(decision.person)
     return result

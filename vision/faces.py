@@ -89,6 +89,12 @@ class Face:
     sure: bool = True  # clearer than anything that the detector takes for a face in a turned photo
 
     @property
+    def points(self) -> NDArray[np.complex128]:
+        """The landmarks as complex numbers, x + yj, so that one product rotates and scales them."""
+        assert self.landmarks is not None
+        return self.landmarks @ np.array([1, 1j])
+
+    @property
     def turns(self) -> int:
         """The quarter turns, anticlockwise, that stand it upright."""
         if self.landmarks is None:

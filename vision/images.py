@@ -11,7 +11,7 @@ from vision import confined, image_files
 from vision.image_files import MAX_BYTES, MAX_PIXELS, ImageFile, Pixels
 from vision.problems import Problem, UnusableImageError
 
-__all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg", "turn"]
+__all__ = ["MAX_BYTES", "MAX_PIXELS", "Photo", "Pixels", "decode", "encode_jpeg", "similarity", "turn"]
 
 cv2.setNumThreads(1)  # simultaneous requests fill the cores; a pool for each only adds waiting
 
@@ -100,6 +100,11 @@ def turn(pixels: Pixels, turns: int) -> Pixels:
     """Turned anticlockwise by this many quarters, from 0 to 3."""
     codes = cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE
     return np.asarray(cv2.rotate(pixels, codes[turns - 1])) if turns else pixels
+
+
+def similarity(factor: complex, shift: complex) -> NDArray[np.floating]:
+    """The matrix for `Photo.warp` that takes each point x + yj to `factor * point + shift`."""
+    return np.array([[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]])
 
 
 def decode(data: bytes, *, transparent: bool = False) -> Photo:

@@ -11,7 +11,7 @@ from vision.faces import Box, Detector, Face, Search
 from vision.images import Photo, decode
 from vision.methods.base import Array, Method, Sample
 from vision.problems import Problem, UnusableImageError
-from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
+from vision.quality import MIN_ENROLLED_SIZE, MIN_SIZE, Quality, assess, main_face
 from vision.upright import find_faces
 
 MAX_FACES = 200
@@ -46,12 +46,20 @@ def sample_faces(method: Method, photo: Photo, qualities: dict[Face, Quality]) -
     return {face: _sample(one, face, qualities[face]) for face, one in zip(usable, features, strict=True)}
 
 
-def enroll_photo(method: Method, photo: Photo) -> Enrolled:
-    """The crop and sample of the photo's one face, or `UnusableImageError` with the reason."""
-    face = main_face(find_faces(method.detector, photo))
-    quality = assess(photo, face, MIN_ENROLLED_SIZE)
+def usable_face(
+    detector: Detector, photo: Photo, min_size: int = MIN_SIZE, *, may_be_empty: bool = False
+) -> tuple[Face, Quality]:
+    """The photo's one prominent face. Raises `UnusableImageError` unless there is one that can be judged."""
+    face = main_face(find_faces(detector, photo, may_be_empty=may_be_empty))
+    quality = assess(photo, face, min_size)
     if quality.problem:
         raise UnusableImageError(quality.problem)
+    return face, quality
+
+
+def enroll_photo(method: Method, photo: Photo) -> Enrolled:
+    """The crop and sample of the photo's one face, or `UnusableImageError` with the reason."""
+    face, quality = usable_face(method.detector, photo, MIN_ENROLLED_SIZE)
     return Enrolled(cut_crop(photo, face), sample_face(method, photo, face, quality))
 
 

@@ -15,9 +15,9 @@ import numpy as np
 from vision.faces import POSES, Detector, Face, Search
 from vision.hints import REMEDIES, Hint, is_near
 from vision.images import Photo, encode_jpeg
+from vision.pipeline import usable_face
 from vision.problems import Problem, UnusableImageError
 from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
-from vision.upright import find_faces
 
 # All in degrees of measured yaw.
 TOLERANCE = 22  # between a pose and the frame that fills it
@@ -30,7 +30,6 @@ QUALITY_WORTH = 15  # what the best quality is worth against the worst
 
 DARK_ROOM = 40  # grey level; with nothing brighter in view, the dark is why no face is found
 FILMED_RATE, FILMED_SIDE = 15, 1280  # a video is read at so many frames a second, and this size at most
-MAX_READINGS = int(180 / SAME_VIEW) + 1
 
 
 class Reading(NamedTuple):
@@ -71,12 +70,13 @@ def _read(detector: Detector, photo: Photo, frame: int) -> Reading:
     face = main_face(faces)
     if not is_near(photo, face):
         raise UnusableImageError(Problem.TOO_SMALL)
-    return _reading(frame, face, assess(photo, face))
+    quality = assess(photo, face)
+    if quality.problem:
+        raise UnusableImageError(quality.problem)
+    return _reading(frame, face, quality)
 
 
 def _reading(frame: int, face: Face, quality: Quality) -> Reading:
-    if quality.problem:
-        raise UnusableImageError(quality.problem)
     return Reading(frame, round(face.yaw, 1), round(quality.score, 3))
 
 
@@ -91,11 +91,11 @@ def filmed_poses(detector: Detector, frames: Iterable[Photo]) -> dict[int, bytes
     for frame, whole in enumerate(frames):
         photo = Photo(whole.within(FILMED_SIDE))
         try:
-            face = main_face(find_faces(detector, photo, may_be_empty=True))
-            step = follow(sweep, _reading(frame, face, assess(photo, face, MIN_ENROLLED_SIZE)))
+            face, quality = usable_face(detector, photo, MIN_ENROLLED_SIZE, may_be_empty=True)
         except UnusableImageError as error:
             problems[error.problem] += 1
             continue
+        step = follow(sweep, _reading(frame, face, quality))
         sweep, poses, usable = step.sweep, step.poses, usable + 1
         kept = {one.frame: kept.get(one.frame) or encode_jpeg(photo.pixels()) for one in sweep.readings}
         if step.hint is Hint.DONE:

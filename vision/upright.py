@@ -40,10 +40,18 @@ class TurnedPhoto(Photo):
         """The face in the original's coordinates."""
         assert face.landmarks is not None
         rotation, shift = self._to_original[:2, :2].T, self._to_original[:2, 2]
-        x, y, width, height = face.box
-        corners = np.sort(np.array([[x, y], [x + width, y + height]]) @ rotation + shift, axis=0)
-        box = Box(*corners[0].tolist(), *(corners[1] - corners[0]).tolist())
+        box = _moved(face.box, rotation, shift)
         return replace(face, box=box, landmarks=(face.landmarks @ rotation + shift).astype(np.float32))
+
+    def box_from_original(self, box: Box) -> Box:
+        rotation, shift = self._to_original[:2, :2], self._to_original[:2, 2]
+        return _moved(box, rotation, -shift @ rotation)
+
+
+def _moved(box: Box, rotation: NDArray[np.int_], shift: NDArray[np.int_]) -> Box:
+    x, y, width, height = box
+    corners = np.sort(np.array([[x, y], [x + width, y + height]]) @ rotation + shift, axis=0)
+    return Box(*corners[0].tolist(), *(corners[1] - corners[0]).tolist())
 
 
 def find_faces(detector: Detector, photo: Photo, *, may_be_empty: bool = False) -> list[Face]:

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from attendance.models import Device
 from attendance.pages.filters import PlaceChoice
 from devices.cameras import addresses
 from devices.cameras.models import Camera
@@ -101,8 +100,7 @@ class CameraForm(PlaceChoice, forms.ModelForm):
             fields.append("job_since")
         camera.address = self.address
         camera.save(update_fields=fields if camera.pk else None)  # the others are its runner's
-        of_device = {name: asked[name] for name in ("name", "place") if name in asked}
-        Device.objects.filter(pk=camera.device_id).update(**of_device)
+        camera.update_device(asked)
         return camera
 
 

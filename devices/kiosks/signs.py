@@ -42,9 +42,8 @@ def why_no_passive_check(method: str) -> str:
     """Empty if it is in use."""
     if not model_store.has(MINIFASNET):
         return _("Its model file, %s, is missing.") % MINIFASNET.name
-    if (
-        method in HAAR_METHODS
-    ):  # the network was trained, and its limits measured, on another detector's boxes
+    # The network was trained, and its limits were measured, on another detector's boxes.
+    if method in HAAR_METHODS:
         return _("It does not work with the recognition method that this site uses.")
     return ""
 

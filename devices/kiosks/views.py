@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from attendance.models import Device
 from attendance.pages.filters import PlaceChoice
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
@@ -49,8 +48,7 @@ class KioskForm(PlaceChoice, forms.ModelForm):
         own = {name: asked[name] for name in self.Meta.fields}
         kiosk = self.instance if self.instance.pk else Kiosk.issue(**own)[0]
         Kiosk.objects.filter(pk=kiosk.pk).update(**own)  # saving the row could undo a revocation
-        of_device = {name: asked[name] for name in ("name", "place") if name in asked}
-        Device.objects.filter(pk=kiosk.device_id).update(**of_device)
+        kiosk.update_device(asked)
         return kiosk
 
 

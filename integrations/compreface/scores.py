@@ -2,7 +2,6 @@
 
 from vision.decisions import Matcher
 from vision.faces import Face
-from vision.thresholds import default_threshold
 
 LEAST_IF_NAMED = 0.9
 MOST_IF_UNNAMED = 0.39  # Double Take shows a name from 0.4
@@ -12,7 +11,7 @@ def similarity(matcher: Matcher, distance: float | None, named: bool) -> float:
     """Any cut-off between the two bands makes our decision. Within a band, nearer is higher."""
     if distance is None:
         return 0.0
-    scale = default_threshold(matcher.method.name, len(matcher.gallery.people))
+    scale = matcher.preset()
     nearness = 1 / (1 + (distance / scale) ** 2)
     return round(LEAST_IF_NAMED + (1 - LEAST_IF_NAMED) * nearness if named else MOST_IF_UNNAMED * nearness, 5)
 

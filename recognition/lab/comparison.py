@@ -14,7 +14,6 @@ from vision.images import Photo
 from vision.methods.base import CannotTrainError, Method
 from vision.pipeline import Sighting, sight
 from vision.problems import Problem
-from vision.thresholds import default_threshold
 from vision.upright import find_faces
 
 
@@ -63,4 +62,4 @@ def _trained(method: Method, cohort: Cohort) -> Matcher | None:
         gallery = method.fit(cohort.samples(method))
     except CannotTrainError:
         return None
-    return Matcher(method, gallery, default_threshold(method.name, len(gallery.people)))
+    return Matcher.balanced(method, gallery)

@@ -1,4 +1,4 @@
-"""Evaluating the gallery, in short shifts so that enrollment never waits behind it."""
+"""Evaluating the gallery, in short time slices so that enrollment never waits behind it."""
 
 import time
 from collections.abc import Callable
@@ -21,8 +21,8 @@ from vision.decisions import Matcher
 from vision.faces import POSES
 from vision.methods.base import Method
 
-SHIFT_SECONDS = 0.5
-PEOPLE_PER_SHIFT = 25
+SLICE_SECONDS = 0.5
+PEOPLE_PER_SLICE = 25
 CONFUSIONS_KEPT = 8
 
 
@@ -60,7 +60,7 @@ def evaluate_gallery(evaluation_id: int) -> None:
     uncompared = Person.objects.recognisable().filter(pk__gt=evaluation.compared_up_to).order_by("pk")
     if trials := plan(evaluation)[len(evaluation.tallies) :]:
         row.update(tallies=evaluation.tallies + _run_some(evaluation, trials))
-    elif people := uncompared[:PEOPLE_PER_SHIFT]:
+    elif people := uncompared[:PEOPLE_PER_SLICE]:
         _find_confusions(evaluation, [person.pk for person in people])
     else:
         row.update(finished_at=timezone.now(), failed=False, compared_up_to=0)
@@ -70,9 +70,9 @@ def evaluate_gallery(evaluation_id: int) -> None:
 
 def _run_some(evaluation: Evaluation, trials: list[Trial]) -> list[Tally]:
     cohort = Cohort(latest(Person.objects.recognisable().filter(enrolled_at__lte=evaluation.started_at)))
-    if cohort.prepare([get_method(name) for name in evaluation.methods], SHIFT_SECONDS):
+    if cohort.prepare([get_method(name) for name in evaluation.methods], SLICE_SECONDS):
         return []
-    deadline = time.monotonic() + SHIFT_SECONDS
+    deadline = time.monotonic() + SLICE_SECONDS
     method = get_method(trials[0].method)
     faces = cohort.faces(method)
     tallies: list[Tally] = []

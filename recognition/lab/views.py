@@ -24,7 +24,7 @@ from recognition.lab.tasks import plan, start_evaluation
 from recognition.models import GalleryState
 from vision.images import decode
 from vision.pipeline import identify
-from vision.thresholds import ALWAYS_ANSWER, Strictness, default_threshold
+from vision.thresholds import ALWAYS_ANSWER, Strictness
 
 PREPARING_SECONDS = 1
 
@@ -72,7 +72,6 @@ def evaluation(request: HttpRequest) -> HttpResponse:
 def threshold_settings(request: AccountRequest) -> HttpResponse:
     state = GalleryState.load()
     matcher = live_matcher(state)
-    name, people = matcher.method.name, len(matcher.gallery.people)
     custom = state.custom_threshold
     initial = {"level": state.strictness if custom is None else NUMBER, "number": custom}
     form = ThresholdForm(
@@ -80,12 +79,12 @@ def threshold_settings(request: AccountRequest) -> HttpResponse:
     )
     if form.is_valid():
         return _save_threshold(request, form.cleaned_data["level"], form.cleaned_data.get("number"))
-    presets = {level: default_threshold(name, people, level) for level in Strictness}
+    presets = {level: matcher.preset(level) for level in Strictness}
     distances = OwnDistances.measure(matcher)
     context = {
         "form": form,
         "matcher": matcher,
-        "people": people,
+        "people": len(matcher.gallery.people),
         "levels": [
             (level, *LEVELS[level], value, distances.errors(value)) for level, value in presets.items()
         ],

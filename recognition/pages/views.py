@@ -1,7 +1,7 @@
 """The recognition page and the history."""
 
 from django.contrib import messages
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -90,5 +90,6 @@ def entries_for(request: HttpRequest) -> QuerySet[Recognition]:
 
 
 def for_display(entries: QuerySet[Recognition]) -> QuerySet[Recognition]:
-    has_crop = ExpressionWrapper(Q(crop__isnull=False), BooleanField())
-    return entries.defer("crop").prefetch_related("person", "nearest").annotate(has_crop=has_crop)
+    return (
+        entries.defer("crop").prefetch_related("person", "nearest").annotate(has_crop=Q(crop__isnull=False))
+    )

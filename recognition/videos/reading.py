@@ -8,6 +8,7 @@ from recognition import history
 from recognition.gallery import live_matcher
 from recognition.models import GalleryState, Recognition, Video
 from recognition.visit_log import entry_for
+from vision.decisions import rounded
 from vision.problems import UnusableImageError
 from vision.tracking import Tracker, Visit
 from vision.video import Frame, read_video
@@ -53,7 +54,7 @@ def describe(entry: Recognition) -> dict[str, Any]:
     """A visit, for the command and the API."""
     return {
         "person": {"id": entry.person.pk, "name": entry.person.name} if entry.person else None,
-        "distance": None if entry.distance is None else round(entry.distance, 4),
+        "distance": rounded(entry.distance),
         "start": entry.start,
         "end": entry.end,
     }

@@ -61,7 +61,7 @@ def read_video_file(video_id: int) -> None:
 
 
 def _read(video: Video) -> None:
-    pending = Video.objects.filter(pk=video.pk, state__in=[State.WAITING, State.READING])
+    pending = Video.objects.filter(pk=video.pk, state__in=Video.PENDING)
 
     def report(frame: Frame) -> None:
         if not pending.update(state=State.READING, position=frame.time):

@@ -34,7 +34,7 @@ def visible_videos(caller: Any) -> QuerySet[Video]:
 
 def store(file: UploadedFile, source: Recognition.Source, caller: Any) -> Video:
     """Raises `UnusableImageError` at once for a file whose first frame cannot be read."""
-    if Video.objects.filter(state__in=[Video.State.WAITING, Video.State.READING]).count() >= MAX_PENDING:
+    if Video.objects.filter(state__in=Video.PENDING).count() >= MAX_PENDING:
         detail = _("%d videos are waiting already. Send this one when they have been read.") % MAX_PENDING
         raise Refusal("too_many_videos", detail, 429, retry_after=30)
     assert file.file

@@ -47,9 +47,8 @@ def run(folder: Path, method_name: str | None, load: LoadMethod) -> Report:
 def _smaller_sites(method: Method, samples: SamplesByPerson, scores: Scores, size: int) -> Scores:
     """The same probes against galleries of `size` people, no two of which share a person."""
     probed = {trial.shot.person for trial in scores.members}
-    people = sorted(
-        samples, key=lambda person: person not in probed
-    )  # so that small galleries have probes too
+    # People with probes come first, so that small galleries have probes too.
+    people = sorted(samples, key=lambda person: person not in probed)
     members: list[Trial] = []
     strangers: list[Trial] = []
     for start in tracked(range(0, len(people) - size + 1, size)[:GALLERIES_PER_SIZE], f"Galleries of {size}"):

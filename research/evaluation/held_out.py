@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from vision.decisions import Matcher
 from vision.methods.base import CannotTrainError, Method, Sample, SamplesByPerson
-from vision.thresholds import default_threshold
 
 PROBE_POSES = (-45, 15, 60)  # the same for every number of poses, so that the results compare
 TRAINING_ORDER = (0, -30, 30, -60, 45, -15, 75, -75)
@@ -89,7 +88,7 @@ def _tally(method: Method, faces: Faces, split: Split) -> Tally:
         gallery = method.fit({p: [c.sample for c in kept if c.sample] for p, (kept, _) in halves.items()})
     except CannotTrainError:
         return Tally()
-    matcher = Matcher(method, gallery, default_threshold(method.name, len(gallery.people)))
+    matcher = Matcher.balanced(method, gallery)
     decisions = [(person, matcher.decide([sample])) for person, sample in probes if sample]
     return Tally(
         len(probes),

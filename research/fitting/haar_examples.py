@@ -53,8 +53,8 @@ def labelled_faces(head_pose: Path, models: Path) -> list[LabelledFace]:
     for shot in tracked(level_shots(head_pose), "Labelling faces"):
         photo = shot.photo()
         faces, hits = teacher.detect(photo), scan(Pyramid(photo, 1), Search.NEAR)
-        if faces and hits and faces[0].landmarks is not None:
-            truth = Shape(faces[0].landmarks @ np.array([1, 1j]), shot.pan)
+        if faces and hits:
+            truth = Shape(faces[0].points, shot.pan)
             grey = cv2.cvtColor(photo.pixels(), cv2.COLOR_BGR2GRAY)
             blue, _, red = cv2.split(cv2.blur(photo.pixels(), (5, 5)).astype(np.int16))
             wall = ((red - blue < 12) & (blue > 105)).astype(np.uint8) * 255

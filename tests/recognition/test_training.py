@@ -119,7 +119,7 @@ def test_a_switch_retrains_from_the_crops_while_the_old_gallery_serves(enroll, a
 
 
 def test_enrollment_and_erasure_do_not_wait_for_a_switch(enroll, monkeypatch):
-    monkeypatch.setattr(tasks, "EXTRACTION_SHIFT_SECONDS", 0)
+    monkeypatch.setattr(tasks, "EXTRACTION_SLICE_SECONDS", 0)
     leaving = enroll("Grace Hopper", HOPPER)
     enroll(leaving, HOPPER)
     switch_method("lbph")

@@ -12,7 +12,7 @@ from vision.faces import POSES
 from vision.hints import Hint
 from vision.images import Photo, decode
 from vision.methods import load_method
-from vision.sweep import MAX_READINGS, Reading, Sweep, follow, guide
+from vision.sweep import SAME_VIEW, Reading, Sweep, follow, guide
 
 quick = settings(derandomize=True, deadline=None, max_examples=40)
 OUT, BACK = list(range(0, 76, 15)), list(range(60, -76, -15))
@@ -113,7 +113,10 @@ def test_poses_always_hold_different_kept_frames_in_order(readings):
 
 def test_a_long_sweep_stays_small():
     rng = np.random.default_rng(0)
-    assert len(replay(rng.uniform(-90, 90, 300), list(rng.random(300)))[-1].sweep.readings) <= MAX_READINGS
+    assert (
+        len(replay(rng.uniform(-90, 90, 300), list(rng.random(300)))[-1].sweep.readings)
+        <= 180 / SAME_VIEW + 1
+    )
 
 
 @pytest.mark.parametrize("method", ["sface", "lbph"])

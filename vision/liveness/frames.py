@@ -53,8 +53,8 @@ class Frame:
     def still_shows(self, person: int) -> bool:
         """Only one name is in question now, so the threshold need not allow for the size of the gallery."""
         matcher = self.setting.matcher
-        name, people = matcher.method.name, len(matcher.gallery.people)
-        allowance = default_threshold(name, 1) - default_threshold(name, people)
+        name = matcher.method.name
+        allowance = default_threshold(name, 1) - matcher.preset()
         return judge(name, self.decision.candidates, matcher.threshold + allowance).person == person
 
     @property

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.faces import Face
-from vision.images import Photo, Pixels
+from vision.images import Photo, Pixels, similarity
 
 PIXELS_PER_HEIGHT = 19  # of a view, from the eyes to the mouth
 
@@ -23,8 +23,7 @@ class Shape(NamedTuple):
 
 def _frame(face: Face) -> tuple[np.ndarray, complex, complex]:
     """The landmarks, the middle of the face and the step from eyes to mouth, which a turn leaves alone."""
-    assert face.landmarks is not None
-    points = face.landmarks @ np.array([1, 1j])
+    points = face.points
     eyes, mouth = points[:2].mean(), points[3:].mean()
     return points, (eyes + mouth) / 2, mouth - eyes
 
@@ -40,7 +39,7 @@ def view_of(photo: Photo, face: Face, side: int) -> Pixels:
     _, middle, down = _frame(face)
     turn = 2j * PIXELS_PER_HEIGHT / down  # at twice the size, since a warp does not average what it shrinks
     shift = side * (1 + 1j) - turn * middle
-    matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    matrix = similarity(turn, shift)
     grey = cv2.cvtColor(photo.warp(matrix, (2 * side, 2 * side)), cv2.COLOR_BGR2GRAY)
     return np.asarray(cv2.resize(grey, (side, side), interpolation=cv2.INTER_AREA))
 

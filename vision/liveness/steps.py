@@ -128,9 +128,8 @@ def _wait(attempt: Attempt, baseline: Baseline, evidence: Evidence, pause: Pause
 
 
 def _challenge(attempt: Attempt, baseline: Baseline, evidence: Evidence, frame: Frame) -> Step:
-    if (
-        attempt.box and attempt.box.overlap(frame.face.box) < SAME_PLACE
-    ):  # as when one picture slides after another
+    # The face has jumped, as when one picture slides in after another.
+    if attempt.box and attempt.box.overlap(frame.face.box) < SAME_PLACE:
         return _start_again(attempt, frame)
     moved = movement(baseline, attempt.turn, frame.photo, frame.face)
     if moved is Movement.FLAT:

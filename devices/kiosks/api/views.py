@@ -19,6 +19,7 @@ from devices.kiosks import attempts, pairing, pins, receipts, signs
 from devices.kiosks.api import shapes
 from devices.kiosks.api.access import KioskView
 from devices.kiosks.offline import deciding, seals
+from vision.decisions import rounded
 
 
 class Attempts(KioskView):
@@ -54,7 +55,7 @@ class Frames(KioskView):
             "reason": step.reason,
             "face": step.face is not None,
             "person": None,
-            "distance": None if step.distance is None else round(step.distance, 4),
+            "distance": rounded(step.distance),
             "check_in": None,
         }
         return Response(reply | receipts.describe(self.kiosk, answer.recorded) if answer.recorded else reply)

@@ -13,7 +13,7 @@ from core.jobs.runner import run_pending
 from core.web.errors import Unavailable
 from core.web.problems import explain
 from recognition.gallery import live_matcher
-from recognition.history import Origin
+from recognition.history import Origin, printable
 from recognition.identification import identify
 from recognition.models import Recognition
 from recognition.videos.reading import clock, describe, read_visits
@@ -91,13 +91,9 @@ def _lines(result: dict[str, Any]) -> list[str]:
 
 
 def _visit_words(visit: dict[str, Any]) -> str:
-    who = _printable(visit["person"]["name"]) if visit["person"] else "Unknown"
+    who = printable(visit["person"]["name"]) if visit["person"] else "Unknown"
     distance = "" if visit["distance"] is None else f" (distance {visit['distance']:g})"
     return f"{clock(visit['start'])} to {clock(visit['end'])} {who}{distance}"
-
-
-def _printable(text: object) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def _words(face: dict[str, Any], threshold: float) -> str:
@@ -107,4 +103,4 @@ def _words(face: dict[str, Any], threshold: float) -> str:
         else face["reason"] or Recognition.Result(face["result"]).label
     )
     distance = "" if face["distance"] is None else f"distance {face['distance']:g}, "
-    return f"{_printable(who)} ({distance}threshold {threshold:g}, yaw {face['yaw']:+.0f})"
+    return f"{printable(who)} ({distance}threshold {threshold:g}, yaw {face['yaw']:+.0f})"

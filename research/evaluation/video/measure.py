@@ -9,7 +9,6 @@ from research.evaluation.rates import Rate, measure_rate
 from research.evaluation.video.films import Film, Walk, frames
 from vision.decisions import Matcher
 from vision.faces import Box
-from vision.thresholds import default_threshold
 from vision.tracking import Tracker, Visit
 from vision.video import RATE, Frame
 
@@ -57,7 +56,7 @@ def _trials(everyone: Matcher, film: Film) -> list[Trial]:
     method, shown, trials = everyone.method, list(frames(film)), []
     for strangers in (film[::2], film[1::2]):
         gallery = method.update(everyone.gallery, {walk.person: [] for walk in strangers})
-        matcher = Matcher(method, gallery, default_threshold(method.name, len(gallery.people)))
+        matcher = Matcher.balanced(method, gallery)
         trials += [
             Trial(walk, walk in strangers, told) for walk, told in _watch(matcher, film, shown).items()
         ]

@@ -1,5 +1,7 @@
+from base64 import b64decode
 from datetime import date
 
+import cv2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.timezone import get_current_timezone
@@ -16,6 +18,8 @@ from tests.attendance.pages.test_today import roll_call
 from tests.classroom import class_jpeg, class_photo, mp4, pan
 from tests.faces import COLLINS, HOPPER
 from tests.groups import group_of, limited_account
+from vision.faces import Box
+from vision.images import decode, encode_jpeg, turn
 
 DAY = "2025-03-03"
 
@@ -55,6 +59,18 @@ def test_only_the_class_is_named_and_nothing_is_stored(lesson, team, enroll, ope
         assert {(face["person"], face["guess"]) for face in faces} == {(grace.pk, None), (None, None)}
     assert not (Submission.objects.exists() or Recognition.objects.exists() or SetMark.objects.exists())
     assert look(limited_account(group_of("Other"), role=Role.ADMINISTRATOR), lesson, file).status_code == 404
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_sideways_photo_is_shown_upright_with_its_boxes(lesson, operator, turns):
+    row = class_photo([HOPPER, COLLINS], 64, (400, 160))[0]
+    upright, turned = (look(operator, lesson, encode_jpeg(turn(row, n))).json() for n in (0, turns))
+
+    assert (turned["width"], turned["height"]) == (400, 160)
+    picture = decode(b64decode(turned["picture"].partition(",")[2])).pixels()
+    assert cv2.absdiff(picture, row).mean() < 5
+    boxes, expected = (sorted(Box(*face["box"]) for face in reply["faces"]) for reply in (turned, upright))
+    assert [box.overlap(other) > 0.8 for box, other in zip(boxes, expected, strict=True)] == [True, True]
 
 
 def test_bad_files_are_told_their_cause(lesson, operator):

@@ -67,8 +67,7 @@ class HaarDetector:
 
     def align(self, photo: Photo, face: Face) -> Pixels:
         """100x100 and grey, not yet equalised."""
-        assert face.landmarks is not None
-        return cut_face(photo, Shape(face.landmarks @ np.array([1, 1j]), face.yaw))
+        return cut_face(photo, Shape(face.points, face.yaw))
 
     def _merge(self, pyramid: Pyramid, hits: list[Hit]) -> list[Finding]:
         """Strongest first, join the hits that lead to one shape, and drop the others at a face's place."""

@@ -10,7 +10,7 @@ from vision.detectors.yunet.scan import scan_regions
 from vision.detectors.yunet.search import Place, search_photo
 from vision.detectors.yunet.yaw import COEFFICIENTS, estimate_yaw
 from vision.faces import Box, Face, Region, Search, Survey, View
-from vision.images import Photo, Pixels
+from vision.images import Photo, Pixels, similarity
 from vision.networks.published import Floats
 from vision.networks.sface_layers import SIDE
 from vision.networks.yunet import CENTRE, LANDMARKS, SIZE, YuNetNetwork
@@ -83,15 +83,14 @@ class YuNetDetector:
 
 def onto_template(face: Face, profile_zoom: float = PROFILE_ZOOM) -> Floats:
     """Turn, scale and shift the landmarks onto the template: least squares, in complex numbers."""
-    assert face.landmarks is not None
-    points = face.landmarks @ np.array([1, 1j])
+    points = face.points
     centred = points - points.mean()
     turn = np.vdot(centred, TEMPLATE) / np.vdot(centred, centred)
     # A profile fits the template badly and would be cut too tightly, so zoom out by how badly.
     fit = np.var(turn * centred) / np.var(TEMPLATE)
     turn *= fit**profile_zoom
     shift = TEMPLATE.mean() - turn * points.mean()
-    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    return similarity(turn, shift)
 
 
 def _convincing(place: Place, look: Look) -> bool:
