@@ -35,7 +35,7 @@ class Watched(models.Model):
 
     @property
     def works(self) -> bool | None:
-        """None if it is not expected to, such as a kiosk that is not paired."""
+        """Whether it is working. None if it is not expected to, such as a kiosk that is not paired."""
         raise NotImplementedError
 
 

@@ -22,7 +22,7 @@ def add_missed_face(entry: Recognition, person: Person, actor: object) -> bool:
         return False
     with transaction.atomic():
         Person.objects.locked(person.pk)
-        # The copy here would otherwise outlive that person's erasure.
+        # The entry's crop is removed, because erasing that person would not find it.
         if Recognition.objects.filter(pk=entry.pk).exclude(crop=None).update(marked_wrong=True, crop=None):
             captures.submit(person, [captures.Upload(crop)], Batch.Source.OPERATOR)
             audit.record(

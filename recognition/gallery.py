@@ -45,7 +45,7 @@ def live_matcher(state: GalleryState | None = None, *, for_kiosk: bool = False) 
 
 
 def recheck_who_is_known() -> None:
-    """Make every process look again, at its next search, at who may be recognised."""
+    """Makes every process reload, at its next search, the list of people who may be recognised."""
     GalleryState.change(revision=new_stamp())
 
 

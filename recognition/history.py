@@ -27,7 +27,7 @@ class Origin:
 
     @property
     def stream_name(self) -> str:
-        """Fit to show. A program may name a stream by the camera's address, with its password."""
+        """The stream's name, safe to show. If it is a camera's address, the user and password are removed."""
         text = re.sub(r"(?<=//).*@", "", self.stream[:2000])
         return printable(text[:200])
 

@@ -30,7 +30,7 @@ def look(file: bytes, origin: history.Origin, *, for_kiosk: bool = False) -> Loo
     matcher = live_matcher(state, for_kiosk=for_kiosk)
     with image_slot():
         photo = decode(file)
-        # A program is told what each frame shows. The page's camera shows what the whole visit says so far.
+        # The API answers for this frame alone. The page's webcam shows the whole visit's decision so far.
         is_webcam = origin.stream and origin.source == Recognition.Source.PAGE
         sightings = None if is_webcam else pipeline.identify(matcher, photo)
         if origin.stream or sightings is None:

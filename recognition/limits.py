@@ -12,7 +12,7 @@ from vision.decisions import Decision, Outcome
 
 
 def as_seen_by(caller: object, decision: Decision) -> Decision:
-    """A face whose nearest person is hidden is unknown, and has no distance that could tell otherwise."""
+    """If the caller may not see the nearest person, the face is unknown and has no distance."""
     if not is_limited(caller) or not decision.candidates:
         return decision
     visible = Person.objects.visible_to(caller).names([one.person for one in decision.candidates])

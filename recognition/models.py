@@ -22,7 +22,7 @@ class GalleryState(Singleton):
 
     method = models.CharField(max_length=32, blank=True)  # the live one; blank before the first training
     version = models.CharField(max_length=16, blank=True)  # of the StoredGallery
-    revision = models.CharField(max_length=16, default=new_stamp)  # changes when who may be known does
+    revision = models.CharField(max_length=16, default=new_stamp)  # changes when someone is hidden or shown
     trained_at = models.DateTimeField(null=True)
     untrainable = models.CharField(max_length=32, blank=True)  # a method that had too few captures
     strictness = models.CharField(max_length=16, default=Strictness.BALANCED.value)

@@ -78,7 +78,10 @@ def _unextracted(method: Method) -> QuerySet[Capture]:
 
 
 def _wait_for_the_rest_of_a_burst(changes: list[GalleryChange]) -> None:
-    """Less urgent captures are not waited for, so a bulk import never holds up someone at a camera."""
+    """Puts off retraining while more captures are being processed.
+
+    Less urgent ones are not waited for, so a bulk import never holds up someone at a camera.
+    """
     coming = pending_jobs().filter(
         task__in=[process_capture.name, review_captures.name],
         priority__lte=min(change.priority for change in changes),

@@ -54,7 +54,8 @@ def verify(file: bytes, person: Person, origin: history.Origin) -> dict[str, Any
 
 def compare(source: bytes, target: bytes) -> tuple[Matcher, Face, list[Sighting]]:
     """The source's one face, and each of the target's judged against it alone. Nothing is stored."""
-    method = get_method(NEURAL_METHOD if has_model_files() else OFFLINE_METHOD)  # the others need a crowd
+    # The other methods cannot be trained on one face.
+    method = get_method(NEURAL_METHOD if has_model_files() else OFFLINE_METHOD)
     levels = (Strictness.BALANCED, Strictness(GalleryState.load().strictness))
     threshold = min(default_threshold(method.name, 1, level) for level in levels)
     with image_slot():

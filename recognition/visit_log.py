@@ -28,10 +28,10 @@ def entry_for(
 
 
 class VisitLog:
-    """For a live source, whose tracker counts seconds from `epoch`.
+    """Writes the visits of a live source, whose tracker counts seconds from `epoch`.
 
-    Where other processes get some of the frames, a visit takes over the entry that one of them wrote for
-    the same person, or for an unknown face, within the time `shared`.
+    A stream's frames may go to several processes. With `shared`, a visit continues the entry that another
+    process wrote within that time for the same person, or for an unknown face.
     """
 
     def __init__(self, origin: history.Origin, epoch: datetime, shared: timedelta | None = None) -> None:

@@ -1,1 +1,1 @@
-"""Scripts that fit the committed coefficients, or measure them."""
+"""Tools for developers: the translation catalogs, the README's pictures, and the cost of 8-bit SFace."""

@@ -1,4 +1,4 @@
-"""Who of one class is in a photo or a panned video. `benchmarks/bench_photos.py` measures it."""
+"""Finds the pupils of one class in a photo or a video. `benchmarks/bench_photos.py` measures it."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,11 @@ class Seen(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ClassMatcher(Matcher):
-    """Fewer people give a stranger fewer chances, so a class has a wider threshold than its site."""
+    """Names only the members of one class.
+
+    A stranger is less likely to resemble one of 30 pupils than one of 1,000, so the threshold is wider than
+    the site's.
+    """
 
     site: Matcher
 
@@ -45,7 +49,7 @@ class ClassMatcher(Matcher):
         return cls(method, own, site.threshold * wider / site.preset(), site=site)
 
     def decide(self, samples: Sequence[Sample]) -> Decision:
-        """Someone from another class is nearer to their own face than to any of these."""
+        """Also checks the whole site, so that a pupil of another class never gets a look-alike's name."""
         decision, on_site = super().decide(samples), self.site.decide(samples)
         if on_site.nearest == decision.nearest:
             return decision.without_name() if on_site.outcome is Outcome.NOT_SURE else decision
@@ -60,7 +64,7 @@ def in_photo(matcher: ClassMatcher, photo: Photo) -> list[Seen]:
     if len(faces) > MAX_FACES:
         raise UnusableImageError(Problem.TOO_MANY_FACES)
     samples = sample_faces(matcher.method, photo, dict.fromkeys(faces, Quality(1, None)))
-    # One look at a small face names a stranger more often, so it must be closer.
+    # A single view of a small face names strangers more often, so it gets the Strict threshold.
     strict = replace(matcher, threshold=matcher.threshold_at(Strictness.STRICT))
     decisions = []
     for face in faces:
@@ -82,7 +86,7 @@ def stood_upright(photo: Photo, seen: Sequence[Seen]) -> tuple[Photo, list[Seen]
 
 
 def in_video(matcher: ClassMatcher, frames: Iterable[Frame]) -> list[Seen]:
-    """One for each time that a face came into view clearly."""
+    """One result for each visit that had a usable view of the face."""
     seen: list[Seen] = []
     for visit in Tracker(matcher).watch(frames):
         if len(seen) >= MAX_FACES:

@@ -1,4 +1,7 @@
-"""Runs a reader whose appetite cannot be told from a file's header in a process of its own, within limits."""
+"""Runs a decoder in a child process, with limits on memory and processor time.
+
+It is for formats whose header does not tell how much memory they need, such as HEIC.
+"""
 
 import os
 import pickle
@@ -12,7 +15,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-MAX_SECONDS = 30  # of processor time, so that a busy machine refuses nothing more
+MAX_SECONDS = 30  # of processor time, so that a busy machine does not refuse more files
 WATCH_SECONDS = 0.005
 ROOT = Path(__file__).parents[1]
 
@@ -33,7 +36,7 @@ def call(function: Callable[..., T], *arguments: Any, memory: int) -> T:
         assert child.stdout
         reader = psutil.Process(pickle.load(child.stdout))  # on Windows the child is only its launcher
         answer = pool.submit(_ask, child, function, arguments)
-        # Watched, since only Linux can be told to limit a process's memory.
+        # Memory is polled, because only Linux can enforce a limit on it.
         with suppress(psutil.NoSuchProcess):
             while not wait([answer], WATCH_SECONDS).done:
                 if reader.memory_info().rss > memory or sum(reader.cpu_times()[:2]) > MAX_SECONDS:

@@ -9,14 +9,15 @@ from vision.methods import METHODS
 from vision.methods.base import Array, Method, Sample
 from vision.methods.entry import StrayRule
 
-DUPLICATE_CAPTURES = 3  # the most frontal: profiles would hide a match with someone's one portrait
+DUPLICATE_CAPTURES = 3  # only the most frontal are compared: profiles match an enrolled portrait poorly
 
 
 def matching(method: Method, new: Sequence[Sample], face: Sequence[Sample]) -> list[int]:
-    """The indexes in `new` of captures that show `face`, whatever their order or number.
+    """The indexes of the captures in `new` that show the same person as `face`.
 
-    Each must be linked to it, directly or through others, by likenesses that strangers do not reach. One weak
-    link would do harm: a stranger's look-alike profile would bring all their other poses with it.
+    This is single-linkage clustering: a capture joins if its cosine to `face`, or to a capture that has
+    joined, reaches `rule.link`. That limit is high, because one false link would bring in all of a stranger's
+    poses.
     """
     rule = METHODS[method.name].stray_rule
     if not rule or not new or not face:
@@ -30,10 +31,10 @@ def matching(method: Method, new: Sequence[Sample], face: Sequence[Sample]) -> l
 
 
 def majority(method: Method, samples: Sequence[Sample], batches: Sequence[int] = ()) -> list[int]:
-    """The indexes of those captures of a first enrollment that show its commonest face.
+    """For a first enrollment, the indexes of the captures that show the most frequent face.
 
-    A tie decides nothing, unless the faces came in different `batches`. The earlier then wins, as it would
-    have by going live if the other had come more slowly.
+    If two faces tie, the one from the earlier batch wins, as it would if the other had been sent later. A tie
+    within one batch keeps none.
     """
     rule, left = METHODS[method.name].stray_rule, np.arange(len(samples))
     if not rule or len(samples) < 2:
@@ -74,7 +75,10 @@ def _comparable(rule: StrayRule, samples: Sequence[Sample]) -> tuple[Array, Arra
 
 
 def _one_face(rule: StrayRule, cosines: Array, gaps: Array) -> Array:
-    """Which go with the capture that is like the most others. All do, where the method cannot tell."""
+    """A mask of the captures that show one face, grown from the capture that resembles the most others.
+
+    If the method cannot judge so few captures, all are kept.
+    """
     kept = np.zeros(len(cosines), bool)
     kept[(cosines >= max(rule.limits[0], rule.sitting[1])).sum(axis=1).argmax()] = True
     # The likeliest joins first, so that a full profile is judged with the poses that lead up to it.

@@ -27,7 +27,7 @@ def thumbnail(photo: Photo, box: Box, turns: int = 0) -> bytes:
 
 
 def cut_out(photo: Photo, face: Face) -> tuple[Photo, Face]:
-    """As much of a frame as a crop or a thumbnail needs, and the face in that."""
+    """The face with its margin, cut from a frame, and the same face in the coordinates of that cut."""
     square, pixels = face.box.grown(CROP_SPAN), _square(photo, face.box, CROP_SPAN, CROP_SIDE)
     scale = len(pixels) / square.size
     box = face.box._replace(x=face.box.x - square.x, y=face.box.y - square.y)

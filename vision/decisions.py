@@ -48,7 +48,7 @@ class Matcher:
     method: Method
     gallery: Gallery
     threshold: float
-    hidden: frozenset[int] = frozenset()  # still in the gallery, but no longer to be known
+    hidden: frozenset[int] = frozenset()  # still in the gallery, but never to be named
 
     @staticmethod
     def balanced(method: Method, gallery: Gallery) -> "Matcher":

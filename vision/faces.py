@@ -76,7 +76,7 @@ class View(StrEnum):
 class Search(Enum):
     NEAR = auto()  # someone in front of a camera; small faces may be missed, an empty frame is cheap
     ALL = auto()  # every face, from a tight crop to a large group
-    GLANCE = auto()  # a sixth of that work, which is enough to tell which way up a photo is
+    GLANCE = auto()  # a sixth of the work of ALL, and enough to tell which way up a photo is
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class Face:
     view: View
     confidence: float
     landmarks: NDArray[np.float32] | None = None  # eyes, nose tip and mouth corners, as 5 x 2
-    sure: bool = True  # clearer than anything that the detector takes for a face in a turned photo
+    sure: bool = True  # the confidence is too high for this to be a sideways face that was read as upright
 
     @property
     def points(self) -> NDArray[np.complex128]:
@@ -117,13 +117,13 @@ class Detector(Protocol):
         """The faces in the photo, largest first."""
 
     def survey(self, photo: Photo) -> Survey:
-        """The same search for all faces, with what it says about the photo."""
+        """Like `detect` for all faces, and also tells whether the photo is blank."""
 
     def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
-        """Cheaply, what may be faces in at least these regions. Only boxes and confidences are to be used."""
+        """A cheap search of at least these regions. Use only the boxes and confidences of its results."""
 
     def refine(self, photo: Photo, rough: Face) -> Face | None:
-        """One that `scan` gave, as `detect` would give it. None if it is no face."""
+        """Completes a result of `scan` with exact landmarks and yaw. None if it is not a face after all."""
 
     def align(self, photo: Photo, face: Face) -> Pixels:
         """The face in this detector's standard frame, padded where the image's edge cuts it."""

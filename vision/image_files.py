@@ -39,7 +39,7 @@ MAX_EXIF_BYTES = 2**20  # more is ignored: Pillow makes an object of each number
 MAX_READS = 300_000  # a real file takes a few thousand at most
 
 MEMORY = 400 * 10**6  # for one image
-FIXED_MEMORY = 10 * 10**6  # a decoder's tables and rows, and our band
+FIXED_MEMORY = 10 * 10**6  # a decoder's tables and row buffers, and the band of rows being converted
 SMALL_MEMORY = 64 * 10**6  # images that need more are decoded one at a time
 FILE_COPIES = 3  # the request's, ours and the decoder's
 # Bytes for each pixel that a decoder holds, beside our copy. The other formats take Pillow's 4.
@@ -195,7 +195,7 @@ class _RationedFile(io.BytesIO):
 
 
 def _coefficient_bytes(image: JpegImagePlugin.JpegImageFile, data: bytes) -> float:
-    """For each pixel. Unless a JPEG comes in one scan, its decoder holds two bytes for every sample."""
+    """The decoder's extra bytes per pixel. A JPEG with several scans needs two bytes for every sample."""
     assert image.fp
     start, count = image.fp.tell(), image.layers  # Pillow stops behind the first scan's header
     all_channels = data[start - 8 - 2 * count : start].startswith(

@@ -41,7 +41,7 @@ class Photo:
 
     @property
     def detail(self) -> float:
-        """The greatest scale that shows more: 1, or a half for a huge photo."""
+        """The largest scale that holds real detail: 1, or 0.5 for a huge photo that is kept at half size."""
         return 0.5**self._finest
 
     def pixels(self, scale: float = 1.0) -> Pixels:

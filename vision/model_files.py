@@ -20,7 +20,8 @@ class ModelFile:
     size: int
     sha256: str
     revision: str = "main"
-    check: Callable[[bytes], bool] | None = None  # passes another export of the weights, but never a download
+    # Accepts another export of the same weights, except in a download.
+    check: Callable[[bytes], bool] | None = None
 
     def read(self, folder: Path) -> bytes:
         path = folder / self.name

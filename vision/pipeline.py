@@ -15,7 +15,7 @@ from vision.quality import MIN_ENROLLED_SIZE, MIN_SIZE, Quality, assess, main_fa
 from vision.upright import find_faces
 
 MAX_FACES = 200
-CROWD = 12  # from this many faces, one photo is worth every core
+CROWD = 12  # with this many faces or more, features are extracted on every core
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,10 @@ def sample_face(method: Method, photo: Photo, face: Face, quality: Quality | Non
 
 
 def sample_faces(method: Method, photo: Photo, qualities: dict[Face, Quality]) -> dict[Face, Sample]:
-    """Of those that have no problem. Stage by stage, since each extraction empties the processor's cache."""
+    """Samples of the faces that have no problem.
+
+    All are aligned before any is extracted, because extraction evicts the photo from the processor's cache.
+    """
     usable = [face for face, quality in qualities.items() if not quality.problem]
     aligned = [method.detector.align(photo, face) for face in usable]
     with ThreadPoolExecutor(CORES) as threads:
@@ -64,7 +67,7 @@ def enroll_photo(method: Method, photo: Photo) -> Enrolled:
 
 
 def samples_in(crop: bytes, methods: Sequence[Method]) -> list[Sample | None]:
-    """A stored crop as each method sees it, or None. Detection is slow, so a shared detector looks once."""
+    """Each method's sample of a stored crop, or None. Methods that share a detector share one detection."""
     detectors = {method.detector.name: method.detector for method in methods}
     try:
         photo = decode(crop)
@@ -81,7 +84,7 @@ def _central_face(detector: Detector, crop: Photo) -> Face | None:
 
 
 def identify(matcher: Matcher, photo: Photo, search: Search = Search.ALL) -> list[Sighting]:
-    """A decision for every face, largest first. A frame that is searched for near faces is not turned."""
+    """A decision for every face, largest first. Only `Search.ALL` also tries the photo sideways."""
     detector = matcher.method.detector
     still = search is Search.ALL
     faces = find_faces(detector, photo, may_be_empty=True) if still else detector.detect(photo, search)

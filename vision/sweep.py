@@ -22,11 +22,11 @@ from vision.quality import MIN_ENROLLED_SIZE, Quality, assess, main_face
 # All in degrees of measured yaw.
 TOLERANCE = 22  # between a pose and the frame that fills it
 REACH = {0: 7.5, 15: 7.5, 30: 7.5, 45: 10, 60: 12, 75: 21}  # how near the turn must have come to a pose
-SPAN_PER_POSE = 10  # the jitter of a still face stays under this
+SPAN_PER_POSE = 10  # each further pose needs this much more turn, which a still face's jitter never gives
 SAME_VIEW = 1.5
 MOVED = 5
 TOO_FAST = 28  # from one frame to the next
-QUALITY_WORTH = 15  # what the best quality is worth against the worst
+QUALITY_WORTH = 15  # the weight of quality against the error in yaw, when choosing a frame
 
 DARK_ROOM = 40  # grey level; with nothing brighter in view, the dark is why no face is found
 FILMED_RATE, FILMED_SIDE = 15, 1280  # a video is read at so many frames a second, and this size at most
@@ -100,10 +100,10 @@ def filmed_poses(detector: Detector, frames: Iterable[Photo]) -> dict[int, bytes
         kept = {one.frame: kept.get(one.frame) or encode_jpeg(photo.pixels()) for one in sweep.readings}
         if step.hint is Hint.DONE:
             break
-    if problems[Problem.SEVERAL_FACES] > usable:  # who is alone for a moment need not be the person meant
+    if problems[Problem.SEVERAL_FACES] > usable:  # someone who is alone in a few frames may be a bystander
         raise UnusableImageError(Problem.SEVERAL_FACES)
     if not poses:
-        del problems[Problem.NO_FACE]  # what is wrong with a face says more
+        del problems[Problem.NO_FACE]  # "too dark" or "blurred" helps more than "no face"
         raise UnusableImageError(max(problems, key=problems.__getitem__, default=Problem.NO_FACE))
     return {pose: kept[reading.frame] for pose, reading in poses.items()}
 
@@ -117,7 +117,7 @@ def follow(before: Sweep, reading: Reading) -> Guidance:
         sweep = replace(sweep, yaw=yaw, heading=int(np.sign(move)))
     poses = assign(sweep.readings)
     missing = [pose for pose in POSES if pose not in poses]
-    # The last pose fills early. While the head is still on its way out, a truer frame is coming.
+    # The last pose is filled before the head gets there. While it turns outwards, better frames will come.
     outwards = 0 < sweep.heading * yaw < POSES[-1] - MOVED and all(
         sweep.heading * (yaw - earlier.yaw) >= SAME_VIEW for earlier in before.readings
     )
@@ -141,7 +141,10 @@ def _keep_best(readings: Sequence[Reading], new: Reading) -> tuple[Reading, ...]
 
 
 def assign(readings: Sequence[Reading]) -> dict[int, Reading]:
-    """As many poses as possible, each with its own frame and in the order of yaw; then the best frames."""
+    """Assigns frames to poses by dynamic programming, keeping both in order of yaw.
+
+    It fills as many poses as possible, and then prefers the frames with the nearest yaw and the best quality.
+    """
     ordered = sorted(readings, key=lambda reading: reading.yaw)
     # best[i] is the cheapest assignment of the poses so far to the first i readings.
     best: list[tuple[float, dict[int, Reading]]] = [(0, {})] * (len(ordered) + 1)

@@ -74,7 +74,10 @@ def find_faces(detector: Detector, photo: Photo, *, may_be_empty: bool = False) 
 
 
 def _likelier_turns(found_at: dict[int, list[Face]]) -> list[int]:
-    """Each face votes for the turn at which it would stand upright. Those that beat no turn, best first."""
+    """The quarter turns that get more votes than the photo as it is, best first.
+
+    Each face votes, with its confidence, for the turn at which it would stand upright.
+    """
     votes = [0.0] * 4
     for turns, faces in found_at.items():
         for face in faces:

@@ -16,7 +16,7 @@ from vision.problems import Problem, UnusableImageError
 
 MAX_VIDEO_BYTES = 4 * 2**30
 MAX_SECONDS = 2 * 60 * 60
-SHORT_SECONDS = 30  # for one that is read while its sender waits: a head turn, or a pan across a class
+SHORT_SECONDS = 30  # for a video that is read during the request: a head turn, or a pan across a class
 MAX_SIDE = 4096
 MAX_PACKET_RATE = 1000  # a second, on average: slow motion with sound stays under half of this
 RATE = 5  # frames a second
@@ -92,7 +92,7 @@ def _read(container: InputContainer, rate: float, max_seconds: float) -> Iterato
         if reached > max_seconds + 1 or count > MAX_PACKET_RATE * (reached + 10):
             raise UnusableImageError(Problem.VIDEO_TOO_LONG)
         if packet.stream is stream:
-            if container.format.name == "avi":  # it stores only the order of decoding, so this is a guess
+            if container.format.name == "avi":  # AVI has no presentation times, and FFmpeg's are a guess
                 packet.pts = None
             for time, photo, _ in decoder.frames(packet):
                 reached = max(reached, time - start)
@@ -143,7 +143,10 @@ class Decoder:
         return math.floor(time * self._rate + 0.01)
 
     def _skip_if_unneeded(self, packet: av.Packet) -> None:
-        """H.264 marks the frames that no other is built on. Leaving them out saves a third of the work."""
+        """Skips H.264's non-reference frames in a time slot that has its frame.
+
+        That saves a third of the work.
+        """
         if self._codec.name == "h264" and packet.pts is not None and packet.time_base:
             slot = self._slot(float(packet.pts * packet.time_base))
             self._codec.skip_frame = "NONREF" if slot in self._covered else "DEFAULT"

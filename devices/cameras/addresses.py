@@ -11,7 +11,7 @@ DEFAULT_PORTS = {"rtsp": 554, "rtsps": 322, "http": 80, "https": 443}
 
 
 def validate(address: str) -> None:
-    """What can be told from the text. A name is judged by its addresses at each connection."""
+    """Checks the text alone. The addresses behind a host name are checked at each connection."""
     try:
         parts = urlsplit(address)
         if "@" in parts.path + parts.query + parts.fragment:  # the "host" may be a piece of the password

@@ -19,7 +19,7 @@ CHECK_SECONDS = 2
 
 
 def keep_running() -> None:
-    """A site that has no camera starts no process. One that ends is started again."""
+    """Runs the cameras' process while the site has cameras, and restarts it if it ends."""
     from core.jobs.queue import nudge  # the new process imports this module before its apps are loaded
 
     context = multiprocessing.get_context("spawn")
@@ -48,7 +48,7 @@ def _has_cameras() -> bool:
 
 
 def _run(pipe: Connection) -> None:
-    """In the new process, until the main one ends, which makes the pipe readable."""
+    """The child's main function. It stops when the parent ends, which makes the pipe readable."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     limit_kept_memory()
     django.setup()

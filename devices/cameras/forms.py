@@ -95,11 +95,11 @@ class CameraForm(PlaceChoice, forms.ModelForm):
         if self.address != camera.address or "active" in self.changed_data:
             camera.streaming, camera.problem, camera.quiet_since = False, "", timezone.now()
             fields += ["streaming", "problem", "quiet_since"]
-        if "job" in self.changed_data:  # whoever it saw until now is not taken to be lingering
+        if "job" in self.changed_data:  # so that earlier sightings do not block a first check-in
             camera.job_since = timezone.now()
             fields.append("job_since")
         camera.address = self.address
-        camera.save(update_fields=fields if camera.pk else None)  # the others are its runner's
+        camera.save(update_fields=fields if camera.pk else None)  # the runner writes the other fields
         camera.update_device(asked)
         return camera
 

@@ -20,7 +20,10 @@ def whole_picture() -> list[int]:
 
 
 def lease_window() -> tuple[datetime, datetime]:
-    """When a lease that still holds was renewed. One from the far future was set by a wrong clock."""
+    """The range of `renewed_at` in which a lease is valid.
+
+    A time far in the future came from a wrong clock.
+    """
     now = shared_now()
     return now - LEASE, now + LEASE
 

@@ -1,4 +1,4 @@
-"""Why a camera gives no picture. Only these words are shown: a library's own may quote the password."""
+"""Why a camera gives no picture. A library's own message is never shown: it may quote the password."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _

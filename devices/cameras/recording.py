@@ -26,8 +26,11 @@ class Recorder:
         self._named: WeakSet[Visit] = WeakSet()
 
     def write(self, camera: Camera, tracker: Tracker, ended: list[Visit], keep_unknown: bool) -> bool:
-        """Whether a visit has got its name or has ended, either of which may be an event."""
-        self._log.epoch = epoch = _epoch()  # anew, since the clock may have been set
+        """Stores the visits.
+
+        Returns True if one was named or has ended, since that may have queued an event.
+        """
+        self._log.epoch = epoch = _epoch()  # computed each time, since the clock may have been set
         visits = [*ended, *filter(_is_settled, tracker.in_view)]
         visits = [visit for visit in visits if visit.decision.outcome != Outcome.UNUSABLE]
         newly_named = [visit for visit in visits if visit.person and visit not in self._named]

@@ -33,8 +33,8 @@ class Runner:
         self._leases, self._wake_worker = Leases(names), wake_worker
         self._watchers: dict[int, Watcher] = {}
         self._keep_unknown = False
-        # One thread writes for all. It is started here, at the usual priority: a thread that waits for the
-        # processor while it holds the database's lock would hold up the kiosks.
+        # One thread writes for all cameras. It is started here so that it keeps the normal priority: a
+        # low-priority thread that held the database's lock would hold up the kiosks.
         self._writer = ThreadPoolExecutor(1, "camera-writer")
         self._writer.submit(connections.close_all)
 

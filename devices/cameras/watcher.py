@@ -1,4 +1,4 @@
-"""One camera at work: a thread that keeps its connection, and one that looks at what comes."""
+"""Watches one camera, with one thread for the connection and one for tracking its frames."""
 
 import logging
 import os
@@ -68,7 +68,7 @@ class Watcher:
         self._feed.closed.set()
 
     def join(self, seconds: float) -> None:
-        """Until the visits that were in view are recorded."""
+        """Waits until the visits that were in view are recorded."""
         self._looking.join(seconds)
 
     def _stay_connected(self) -> None:

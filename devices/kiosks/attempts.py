@@ -1,4 +1,4 @@
-"""Kiosk attempts, frame by frame. All that one remembers is in its row, so any process can take a frame."""
+"""Kiosk attempts, frame by frame. An attempt's whole state is in its row, so any process can take a frame."""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Answer:
 
 
 class _Overtaken(Exception):
-    """Another frame, or a change to the person, came between reading the attempt and storing it."""
+    """Another frame or a change to the person got there first. The frame is processed again."""
 
 
 @without_waiting_for_disk()
@@ -48,7 +48,7 @@ def start(kiosk: Kiosk) -> OpenAttempt:
 
 
 def take_frame(kiosk: Kiosk, attempt_id: UUID, file: bytes) -> Answer:
-    arrived = timezone.now()  # before any wait for the processor, which is not the person's slowness
+    arrived = timezone.now()  # taken first, so that a busy server does not make the turn count as late
     for _try in range(TRIES_PER_FRAME):
         try:
             return _take_frame(kiosk, _open_attempt(kiosk, attempt_id), file, arrived)

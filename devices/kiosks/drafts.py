@@ -35,7 +35,7 @@ def revise(
     step: Step,
     keep_unknown: bool,
 ) -> Recognition | None:
-    """The entry after this frame: always for a finished attempt, otherwise None while the draft stands."""
+    """The history entry after this frame, or None if the draft is unchanged and the attempt goes on."""
 
     def entry(decision: Decision, **more: object) -> Recognition:
         origin = history.Origin(Recognition.Source.KIOSK, kiosk.name)
@@ -50,7 +50,8 @@ def revise(
         return entry(named, result=Recognition.Result.REFUSED.value, problem=doubted)
     if step.decision and step.decision.person is None:
         earlier = load(draft)
-        if not (earlier and earlier.person_id):  # a failed turn under someone's name is the more telling
+        # A failed turn with a name is not replaced by a later "unknown".
+        if not (earlier and earlier.person_id):
             return entry(step.decision)
     if step.face and not draft:
         return entry(Decision(Outcome.UNUSABLE), problem=PROBLEMS.get(step.hint, "") if step.hint else "")

@@ -23,7 +23,8 @@ class Kiosk(Secret, Watched):
     mode = models.CharField(_("mode"), max_length=4, choices=Mode, default=Mode.BOTH)
     language = models.CharField(max_length=16, blank=True)  # blank for that of its browser
     paired = models.BooleanField(default=False, editable=False)  # whether any device holds its secret
-    revocations = models.IntegerField(default=0, editable=False)  # each makes its queued visits unreadable
+    # Part of the queue's key, so a revocation makes queued visits unreadable.
+    revocations = models.IntegerField(default=0, editable=False)
     last_seen_at = models.DateTimeField(null=True, editable=False)
     camera_down = models.BooleanField(default=False, editable=False)
     room = models.BinaryField(default=bytes)  # vision.liveness.room.Room; empty until it is learnt
@@ -38,11 +39,11 @@ class Kiosk(Secret, Watched):
 
     @classmethod
     def names(cls, without: int | None = None) -> set[str]:
-        """In lower case, in which no two are to be alike."""
+        """The kiosks' names, case-folded, to check that a new one is unique."""
         return {name.casefold() for name in cls.objects.exclude(pk=without).values_list("name", flat=True)}
 
     def directions(self) -> list[str]:
-        """Those that it records."""
+        """The directions that it records: in, out or both."""
         if self.mode != Mode.BOTH:
             return [self.mode]
         return Direction.values if AttendanceSettings.load().people_check_out else [Direction.IN]
@@ -82,10 +83,12 @@ class OpenAttempt(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     kiosk = models.ForeignKey(Kiosk, models.CASCADE, related_name="attempts")
     expires_at = models.DateTimeField()
-    version = models.IntegerField(default=0)  # of two frames at once, only one can raise it
+    # An optimistic lock: of two simultaneous frames, only one can store.
+    version = models.IntegerField(default=0)
     progress = models.JSONField()  # vision.liveness.Attempt
     draft = models.TextField(blank=True)  # its history entry, should it end now; blank before any face
-    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")  # whom those two describe
+    # Who `progress` and `draft` are about.
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"attempt {self.pk}"
@@ -103,7 +106,7 @@ class Review(models.Model):
     class Kind(models.TextChoices):
         DOUBTED = "doubted", _("Doubted")  # its entry is stored, and counts
         REFUSED = "refused", _("Refused")
-        UNDECIDED = "undecided", _("Undecided")  # perhaps of nobody who was recognised
+        UNDECIDED = "undecided", _("Undecided")  # made offline; it may have no person
 
     class Verdict(models.TextChoices):
         CONFIRMED = "confirmed", _("It was them")
@@ -123,7 +126,8 @@ class Review(models.Model):
     device = models.ForeignKey(Device, models.PROTECT, null=True, related_name="+")
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="reviews")
     check_in = models.OneToOneField(CheckIn, models.CASCADE, null=True, related_name="+")
-    direction = models.CharField(max_length=3, choices=Direction, blank=True)  # with no entry, if it is known
+    # For a visit with no entry, if it is known.
+    direction = models.CharField(max_length=3, choices=Direction, blank=True)
     doubts = models.JSONField(default=list)
     cause = models.CharField(max_length=16, choices=Cause, blank=True)
     key = models.CharField(max_length=64, blank=True, db_index=True)  # of a queued visit
@@ -145,7 +149,7 @@ class Review(models.Model):
 class Pin(models.Model):
     MISSES_PER_LOCK = 5
     LOCK = timedelta(minutes=15)
-    MAX_MISSES = 15  # from here only an operator can help
+    MAX_MISSES = 15  # after this many, an operator must reset the PIN
 
     person = models.OneToOneField(Person, models.CASCADE, related_name="pin")
     number = models.PositiveIntegerField(unique=True)

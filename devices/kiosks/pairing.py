@@ -24,7 +24,7 @@ CODE_LENGTH = 10
 
 @transaction.atomic
 def new_code(kiosk: Kiosk, actor: object) -> str:
-    """It takes the place of earlier codes. The paired device carries on until this one is used."""
+    """Makes a pairing code and cancels earlier ones. The paired device works until the code is used."""
     code = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
     kiosk.pairing_codes.all().delete()
     PairingCode.objects.create(kiosk=kiosk, token_hash=digest(code))
@@ -61,7 +61,7 @@ def unpair(kiosk: Kiosk, actor: object, revocations: int) -> None:
 
 
 def lasting_name(kiosk: Kiosk) -> str:
-    """After a restore, another kiosk may get the same id."""
+    """Identifies a kiosk across restores, after which another kiosk may get the same id."""
     return f"{kiosk.pk} {kiosk.created_at.timestamp()}"
 
 

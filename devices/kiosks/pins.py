@@ -48,15 +48,15 @@ def check_in(kiosk: Kiosk, number: int, digits: str) -> check_ins.Recorded:
 
 
 def identify(kiosk: Kiosk, number: int, digits: str, typed_at: datetime | None = None) -> Person:
-    """Someone who has been deactivated since `typed_at` was still allowed in."""
+    """The owner of this number and PIN. An offline visit passes if they were still active at `typed_at`."""
     active = Q(person__deactivated_at=None) | (Q(person__deactivated_at__gt=typed_at) if typed_at else Q())
-    # In turn, so that many tries at once get no more guesses than one by one.
+    # One check at a time, so that parallel requests cannot get past the limit on guesses.
     with one_at_a_time(f"PIN at kiosk {kiosk.pk}"), one_at_a_time(f"PIN number {number}"):
         return _check(kiosk, Pin.objects.filter(active, number=number).first(), digits)
 
 
 def _check(kiosk: Kiosk, pin: Pin | None, digits: str) -> Person:
-    """Only a PIN that proved wrong is a miss, so a fault of ours locks nobody out."""
+    """A miss is counted only after the PIN has proved wrong, so a server error locks nobody out."""
     _require_unlocked(kiosk, pin)
     if pin:
         unless_reset = Pin.objects.filter(pk=pin.pk, pin_hash=pin.pin_hash)
@@ -80,7 +80,10 @@ def _require_unlocked(kiosk: Kiosk, pin: Pin | None) -> None:
 
 
 def _free_number() -> int:
-    """Four digits, or more on a large site. Sparse, so that a slip of the finger seldom hits another's."""
+    """An unused personal number: four digits, or more on a large site.
+
+    Few are in use, so a typo seldom hits one.
+    """
     lowest = 10 ** max(3, len(str(Pin.objects.count())))
     while True:
         number = lowest + secrets.randbelow(9 * lowest)

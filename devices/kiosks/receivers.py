@@ -38,7 +38,7 @@ def follow_swaps(check_ins: list[CheckIn], **kwargs: Any) -> None:
 def rehearse(**kwargs: Any) -> None:
     for model in (Kiosk, OpenAttempt, Pin, Review, Recognition, AttendanceSettings, CheckIn):
         model.objects.order_by("pk").values("pk").last()
-    # With ids of their own, since PostgreSQL would not take the next ones back.
+    # The ids are explicit, because PostgreSQL's sequences are not rolled back.
     [nobody] = Person.objects.bulk_create([Person(pk=-1)])
     CheckIn.objects.create(pk=-1, person=nobody, direction=Direction.IN, at=timezone.now(), how=How.PIN)
 

@@ -7,7 +7,7 @@ from devices.kiosks.models import Kiosk
 
 @removals.kind("kiosk", "Kiosks to pair again")
 def replaced_secret(token_hash: str) -> bool:
-    """The backup does not know its new secret. It was not revoked, so its queued visits stay readable."""
+    """Unpairs a kiosk whose secret was replaced after the backup. Its queued visits stay readable."""
     if kiosk := Kiosk.objects.filter(token_hash=token_hash).first():
         pairing.unpair(kiosk, removals.ACTOR, kiosk.revocations)
     return bool(kiosk)

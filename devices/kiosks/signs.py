@@ -1,4 +1,4 @@
-"""What a kiosk's signs against fakes need from the site: its room, the passive check, and past attempts."""
+"""What the checks for fakes need from the site: the kiosk's room, the passive check and past attempts."""
 
 from datetime import datetime, timedelta
 from functools import cache, partial
@@ -74,14 +74,18 @@ def _standing(kiosk: Kiosk, at: datetime, person_id: int) -> Standing:
 
 
 def _kept_failing(kiosk: Kiosk, at: datetime, person_id: int) -> bool:
-    """Since they last got in. One failure under doubt is enough, or a fake could try until it raised none."""
+    """Whether two attempts, or one under doubt, have failed since their last check-in.
+
+    One doubted failure is enough, because a fake could otherwise retry until it raised no doubt.
+    """
     recent = Recognition.objects.filter(
         person=person_id, at__range=(at - MEMORY, at), source=Recognition.Source.KIOSK
     )
     latest = list(recent.order_by("-at").values_list("result", "problem", "at", named=True)[:RUN_OF_FAILURES])
     failures = list(takewhile(lambda entry: entry.result == Recognition.Result.REFUSED, latest))
     since = latest[len(failures)].at if len(failures) < len(latest) else at - MEMORY
-    # An attempt that is dropped, because it asks for the wrong side, is not in the history until it expires.
+    # An attacker can abandon an attempt that asks for the wrong side. It reaches the history only when it
+    # expires, so open attempts count too.
     dropped = OpenAttempt.objects.filter(
         person=person_id,
         kiosk=kiosk,

@@ -115,7 +115,7 @@ def _find_confusions(evaluation: Evaluation, people: list[int]) -> None:
 
 
 def _closest_pairs(matcher: Matcher, people: list[int]) -> dict[tuple[int, int], float]:
-    """By the one capture that comes nearest to someone else, since one frame is all that a mistake takes."""
+    """The closest pairs of people, by their single closest capture, since one frame can cause a mistake."""
     pairs: dict[tuple[int, int], float] = {}
     for person, samples in Cohort(people).samples(matcher.method).items():
         for sample in samples:

@@ -38,7 +38,10 @@ def lab(request: HttpRequest) -> HttpResponse:
 
 
 def _study(request: HttpRequest) -> JsonResponse:
-    """The first frame finds other methods' features missing. The page sends it again until they are made."""
+    """Shows a frame's stages.
+
+    While other methods' features are missing, it answers with progress and the page asks again.
+    """
     file, live, methods = uploaded_image(request), live_matcher(), usable_methods()
     with image_slot():
         photo = decode(file)

@@ -30,7 +30,7 @@ Split = Callable[[Sequence[Posed]], tuple[Sequence[Posed], Sequence[Posed]]]  # 
 
 
 def leave_pose_out(method: Method, faces: Faces, pose: int) -> Tally:
-    """Someone whose captures are all of that one pose has only the first of them held out."""
+    """Holds out one pose and probes with it. Someone who has only that pose has one capture held out."""
 
     def split(own: Sequence[Posed]) -> tuple[Sequence[Posed], Sequence[Posed]]:
         if others := [capture for capture in own if capture.pose != pose]:
@@ -41,7 +41,10 @@ def leave_pose_out(method: Method, faces: Faces, pose: int) -> Tally:
 
 
 def train_on_poses(method: Method, faces: Faces, count: int) -> Tally:
-    """Only those who have that many poses, with the front among them, are tried. The rest stay as rivals."""
+    """Enrolls `count` poses of each person.
+
+    Those with fewer, or no frontal one, are enrolled but not probed.
+    """
 
     def split(own: Sequence[Posed]) -> tuple[Sequence[Posed], Sequence[Posed]]:
         poses = [pose for pose in TRAINING_ORDER if any(capture.pose == pose for capture in own)][:count]
@@ -55,7 +58,7 @@ def train_on_poses(method: Method, faces: Faces, count: int) -> Tally:
 def own_and_other_distances(
     live: Matcher, samples: SamplesByPerson
 ) -> Iterator[tuple[float | None, float | None]]:
-    """For a few captures of each person: how far they are without it, and how far the nearest other is."""
+    """For a few held-out captures of each person: the distance to that person, and to the nearest other."""
     method = live.method
     for fold in range(DISTANCE_FOLDS):
         held = {

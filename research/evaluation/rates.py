@@ -25,7 +25,7 @@ class Rate:
 def measure_rate(trials: Iterable[tuple[int, bool]]) -> Rate:
     """The share of (person, outcome) trials that are true, with its 95% Wilson interval.
 
-    One person's trials tend to agree. Where they do, they count as fewer trials and the interval widens.
+    One person's trials are correlated, so the interval uses the effective sample size of a clustered sample.
     """
     counts: Counter[int] = Counter()
     totals: Counter[int] = Counter()

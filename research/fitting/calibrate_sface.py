@@ -1,4 +1,4 @@
-"""Measure how far each channel of SFace goes, which sets its step in 8-bit arithmetic.
+"""Measure the range of each of SFace's activations, which sets its step size in 8-bit quantisation.
 
 The data is the Head Pose Image Database (N. Gourier, D. Hall, J. L. Crowley, Pointing 2004) and the ORL
 Database of Faces (Olivetti Research Laboratory, Cambridge). New ranges move every embedding a little.
@@ -24,7 +24,7 @@ from vision.networks.sface_layers import SIDE, layers, start
 
 SHOTS_PER_SET = 400
 PERCENTILE = 97  # of the faces' peaks: one odd face should not coarsen every step
-# Early layers hold edges, which every face has. Later ones answer to kinds of face that these sets lack.
+# Later layers get 40% of headroom, because they respond to kinds of face that these sets lack.
 EARLY_LAYERS, LATE_HEADROOM = 11, np.float32(1.4)
 ALIGNED_FACE = Box(14, 2, 84, 112)
 

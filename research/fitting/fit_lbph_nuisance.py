@@ -46,7 +46,7 @@ def plain_features(shots: list[Shot], detector: HaarDetector) -> ByPerson:
 
 
 def fit(*rooms: ByPerson) -> Array:
-    """Even and odd parts are fitted apart, so that removing them and mirroring can come in either order."""
+    """Symmetric and antisymmetric directions are fitted apart, so removing them commutes with mirroring."""
     rows = np.vstack([_without_identity(room) for room in rooms])
     halves = rows + rows[:, MIRROR_ORDER], rows - rows[:, MIRROR_ORDER]
     return np.vstack([randomized_svd(half, PAIRS, random_state=0)[2] for half in halves])

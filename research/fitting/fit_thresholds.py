@@ -27,12 +27,13 @@ from vision.methods.entry import Part
 from vision.thresholds import ALWAYS_ANSWER, SIZES, Strictness, stranger_target
 
 GALLERIES = 30  # for each case and size
-TRIALS = 8000  # likewise; a quarter as many for galleries of hundreds, where each is slow
+TRIALS = 8000  # for each case and size; a quarter as many from 300 people, where trials are slow
 MIN_TRIALS = 500  # fewer say too little about a tail
 TAIL = 0.1  # the share of the nearest distances that is fitted
 # One look-alike decides a small site's error rate, so every site is treated as this many people larger.
 SPARE_PEOPLE = 3
-MARGIN_SIZES = range(10, 50)  # the margin is the lead that chance gives half of the strangers at these sizes
+# The doubt margin is the median gap between a stranger's two nearest people, in galleries of these sizes.
+MARGIN_SIZES = range(10, 50)
 
 Measured = dict[str, tuple[SamplesByPerson, list[Trial]]]  # each set's enrolled people and its probes
 
@@ -126,7 +127,10 @@ def strangers_distances(method: Method, case: Case, size: int) -> Array:
 
 
 def fit_case(method: Method, case: Case) -> tuple[dict[int, Tail], list[float]]:
-    """The tail at each size, and the nearest person's usual lead. Beyond the data, the last tail holds."""
+    """The fitted tail for each size, and the median gaps between the two nearest people.
+
+    Sizes larger than the data set use the last tail that could be fitted.
+    """
     tails: dict[int, Tail] = {}
     leads = []
     most = len({*case.enrolled, *(person for person, _ in case.probes)}) - 1

@@ -65,7 +65,7 @@ def labelled_faces(head_pose: Path, models: Path) -> list[LabelledFace]:
 
 
 def disguised(face: LabelledFace, random: Generator, hide: bool = True) -> Example:
-    """The face with another build, backdrop, light and camera, and a few of its hits, shaken."""
+    """Augments a face: a random warp, backdrop, light and camera, with jittered hits to start from."""
     centre, unit = face.truth.frame
     zoom = abs(unit) / UNIT
     roll = np.exp(1j * random.normal(0, 0.1))
@@ -113,7 +113,7 @@ def false_faces(random: Generator) -> list[Example]:
 
 
 def _beside_the_middle(random: Generator) -> Shape:
-    """A start on the hair, an ear, the collar or the backdrop."""
+    """A false start, on the hair, an ear, the collar or the backdrop."""
     centre = MIDDLE + UNIT * random.uniform(1.3, 2.2) * np.exp(1j * random.uniform(0, 6.3))
     yaw = random.choice(list(FIRST_YAW.values()))
     return Shape(centre + head_at(yaw) * UNIT * random.uniform(0.4, 1), yaw)

@@ -58,7 +58,10 @@ class Plan:
 
     @classmethod
     def draw(cls, chance: random.Random | None = None) -> "Plan":
-        """Both sides, and one of them twice in a row: no video that turns one way, or each in turn, fits."""
+        """Three turns, such as left, left, right: both sides, and one of them twice in a row.
+
+        So a video that always turns one way, or that alternates, never fits.
+        """
         chance = chance or random.SystemRandom()
         first, last = chance.sample(list(Turn), 2)
         pauses = chance.uniform(*PAUSE_SECONDS), chance.uniform(*PAUSE_SECONDS)
@@ -83,7 +86,7 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Attempt:
-    # These two are kept through restarts, so that hiding the face neither draws again nor clears a doubt.
+    # These two survive a restart, so that hiding the face neither draws new turns nor clears a doubt.
     plan: Plan
     evidence: Evidence | None = None
 
@@ -93,14 +96,14 @@ class Attempt:
     frames: int = 0  # since a face was first seen, or since its last turn
     absent: int = 0  # frames in a row without the followed face
     misses: int = 0  # times that the face was not recognised, since it last was
-    missed_yaw: float | None = None  # when the previous frame was such a miss
-    changes: int = 0  # of face
+    missed_yaw: float | None = None  # the yaw of the previous frame, if it was such a miss
+    changes: int = 0  # times that another face took this one's place
 
     baseline: Baseline | None = None
     pause: Pause | None = None  # while the head is to keep still
     since: float = 0  # when the pause began, or the turn was asked for
-    way: tuple[Waypoint, ...] = ()  # of the turn that is under way
-    unseen: int = 0  # frames in which the head stood turned, without having been seen on its way
+    way: tuple[Waypoint, ...] = ()  # the steps of the current turn so far
+    unseen: int = 0  # frames with the head fully turned, but no step seen in between
     repeats: int = 0  # turns that were asked for again
     turns_made: int = 0
 
@@ -148,7 +151,7 @@ class Step:
 
     @property
     def turns_left(self) -> int | None:
-        """Known once the first turn was not enough."""
+        """None until one turn has been made and more are needed."""
         made = self.attempt.turns_made
         return len(self.attempt.plan.turns) - made if made else None
 

@@ -1,4 +1,4 @@
-"""What the signs have said about one person, pooled: nothing, a doubt, or that this is a fake."""
+"""The signs of a fake, pooled over an attempt's frames. They give no doubt, a doubt, or a refusal."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -7,7 +7,7 @@ from statistics import fmean
 from vision.liveness.outline import Outline
 from vision.liveness.passive import CLEARLY_LIVE
 
-# The passive check's mean odds that refuse: after a few looks, or after many.
+# A mean log-odds of being live below these refuses: -5.5 after 3 frames, or -3.5 after 8.
 FEW_LOOKS, SURELY_FAKE = 3, -5.5
 MANY_LOOKS, LIKELY_FAKE = 8, -3.5
 MOST_PICTURES = 4
@@ -35,11 +35,11 @@ class Look:
     outline: Outline
     room_hidden: bool
     live_odds: float | None  # None if the passive check was not asked
-    poor: bool = False  # the odds are low, but the picture may be why
+    poor: bool = False  # the odds are low, but the picture is dark, noisy or grey
 
     @property
     def shows_a_frame(self) -> bool:
-        """A phone that is too near to show all its edges hides the room instead."""
+        """Whether a phone or a print shows. One that is too near to show all its edges must hide the room."""
         return self.outline is Outline.CLOSED or (self.outline is Outline.PARTIAL and self.room_hidden)
 
 
@@ -47,7 +47,7 @@ class Look:
 class Evidence:
     person: int
     exempt: bool
-    settled: tuple[Sign, ...] = ()  # doubts that no later look takes back
+    settled: tuple[Sign, ...] = ()  # doubts that later frames cannot clear
     looks: tuple[Look, ...] = ()
     pictures: tuple[bytes, ...] = ()
 
@@ -61,7 +61,7 @@ class Evidence:
 
     @property
     def is_fake(self) -> bool:
-        """Only on several frames, and never on the passive check's word alone in a poor picture."""
+        """Needs at least three frames. In a poor picture, the passive check alone never refuses."""
         if sum(look.shows_a_frame for look in self.looks) >= FEW_LOOKS:
             return True
         if self.poor_light or len(self.looks) < FEW_LOOKS:
@@ -91,7 +91,7 @@ class Evidence:
         return replace(self, settled=tuple(dict.fromkeys((*self.settled, *signs))))
 
     def with_picture(self, picture: bytes) -> "Evidence":
-        """The first one stays, with the latest."""
+        """Keeps the first picture and the latest three."""
         return replace(self, pictures=(*self.pictures[:1], *self.pictures[1:][2 - MOST_PICTURES :], picture))
 
     @property

@@ -53,7 +53,10 @@ def _refine(sides: Floats, source: Floats, warps: Floats, blur: float) -> tuple[
 
 
 def _solver(across: Floats, down: Floats) -> Floats:
-    """From what is left unexplained to a step. The first view's gradients stand in for the later one's."""
+    """The damped pseudo-inverse of the Jacobian, which maps a residual to a step.
+
+    It uses the first view's gradients (the inverse compositional method), so it is computed only once.
+    """
     jacobian = np.hstack([across * TERMS, down * TERMS])
     normal = jacobian @ jacobian.mT
     damping = STIFFNESS * normal.diagonal(axis1=1, axis2=2).mean(axis=1)[:, None, None] + 1e-9

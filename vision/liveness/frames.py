@@ -22,7 +22,7 @@ CUT_OFF = 0.65  # the width over the height of a face that has half left the fra
 
 @dataclass(frozen=True)
 class Setting:
-    """All that an attempt needs from outside. A sign whose part is missing says nothing."""
+    """What an attempt needs from the site. Without a room or a passive check, that sign is skipped."""
 
     matcher: Matcher
     room: Room | None = None
@@ -32,7 +32,7 @@ class Setting:
 
 @dataclass(eq=False)
 class Frame:
-    """The followed face in one frame. What costs time is worked out only if it is asked for."""
+    """The followed face in one frame. Quality and identity are computed only when they are needed."""
 
     setting: Setting
     photo: Photo
@@ -51,7 +51,7 @@ class Frame:
         return matcher.decide([sample_face(matcher.method, self.photo, self.face, self.quality)])
 
     def still_shows(self, person: int) -> bool:
-        """Only one name is in question now, so the threshold need not allow for the size of the gallery."""
+        """Whether this is still that person. It is a 1:1 check, so it uses the threshold for one person."""
         matcher = self.setting.matcher
         name = matcher.method.name
         allowance = default_threshold(name, 1) - matcher.preset()
@@ -65,7 +65,7 @@ class Frame:
         return REMEDIES[self.quality.problem] if self.quality.problem else None
 
     def added_to(self, evidence: Evidence) -> Evidence:
-        """The evidence with a look at this frame, which counts once, and under doubt with its picture."""
+        """Adds this frame's signs to the evidence, once. Under doubt, its picture is added too."""
         if self.examined:
             return evidence
         self.examined = True
@@ -75,7 +75,7 @@ class Frame:
     def _look(self, known_live: bool) -> Look:
         room, check, box = self.setting.room, self.setting.passive_check, self.face.box
         hidden = room is not None and room.is_hidden(self.photo, [face.box for face in self.faces])
-        if known_live and not hidden:  # the other two signs would double what a clean attempt pays for them
+        if known_live and not hidden:  # skipping the passive check and the outline here halves their cost
             return Look(Outline.NONE, hidden, None)
         odds = check.live_odds(self.photo, box) if check else None
         poor = odds is not None and odds < 0 and is_poor(self.photo, box)

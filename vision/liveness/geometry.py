@@ -12,7 +12,7 @@ PIXELS_PER_HEIGHT = 19  # of a view, from the eyes to the mouth
 
 
 class Shape(NamedTuple):
-    nose: float  # off the line from eyes to mouth, in units of that line; positive as yaw is
+    nose: float  # the nose's offset from the eyes-to-mouth line, in lengths of that line; signed like yaw
     width: float  # between the eyes and between the mouth corners, in the same unit
 
     @property
@@ -22,7 +22,7 @@ class Shape(NamedTuple):
 
 
 def _frame(face: Face) -> tuple[np.ndarray, complex, complex]:
-    """The landmarks, the middle of the face and the step from eyes to mouth, which a turn leaves alone."""
+    """The landmarks, the face's centre and the vector from eyes to mouth, which yaw does not change."""
     points = face.points
     eyes, mouth = points[:2].mean(), points[3:].mean()
     return points, (eyes + mouth) / 2, mouth - eyes
@@ -45,10 +45,13 @@ def view_of(photo: Photo, face: Face, side: int) -> Pixels:
 
 
 def eye_balance(view: Pixels, shape: Shape) -> float:
-    """The contrast of the fainter eye over that of the other. Landmarks are given for a hidden eye too."""
+    """The fainter eye's contrast divided by the other's, which is low when an eye is covered.
+
+    The landmarks cannot tell, because the detector also places them on a hidden eye.
+    """
     middle = len(view) // 2
     rows = np.log(view[middle - PIXELS_PER_HEIGHT * 3 // 4 : middle - PIXELS_PER_HEIGHT // 4] + 16.0)
-    lids = np.abs(np.diff(rows, axis=0)).mean(axis=0)  # an eye is level lines; the edge of a card is upright
+    lids = np.abs(np.diff(rows, axis=0)).mean(axis=0)  # an eye has horizontal edges; a card's is vertical
     out = round(min(shape.width, 1.5) * PIXELS_PER_HEIGHT / 2)
     eyes = lids[middle - out - 3 : middle - out + 1].mean(), lids[middle + out - 1 : middle + out + 3].mean()
     return float(min(eyes) / (max(eyes) + 1e-6))

@@ -38,7 +38,10 @@ class Outline(IntEnum):
 
 
 class _Lines(NamedTuple):
-    """On one side of the face, with the picture's own border first. Level lines are found transposed."""
+    """The candidate lines on one side of the face. Line 0 is the picture's border.
+
+    They are nearly vertical: horizontal lines are found in the transposed picture.
+    """
 
     start: Floats  # the column in the first row
     slope: Floats
@@ -58,7 +61,7 @@ class _Lines(NamedTuple):
 
 
 def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
-    """An edge that the empty room has too, such as a counter or a door frame, cuts nobody."""
+    """How much of an outline surrounds the face. The empty room's edges, such as a door, do not count."""
     scale = min(SHORT_SIDE / min(photo.width, photo.height), 1)
     x, y, width, height = (value * scale for value in box)
     rows, columns = (
@@ -73,7 +76,7 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
 
     # From here on, an array has a row for each left line and a column for each right one.
     def joined_by(ends: _Lines) -> tuple[Mask, Mask]:
-        """By any line, and by a new one."""
+        """Which pairs of sides are joined by any of these lines, and which by one that is not in the room."""
         first, second = _corners(left, ends), _corners(right, ends)
         return first[:, 1:] @ second[:, 1:].T, first[:, ends.new] @ second[:, ends.new].T
 
@@ -100,14 +103,14 @@ def outline(photo: Photo, box: Box, room: Pixels | None) -> Outline:
 
 
 def _is_bracket(side: _Lines, top: _Lines, bottom: _Lines, face_height: float) -> bool:
-    """Three edges that hold more than a head. The fourth may be lost against a wall of its own colour."""
+    """Whether three edges enclose more than a head. The fourth may be lost against a wall of its colour."""
     joined = _corners(side, top)[side.new].T @ _corners(side, bottom)[side.new]
     taller = np.add.outer(-top.columns, bottom.columns) > HEAD_HEIGHT * face_height
     return bool((joined & taller & np.outer(top.new, bottom.new)).any())
 
 
 def _edges(pixels: Pixels, step: float) -> tuple[Mask, Mask]:
-    """Where the colours have an upright edge, and where a level one."""
+    """Masks of the vertical edges and of the horizontal ones."""
     slopes = (cv2.Sobel(pixels, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
     across, down = (
         cv2.cvtColor(cv2.convertScaleAbs(slope, alpha=0.25), cv2.COLOR_BGR2GRAY) for slope in slopes
@@ -123,7 +126,7 @@ def _room_edges(room: Pixels | None, shape: tuple[int, ...]) -> list[Mask]:
 
 
 def _lines(edges: Mask, known: Mask, rows: slice, columns: slice) -> list[_Lines]:
-    """The nearly upright lines that pass the whole face: those before its columns, and those after them."""
+    """The nearly vertical lines that run the face's whole height: those on its left, then on its right."""
     height, width = edges.shape
     edges = edges.copy()
     edges[:, :BORDER] = edges[:, -BORDER:] = edges[rows, columns] = False
@@ -166,7 +169,7 @@ def _lines(edges: Mask, known: Mask, rows: slice, columns: slice) -> list[_Lines
 
 
 def _corners(upright: _Lines, level: _Lines) -> Mask:
-    """Which of these lines meet which of those."""
+    """A matrix of which vertical lines meet which horizontal ones at about a right angle."""
     start, slope = upright.start[:, None], upright.slope[:, None]
     rows = (level.start + level.slope * start) / (1 - level.slope * slope)
     square = np.abs(slope + level.slope) < MAX_SKEW

@@ -11,10 +11,10 @@ SIDE = 80
 SURROUNDINGS = 2.7  # times the face
 LIVE = 1  # of its three outputs
 CLEARLY_LIVE = 2.0
-# What the published weights answer to `_test_card`. Exports differ in their bytes, but not in this.
+# The published weights' output for `_test_card`. Exports of the model differ in bytes, but not in this.
 TEST_CARD_ODDS, TEST_CARD_TOLERANCE = 2.82, 0.05
 
-# Beyond these, it takes real people for fakes.
+# In a picture beyond these limits, the network takes real people for fakes.
 MIN_LIGHT = 90  # the face's highlights, of 255
 MAX_NOISE = 0.03  # as a share of that light
 MIN_COLOUR = 12  # levels between the colour channels, in the most colourful parts
@@ -30,7 +30,7 @@ class PassiveCheck:
         odds = self.odds_of(cv2.resize(crop, (SIDE, SIDE)))  # as it was trained
         if odds >= CLEARLY_LIVE:
             return odds
-        # That way of shrinking keeps a camera's noise, which looks like the grain of a print.
+        # Bilinear shrinking keeps sensor noise, which looks like a print's grain. So try area averaging too.
         return max(odds, self.odds_of(cv2.resize(crop, (SIDE, SIDE), interpolation=cv2.INTER_AREA)))
 
     def odds_of(self, square: cv2.typing.MatLike) -> float:
@@ -39,7 +39,7 @@ class PassiveCheck:
 
 
 def is_poor(photo: Photo, box: Box) -> bool:
-    """Whether the picture is too dark, noisy or colourless for the network's word to be final."""
+    """Whether the picture is too dark, noisy or colourless to refuse it on the network's score alone."""
     face = cv2.cvtColor(photo.region(box), cv2.COLOR_BGR2GRAY)
     light = np.percentile(face, 90)
     noise = np.median(np.abs(cv2.Laplacian(face, cv2.CV_16S))) / 3  # as a standard deviation

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 FACING_YAW = 18  # up to this, a head faces the camera
 SLACK = 6  # degrees between facing it and having turned
 STEADY = 10  # degrees that a head may sway
-# The kiosk page's own pace. A program that sends frames faster need not send more of them.
+# The kiosk page's frame interval. Faster frames still count this long, so a pause needs no more of them.
 LEAST_FRAME_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
 class Pause:
     seconds: float  # for which the head must keep still
-    front: float  # the nearest that it has come to facing the camera, which may stand to one side
-    away: int = 0  # the sign of its yaw, while it has yet to come back from a turn
+    front: float  # the smallest absolute yaw so far; not 0 if the camera stands to one side
+    away: int = 0  # the sign of the yaw, while the head has not yet come back from a turn
     held_yaw: float | None = None
     held_seconds: float = 0
 

@@ -1,4 +1,7 @@
-"""A kiosk's empty room, as a picture too small and blurred to hold a face. What fills the frame hides it."""
+"""A kiosk's empty room, as a picture too small and blurred to show a face.
+
+A screen or a print that fills the frame hides the room, which is a sign of a fake.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +15,10 @@ from vision.images import Photo, Pixels
 
 WIDTH, HEIGHT = 32, 24
 MIN_LIGHT = 20  # of 255: a covered lens, or the night, teaches nothing
-FRAMES_TO_MOVE = 4  # alike and in a row, before another view takes the room's place
+FRAMES_TO_MOVE = 4  # this many similar empty frames in a row replace the room's picture
 SAME_VIEW, SEEN = 0.8, 0.3  # the share that must agree: between empty frames, and around a person
 MIN_IN_VIEW = 0.15  # people may stand before the rest of the room
-NOISE, TOLERANCE = 0.04, 0.6  # how far a slope may differ: in any case, and as a share of the room's
+NOISE, TOLERANCE = 0.04, 0.6  # a gradient may differ by NOISE plus TOLERANCE times the room's
 MAX_TINT = 0.5  # the change in the logarithm of red over blue that another lamp can make
 NOTICEABLE = 3  # levels of 255; a smaller change is not worth storing
 
@@ -38,7 +41,7 @@ class Room:
         return cls(picture, next(iter(newcomer), None), data[0])
 
     def is_hidden(self, photo: Photo, faces: Sequence[Box]) -> bool:
-        """Whether too little of it shows, both around the first person and around the whole queue."""
+        """Whether too little of the room shows, both beside the first face and beside all the faces."""
         view = _tiny(photo)
         return all(_agreement(self.picture, view, _beside(photo, some)) < SEEN for some in (faces[:1], faces))
 
@@ -78,9 +81,9 @@ def _beside(photo: Photo, faces: Sequence[Box]) -> NDArray[np.bool_]:
 
 
 def _agreement(room: Pixels, view: Pixels, where: NDArray[np.bool_] | bool = True) -> float:
-    """The share of the room that the view shows. Edges count for most, since any wall is like any other.
+    """The share of the room that the view shows, weighted to edges because plain walls all look alike.
 
-    Slopes of the logarithm are compared, which daylight and the camera's exposure leave alone.
+    It compares the gradients of log brightness, which daylight and exposure do not change.
     """
     first, second = (np.log(picture.astype(np.float32) + 8) for picture in (room, view))
     slopes, change = _slopes(first), _slopes(second - first)
@@ -93,6 +96,6 @@ def _agreement(room: Pixels, view: Pixels, where: NDArray[np.bool_] | bool = Tru
 
 
 def _slopes(logs: NDArray[np.float32]) -> NDArray[np.float32]:
-    """How steep the picture is around each cell, over two cells."""
+    """The gradient's magnitude at each cell, over a distance of two cells."""
     squares = sum(cv2.Sobel(logs, -1, *order, scale=0.25) ** 2 for order in ((1, 0), (0, 1)))
     return np.sqrt(np.asarray(squares) @ np.full(3, 1 / 3, np.float32))

@@ -1,4 +1,4 @@
-"""A first guess at how a picture is held: sheets of many widths and slants, tried at every shift."""
+"""The starting points for `flatness`: a coarse search over the width, shear and shift of a flat picture."""
 
 from itertools import product
 
@@ -39,7 +39,7 @@ def _places(sheets: Floats, points: Floats) -> Floats:
 
 
 def _correlations(undone: Floats, sides: Floats) -> Floats:
-    """As sides x sheets x shifts. Each band of rows meets each side at each shift in one product."""
+    """Normalised cross-correlations, as sides x sheets x shifts. One matrix product computes them all."""
     bands = sliding_window_view(undone.reshape(len(undone), -1), ROWS * SEARCHED, axis=1)[:, ::SEARCHED]
     centred = sides - sides.mean(axis=(2, 3), keepdims=True)
     products = bands.reshape(-1, ROWS * SEARCHED) @ _at_every_shift(centred).T

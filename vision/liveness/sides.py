@@ -1,7 +1,7 @@
-"""The sides of a small grey view, and filters that work on all of them in one call.
+"""Vertical strips of a small grey face, and filters that work on all of them in one call.
 
-The views are so small that a call costs more than its arithmetic. So the sides are stacked, each from its
-outer edge inwards, and a filter is a product with a matrix on each side.
+The strips are so small that a call's overhead exceeds its arithmetic. So they are stacked, with the right
+side mirrored, and each filter is a matrix product from the left and from the right.
 """
 
 from collections.abc import Callable
@@ -19,7 +19,8 @@ Floats = NDArray[np.float32]
 SIDE = 36  # of the first view
 MARGIN = 14  # around the later view, in which to search
 WAYS = (1, 1, -1, -1)  # the left side, and the right one mirrored
-# Each from its edge, in case the nose is covered, and from further in, since a rolled sheet hides its edges.
+# Each side has an outer strip, in case the nose is covered, and an inner one, in case the print's edges are
+# rolled out of sight.
 INSETS = (0, 8, 0, 8)
 WIDTH = 15
 
@@ -31,7 +32,7 @@ def sides_of(view: Pixels) -> Floats:
 
 
 def detail(views: Floats, blur: float) -> Floats:
-    """Without the lighting, which changes as a sheet turns, and without sensor noise."""
+    """A band-pass filter. It removes sensor noise, and the lighting, which changes as a print turns."""
     fine = _filtered(views, _blur_row, blur)
     return fine - _filtered(fine, _blur_row, 2 * blur + 1)
 
@@ -67,5 +68,5 @@ def _filtered(views: Floats, change: Callable[..., Any], *arguments: float) -> F
 
 @cache
 def _matrix(length: int, change: Callable[..., Any], *arguments: float) -> Floats:
-    """The matrix of this linear change to a row: its effect on each pixel alone."""
+    """The matrix of a linear filter on one row, built from its response to each single pixel."""
     return np.concatenate([change(pixel[None], *arguments) for pixel in np.eye(length, dtype=np.float32)])

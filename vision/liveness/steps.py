@@ -20,7 +20,7 @@ MAX_MISSES = 6
 MAX_CHANGES = 3
 MAX_UNSEEN = 8
 MAX_REPEATS = 4
-SAME_PLACE = 0.15  # the overlap of one face's boxes in two frames
+SAME_PLACE = 0.15  # the least overlap of one face's boxes in two frames
 ASKED_AT_ONCE_YAW = 14  # a head that is first seen further round may be in the middle of a turn
 MAX_RESTART_YAW = 5
 SHORT_PAUSE = 0.25  # seconds, as are the next three
@@ -116,7 +116,7 @@ def _wait(attempt: Attempt, baseline: Baseline, evidence: Evidence, pause: Pause
     yaw = float(frame.face.yaw)
     if pause.is_broken_by(yaw):
         attempt = replace(attempt, evidence=evidence.doubting(Sign.EARLY_TURN))
-        if attempt.turns_made:  # if this were forgiven, a looping video would come round to every turn
+        if attempt.turns_made:  # otherwise a looping video would sooner or later show every turn
             return _reject(attempt, frame, Reason.EARLY_TURN)
     attempt = replace(attempt, pause=(pause := pause.after(yaw, frame.at - attempt.at)))
     if not pause.is_over:
@@ -134,7 +134,7 @@ def _challenge(attempt: Attempt, baseline: Baseline, evidence: Evidence, frame: 
     moved = movement(baseline, attempt.turn, frame.photo, frame.face)
     if moved is Movement.FLAT:
         return _reject(attempt, frame, Reason.FLAT_PICTURE)
-    if moved is Movement.CHANGED:  # a head that is setting off must not drag its baseline along
+    if moved is Movement.CHANGED:  # a head that is starting its turn keeps its baseline
         setting_off = attempt.turn.sign * (frame.face.yaw - baseline.yaw) >= way.MIN_STEP
         same = setting_off and (attempt.way or frame.hint or frame.still_shows(baseline.person))
         moved = Movement.NONE if same else Movement.NEW_START
@@ -157,7 +157,7 @@ def _challenge(attempt: Attempt, baseline: Baseline, evidence: Evidence, frame: 
 
 
 def _too_quick(attempt: Attempt, baseline: Baseline, frame: Frame) -> Step:
-    """Ask for the turn again, unless going on with it may yet show the way."""
+    """The head has turned, but no frame showed it on the way. Wait a few frames, then ask again."""
     if not way.jumped(baseline.start, attempt.way) and attempt.unseen < MAX_UNSEEN:
         return _carry_on(replace(attempt, unseen=attempt.unseen + 1))
     if attempt.repeats >= MAX_REPEATS:
@@ -194,7 +194,7 @@ def _passed(attempt: Attempt, baseline: Baseline, evidence: Evidence, frame: Fra
 
 
 def _unless_same(attempt: Attempt, baseline: Baseline, frame: Frame) -> Step | None:
-    """What to do instead of going on, if this frame does not show the person who was recognised."""
+    """None if this frame shows the recognised person. Otherwise the step to take: wait, or start again."""
     if frame.hint:
         return _carry_on(attempt, frame.hint)
     if frame.still_shows(baseline.person):

@@ -12,18 +12,18 @@ from vision.liveness.geometry import eye_balance, shape_of, view_of
 from vision.liveness.sides import MARGIN, SIDE
 from vision.liveness.way import Waypoint
 
-MAX_START_YAW = 40  # as measured, for someone who counts as facing the camera
+MAX_START_YAW = 40  # up to this measured yaw, a face counts as facing the camera
 FAR_SIDE_YAW, COME_ROUND_YAW = -20, -10  # counted towards the side that is asked
 MIN_END_YAW = 18  # so that merely looking at the screen is neither a turn nor a wrong one
 MAX_END_YAW = 62  # a face that is half hidden reads as a profile
-# The nose's shift, in heights from eyes to mouth, which a picture that gets narrower can only shrink.
-# It grows as the sine of yaw, so less is asked of someone who starts already turned that way.
+# The least shift of the nose, in eye-to-mouth distances. Narrowing a flat picture can only reduce it. It
+# grows as the sine of yaw, so someone who starts already turned that way needs less.
 START_YAWS, MIN_NOSE_SHIFTS = (0, 15, 30), (0.15, 0.11, 0.08)
-# The same shift in face widths, which a picture that gets wider leaves alone. The part before the centre
-# does not count: a rolled picture that is spun shows a little on each side.
+# The same shift in face widths, which stretching a flat picture does not change. Only movement past the
+# centre counts, because a rolled print that is spun shows a little on each side.
 MIN_PARALLAX = 0.18
 NARROWED, WIDENED = 0.82, 1.15
-MIN_EYE_BALANCE = 0.3  # of what it was: a turn of this size leaves both eyes in view
+MIN_EYE_BALANCE = 0.3  # of the baseline's: a real turn of this size leaves both eyes in view
 MAX_FLATNESS = 0.92
 SURELY_FLAT = 0.975
 MIN_LIKENESS = 0.8
@@ -49,7 +49,7 @@ def movement(baseline: Baseline, turn: Turn, photo: Photo, face: Face) -> Moveme
     if _nose_went(baseline, face, -turn.sign):
         return Movement.WRONG_WAY
     before, now = baseline.shape, shape_of(face)
-    # Opposite views of a rolled picture share too little to be fitted, so measure afresh from its front.
+    # Opposite views of a rolled print overlap too little to be fitted, so take a new, frontal baseline.
     came_round = turn.sign * baseline.yaw < FAR_SIDE_YAW and turn.sign * face.yaw > COME_ROUND_YAW
     if came_round or now.width > WIDENED * before.width:
         return Movement.NEW_START if abs(face.yaw) <= MAX_START_YAW else Movement.NONE

@@ -1,4 +1,4 @@
-"""Whether a head was seen on its way through a turn. Two pictures that are swapped, or faded, have no way."""
+"""Whether the frames show a head passing through a turn. Two stills that are swapped or faded do not."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from vision.liveness.geometry import shape_of
 
 MIN_STEP = 4  # degrees of yaw; less is the estimate's own noise
 MAX_STEP = 32  # between two frames
-BETWEEN = (0.15, 0.85)  # of the whole turn's parallax, which moving a flat picture does not change
+BETWEEN = (0.15, 0.85)  # a middle frame must have this share of the whole turn's parallax
 PATCH_SIDE = 20
-MIN_UNBLENDED = 0.25  # what no mix of the first and last patch explains, as a share of their difference
+MIN_UNBLENDED = 0.25  # the least result of `unblended` for a real middle frame
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Waypoint:
 
 
 def extended(start: Waypoint, way: Sequence[Waypoint], now: Waypoint, sign: int) -> tuple[Waypoint, ...]:
-    """The way up to this frame. A head that goes back has that part to make again."""
+    """The turn's waypoints up to this frame. If the head has turned back, those beyond it are dropped."""
     kept = [point for point in way if sign * (point.yaw - now.yaw) < MIN_STEP]
     further = sign * (now.yaw - [start, *kept][-1].yaw) >= MIN_STEP
     return (*kept, now) if further else tuple(kept)
@@ -52,6 +52,7 @@ def _lies_between(start: Waypoint, middle: Waypoint, end: Waypoint) -> bool:
 
 
 def unblended(*points: Waypoint) -> float:
+    """How far the middle patch is from any blend of the first and last, as a share of their difference."""
     patches = np.array([np.frombuffer(point.patch, np.uint8) for point in points], np.float32)
     first, middle, last = patches - patches.mean(axis=1, keepdims=True)
     ends = np.column_stack([first, last])

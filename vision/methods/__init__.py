@@ -10,11 +10,11 @@ from vision.model_files import SFACE, YUNET
 
 YUNET_DETECTOR = Part("vision.detectors.yunet:YuNetDetector", (YUNET,))
 HAAR_DETECTOR = Part("vision.detectors.haar:HaarDetector")
-LOOSE_TARGETS = Targets(0.0005, 0.005, 0.05)  # at the usual ones, these methods would name almost nobody
+LOOSE_TARGETS = Targets(0.0005, 0.005, 0.05)  # at STRICT_TARGETS, these methods would name almost nobody
 
 
 def _for_study(path: str, description: str) -> Entry:
-    """These cannot tell a stray: two poses of one person are as far apart as two people."""
+    """These have no stray check, because two poses of one person are as far apart as two people."""
     return Entry(Part(path), HAAR_DETECTOR, description, LOOSE_TARGETS, stray_rule=None)
 
 
@@ -29,7 +29,7 @@ METHODS = {
         HAAR_DETECTOR,
         gettext_noop("Local binary patterns. The best choice without the model files."),
         LOOSE_TARGETS,
-        # In a first enrollment, it can tell a stray only from a whole sitting.
+        # In a first enrollment, it needs at least five similar captures to tell that another is a stray.
         StrayRule(
             link=0.22, gaps=(20, 50), limits=(0.08, -0.1), sitting=(5, 0.22), mirror_order=MIRROR_ORDER
         ),

@@ -15,7 +15,7 @@ NOISE_SIGMA, LIGHT_SIGMA = 1.0, 4.5  # pixels; what is finer is noise and what i
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 _UNIFORM = (np.roll(_BITS, 1, axis=1) != _BITS).sum(axis=1) <= 2
-# Each pattern that is one arc of brighter neighbours has a bin, and all others share the last.
+# Each uniform pattern (one arc of brighter neighbours) has its own bin. All others share the last.
 _BIN_OF = np.where(_UNIFORM, np.cumsum(_UNIFORM) - 1, _UNIFORM.sum())
 BINS = int(_BIN_OF.max()) + 1
 

@@ -15,7 +15,7 @@ from vision.methods.rows import enrolled, smallest_by_owner
 
 MAX_COMPONENTS = 128  # of each live space: 5 MB
 SHORTLIST = 20  # people among whom a classifier chooses
-GAP_WEIGHT = 0.25  # how much further a person is put for each unit by which a classifier passes them over
+GAP_WEIGHT = 0.25  # a distance grows by this share for each unit of score behind the classifier's choice
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,10 @@ class Reading:
 
 
 class Eigenfaces(Method):
-    """With `as_published`, the paper's own distance on all components. That is not safe for a live site:
-    a few images span so little that a stranger's projection often lands beside one of them.
+    """Nearest neighbour in face space, plus the probe's distance from that space.
+
+    `as_published` uses the paper's distance, without that term and on all components. It is not safe for a
+    live site: with few images, a stranger's projection often lands beside one of them.
     """
 
     name = "eigenfaces"
@@ -74,9 +76,10 @@ class Eigenfaces(Method):
         return reading.distances
 
     def reranked(self, distances: NDArray[np.float32], scores: Array) -> NDArray[np.float32]:
-        """Put the person whom a classifier scores highest first, and bring nobody closer than they were.
+        """Ranks the classifier's choice first, by moving the others further away.
 
-        A classifier always names someone. Its choice keeps their own distance, which can still reject them.
+        A classifier always picks someone. Its choice keeps its own distance, so the threshold can still
+        reject it.
         """
         candidates = np.argsort(distances)[: None if self.as_published else SHORTLIST]
         chosen = candidates[scores[candidates].argmax()]

@@ -32,12 +32,14 @@ class Targets(NamedTuple):
 class StrayRule:
     """The least cosines at which captures show one face."""
 
-    link: float  # between two captures, for one to join an enrolled face: above any pair of strangers
-    # The rest is for a first enrollment, between a capture and the others, pooled.
-    gaps: tuple[float, float]  # degrees of yaw to the nearest of those; the limit falls from one to the other
+    link: float  # a capture joins an enrolled face at this cosine, which strangers do not reach
+    # The rest is for a first enrollment, where a capture is compared with the mean of the others. The limit
+    # falls from `limits[0]` to `limits[1]` as the yaw to the nearest of them grows from `gaps[0]` to
+    # `gaps[1]`.
+    gaps: tuple[float, float]  # in degrees
     limits: tuple[float, float]
-    pooling_gain: float = 0  # added as the others grow many, since their noise then averages out
-    sitting: tuple[int, float] = (1, -1)  # judge only by this many captures, each this like another
+    pooling_gain: float = 0  # added to the limit as more captures are averaged, since their noise cancels
+    sitting: tuple[int, float] = (1, -1)  # the fewest captures to judge by, and their least median cosine
     mirror_order: Array | None = None  # mirrors a feature, so that both sides of a turn can be compared
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from vision.methods.base import Array
 
 NEGLIGIBLE = 1e-6  # of the largest eigenvalue: below this is rounding error, not a direction
-IMAGES_PER_COMPONENT = 5  # a bounded space is fitted on an even selection of this many
+IMAGES_PER_COMPONENT = 5  # with `max_components`, a random sample of this many per component is used
 BATCH = 256  # images widened to floats at a time
 
 

@@ -7,13 +7,13 @@ from vision.methods.base import Array, Arrays, CannotTrainError
 from vision.methods.eigenfaces import Eigenfaces, Reading
 from vision.methods.rows import smallest_by_owner
 
-SHRINKAGE = 0.1  # of the mean variance within a person; a few images each cannot fix the whole scatter
+SHRINKAGE = 0.1  # regularises the within-class scatter, as a share of its mean variance
 
 
 def discriminants(projections: Array, owners: Array, shrinkage: float = SHRINKAGE) -> Array:
-    """As columns, the directions that best part the people, in units of one person's own spread.
+    """The linear discriminants as columns, scaled to unit variance within a person.
 
-    Of M images of c people it uses the first M - c components, the most that their scatter can fill.
+    With M images of c people it uses the first M - c components, the rank of the within-class scatter.
     """
     _, labels, counts = np.unique(owners, return_inverse=True, return_counts=True)
     if counts.max() < 2:

@@ -29,14 +29,14 @@ class Histogram(RowMethod):
     name = "histogram"
 
     def extract(self, aligned: Pixels) -> Array:
-        """Of the crop as it is: equalising would make every histogram flat."""
+        """The crop is not equalised, which would make every histogram flat."""
         return grey_histogram(aligned)
 
     def rows_of(self, samples: Sequence[Sample]) -> Arrays:
         return {"histograms": np.array([sample.feature for sample in samples])}
 
     def distances(self, gallery: Gallery, probe: Sample) -> NDArray[np.float32]:
-        """One less the peak."""
+        """1 - the peak correlation."""
         if not gallery.people.size:
             return np.empty(0, np.float32)
         peaks = peak_correlations(gallery.arrays["histograms"], probe.feature)

@@ -22,9 +22,9 @@ from vision.methods.rows import RowMethod, smallest_by_owner
 NUISANCE = Path(__file__).with_name("lbph.npy")
 POSE_STEP = 15  # degrees; captures of one pose share a template
 POSE_REACH = 20  # degrees beyond a person's nearest pose within which templates are compared
-FACE_LIKE, UNLIKE_A_FACE = 0.42, 0.58  # the share of a cell's length that the fitted directions leave
+FACE_LIKE, UNLIKE_A_FACE = 0.42, 0.58  # a cell's norm without the nuisance directions, from 0 to 1
 RIVALS = 10
-USUAL_RIVAL, USUAL_WEIGHT = 0.08, 3  # stands in for rivals in a small gallery
+USUAL_RIVAL, USUAL_WEIGHT = 0.08, 3  # a prior for the cohort's mean: three people at a similarity of 0.08
 CHUNK = 64  # templates widened to floats at a time, so that they stay in the processor's cache
 
 
@@ -37,7 +37,7 @@ class Lbph(RowMethod):
         self._nuisance = (np.load(NUISANCE) if nuisance is None else nuisance).astype(np.float32)
 
     def extract(self, aligned: Pixels) -> Array:
-        """What is left of the histograms without what all faces share and what one face varies by."""
+        """Nuisance projection: the histograms without the mean face and the effects of pose and light."""
         feature = histograms(aligned)
         rest = feature - self._nuisance @ feature @ self._nuisance
         return (with_unit_cells(rest) * _trust(rest)).astype(np.float16)
@@ -56,7 +56,10 @@ class Lbph(RowMethod):
         }
 
     def distances(self, gallery: Gallery, probe: Sample) -> NDArray[np.float32]:
-        """One less the similarity's lead over the rivals': a face that resembles everyone is near nobody."""
+        """Cohort normalisation: 1 - (similarity - mean similarity of the next nearest people).
+
+        So a face that resembles everyone is near nobody.
+        """
         if not gallery.people.size:
             return np.empty(0, np.float32)
         similarities = _similarities(gallery, probe)
@@ -66,9 +69,9 @@ class Lbph(RowMethod):
 
 
 def _trust(rest: Array) -> Array:
-    """Near 0 in and beside cells that are too unlike any face: glare, blur, a mask, padding, dark glasses.
+    """A weight for each bin, near 0 where a cell is unlike any face: glare, blur, a mask or dark glasses.
 
-    Such cells would make any two people who share the cause look alike. Now they match nobody.
+    Without it, any two people in dark glasses would look alike.
     """
     oddness = np.linalg.norm(rest.reshape(GRID, GRID, BINS), axis=2) * GRID
     oddness = np.maximum(oddness, cv2.blur(oddness, (3, 3), borderType=cv2.BORDER_REPLICATE))
@@ -76,7 +79,7 @@ def _trust(rest: Array) -> Array:
 
 
 def _similarities(gallery: Gallery, probe: Sample) -> NDArray[np.float32]:
-    """Each person's best product with the face or its mirror image, among their poses turned about as far."""
+    """Each person's best similarity to the face or its mirror image, among their poses of a similar yaw."""
     templates, owners, people = gallery.arrays["templates"], gallery.arrays["owners"], len(gallery.people)
     gaps = np.abs(np.abs(gallery.arrays["yaws"]) - abs(probe.yaw))
     rows = np.flatnonzero(gaps <= smallest_by_owner(gaps, owners, people)[owners] + POSE_REACH)

@@ -46,7 +46,7 @@ class SFace(Method):
 
     def pooled_distances(self, gallery: Gallery, probes: Sequence[Sample]) -> NDArray[np.float32]:
         centre = gallery.arrays["centre"]
-        # The mean distance. Pooling the frames as a template would draw strangers nearer than one frame does.
+        # This averages the frames' distances. Normalising the mean again would bring strangers nearer.
         direction = sum(_unit(probe.feature - centre) for probe in probes) / len(probes)
         cosines = (gallery.arrays["templates"] @ direction - centre @ direction) / gallery.arrays["lengths"]
         # Centring alone would stretch distances as people are added. This keeps the plain cosine's scale.
@@ -71,6 +71,7 @@ def _gallery(people: Array, templates: Array) -> Gallery:
 
 
 def _trust(people: int) -> float:
+    """The share of the gallery's mean that is subtracted: 0.2 for 5 people, 0.5 for 20, 0.98 for 1,000."""
     return people / (people + CENTRE_PRIOR)
 
 

@@ -36,10 +36,10 @@ def rewrite(published: Published, ranges: Floats) -> bytes:
 
 
 def _in_steps(exact: Iterator[Layer], ranges: Floats) -> Iterator[tuple[Layer, Floats]]:
-    """Each layer rescaled so that its channels fill -127 to 127, and what one step of each is worth.
+    """Each layer rescaled so that its channels fill -127 to 127, with each channel's step size.
 
-    PRelu is max(x, slope * x) if the slope is at most 1. A steeper channel is held negated, where its slope
-    is the inverse.
+    PRelu is max(x, slope * x) if the slope is at most 1. A channel with a steeper slope is stored negated,
+    where its slope becomes 1 / slope.
     """
     steps: Floats = np.ones(3, np.float32)
     for layer in exact:
@@ -53,7 +53,7 @@ def _in_steps(exact: Iterator[Layer], ranges: Floats) -> Iterator[tuple[Layer, F
 
 
 def _times(factors: Floats) -> Convolution:
-    """The runtime's convolutions are vectorised, and several times faster than its PRelu and its Mul."""
+    """Multiplies each channel, as a 1x1 convolution: the runtime runs that several times faster than Mul."""
     return Convolution(factors.reshape(-1, 1, 1, 1), np.zeros_like(factors))
 
 

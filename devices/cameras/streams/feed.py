@@ -1,4 +1,4 @@
-"""The packets between a camera's connection and whoever looks at them. Delay cannot build up here."""
+"""The queue of packets between a camera's connection and the tracker. It drops packets to stay current."""
 
 import threading
 import time
@@ -50,7 +50,10 @@ class Feed:
             self._heard_at = self._read_at = time.monotonic()
 
     def put(self, packet: av.Packet, decoder: Decoder, *, stands_alone: bool = False) -> None:
-        """A picture that `stands_alone` is not even decoded if it is not going to be looked at."""
+        """Queues a packet.
+
+        One that `stands_alone`, such as a JPEG, is dropped undecoded if no frame is due.
+        """
         with self._changed:
             before, now = self._heard_at, time.monotonic()
             self._heard_at = now
@@ -61,7 +64,7 @@ class Feed:
             elif self._is_behind(now):
                 self._waiting, self._needs_keyframe, self._read_at = [], True, now
             if not self._needs_keyframe:
-                # By our own clock: a camera's may stand still or jump.
+                # Packets are timed by our clock, because a camera's may stand still or jump.
                 packet.time_base = TIME_BASE
                 packet.pts = packet.dts = int(now / TIME_BASE)
                 self._waiting.append(Arrival(packet, decoder, now))

@@ -69,13 +69,13 @@ async def _receive(address: str, feed: Feed) -> None:
 
 
 def _asks_for_basic(reply: aiohttp.ClientResponse) -> bool:
-    """Basic shows the password to the network, so it is not offered unasked."""
+    """Basic authentication exposes the password to the network, so it is sent only when the camera asks."""
     challenges = reply.headers.getall("WWW-Authenticate", [])
     return reply.status == 401 and any(each.lower().startswith("basic") for each in challenges)
 
 
 async def _pictures(reply: aiohttp.ClientResponse, codec: str) -> AsyncIterator[av.Packet]:
-    """Found by their own markers, since cameras seldom write multipart by the book."""
+    """Splits the reply at the images' own markers, because many cameras send malformed multipart."""
     parser, unfinished, found = av.CodecContext.create(codec, "r"), 0, False
     async for chunk in reply.content.iter_any():
         unfinished += len(chunk)

@@ -75,7 +75,10 @@ def _start_player(address: str, feed: Feed) -> socket.socket:
 
 
 def _play(url: str, feed: Feed) -> None:
-    """Its errors quote the address, so they are dropped. The relay sees the connection close."""
+    """Runs FFmpeg.
+
+    Its errors quote the password, so they are dropped; the relay sees the connection close.
+    """
     with (
         suppress(av.FFmpegError),
         av.open(url, format="rtsp", options=OPTIONS, metadata_errors="ignore") as container,
@@ -107,7 +110,7 @@ def _negotiate(camera: socket.socket, player: socket.socket) -> None:
 
 
 def _rest_of_message(source: BufferedReader) -> bytes:
-    """Its headers and body, written afresh, so that FFmpeg cannot read a second reply into them."""
+    """A message's headers and body, serialised again so that a camera cannot smuggle in a second reply."""
     headers = http.client.parse_headers(source)
     length = str(headers.get("Content-Length", "0")).strip()
     if not re.fullmatch("[0-9]{1,5}", length):

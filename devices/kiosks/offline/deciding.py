@@ -46,7 +46,8 @@ def take(kiosk: Kiosk, sealed: bytes, tablet_now: datetime) -> None:
     key = hashlib.sha256(sealed).hexdigest()
     arrived = _Arrived(kiosk, visit, key, at, (Doubt.CLOCK_CHANGED,) if clock_changed else ())
     with one_at_a_time(f"queue of kiosk {kiosk.pk}"):
-        entries = CheckIn.objects.filter(device=kiosk.device, key=key, key__gt="")  # as its index is defined
+        # `key__gt` lets the query use the partial index.
+        entries = CheckIn.objects.filter(device=kiosk.device, key=key, key__gt="")
         if entries.exists() or Review.objects.filter(key=key).exists():
             return
         if visit.number:

@@ -30,8 +30,8 @@ class Visit(msgspec.Struct):
 
     direction: Direction
     at: Milliseconds  # the server's last known time, plus what has passed on the tablet since
-    unmeasured: Milliseconds  # the part of that for which there is only the word of the tablet's clock
-    set_back: bool  # that clock was seen to go backwards, which `at` does not follow
+    unmeasured: Milliseconds  # how much of that passed while the page was asleep or closed
+    set_back: bool  # the tablet's clock was seen to go backwards; `at` ignores such a change
     number: Annotated[str, msgspec.Meta(pattern="^[0-9]{0,9}$")] = ""
     pin: Annotated[str, msgspec.Meta(pattern="^[0-9]{0,12}$")] = ""
     turn: Turn = Turn.LEFT
@@ -51,10 +51,11 @@ def open_visit(kiosk: Kiosk, sealed: bytes) -> tuple[Visit, list[bytes]]:
 
 
 def time_of(visit: Visit, kiosk: Kiosk, tablet_now: datetime) -> tuple[datetime, bool]:
-    """When it happened, and whether a changed clock casts doubt on that.
+    """When the visit happened, and whether a changed clock makes that doubtful.
 
-    `tablet_now` is reckoned as `visit.at` was. If it is an hour ahead, the tablet's clock was put forward
-    by an hour, which can only have been during time that the page did not measure.
+    `tablet_now` is the tablet's estimate of the server's time, made in the same way as `visit.at`. If it is
+    an hour ahead, the clock was put forward while the page was asleep or closed, and up to an hour is taken
+    off the visit's time.
     """
     now, unmeasured = timezone.now(), timedelta(milliseconds=visit.unmeasured)
     ahead = tablet_now - now

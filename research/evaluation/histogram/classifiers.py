@@ -1,6 +1,6 @@
-"""Who each probe is, for one shuffle after another, sharing whatever the shuffles have in common.
+"""Classifiers for the second paper's experiments, which precompute what all shuffles share.
 
-Each classifier is given versions of one list of images. The first version is what it trains on.
+Each is given versions of one list of images, such as rotated or scaled ones. It trains on the first version.
 """
 
 from collections import defaultdict
@@ -86,7 +86,7 @@ def _coordinates(method: Method, versions: Versions) -> Array:
 
 
 def _squared_distances(probes: Array, known: Array) -> Array:
-    """Less each probe's own squared length, which does not change who is nearest."""
+    """Squared distances without the probe's own squared norm, which does not change who is nearest."""
     return np.square(known).sum(axis=1) - 2 * probes @ known.T
 
 

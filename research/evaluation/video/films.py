@@ -1,4 +1,4 @@
-"""Films whose truth is known: heads of the second Head Pose series that turn while they cross a picture."""
+"""Synthetic films with known visits: heads from the second Head Pose series turn while they cross."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

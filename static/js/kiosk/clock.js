@@ -32,7 +32,7 @@ export function serverTime() {
 /** What the server needs in order to date a visit that happens now. */
 export const stamp = () => ({ at: serverTime(), unmeasured: known.unmeasured, set_back: known.setBack });
 
-/** Only when nothing is queued: the server judges queued times by how far this clock has strayed. @param {string} now */
+/** Call it only with an empty queue: the server corrects queued times by this clock's error. @param {string} now */
 export function setServerTime(now) {
   tick();
   known = { offset: Date.parse(now) - known.wall, unmeasured: 0, setBack: false, wall: known.wall };

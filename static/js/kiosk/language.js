@@ -57,14 +57,14 @@ export function setOwnLanguage(code) {
   own = code in LANGUAGES ? code : (byId("stage").dataset.browserLanguage ?? own);
 }
 
-/** Call this between visits: a choice that was left alone lapses. */
+/** Call this between visits. It goes back to the kiosk's language 30 seconds after the last touch. */
 export function settleLanguage() {
   if (performance.now() - touchedAt < CHOICE_MS && (list.open || chosenAt > -Infinity)) return;
   [list.open, chosenAt] = [false, -Infinity];
   if (page.lang !== own) speak(own);
 }
 
-/** A visit is over, and its choice with it. @param {number} at When its result was shown; a later choice is the next person's. */
+/** Ends a visitor's choice of language. @param {number} at When its result was shown; a later choice is the next person's. */
 export function endChoice(at) {
   if (chosenAt < at) chosenAt = -Infinity;
 }

@@ -52,7 +52,7 @@ const camera = new Camera(video, {
   },
 });
 
-/** Also a question about the camera that nobody answers, and a stream with no frames, which raise no error. */
+/** What is wrong with the camera. An unanswered permission prompt or an empty stream raises no error, so it times out. */
 function cameraProblem() {
   if (camera.live) pictureAt = performance.now();
   if (cameraTrouble || performance.now() - pictureAt < NO_PICTURE_MS) return cameraTrouble;
@@ -129,7 +129,7 @@ async function onlineRound() {
     const recorded = await withPin((typed) => call("pin", typed));
     if (recorded) await conclude(recorded);
   } else if ((await someoneIsThere()) && fruitless < TRIES_BEFORE_REST) {
-    // The rest is for a poster, or someone chatting by the door, who would fill the history otherwise.
+    // After three fruitless tries it waits for a tap, or a poster by the door would fill the history.
     await visitByFace();
   } else {
     await pause(LOOK_MS);

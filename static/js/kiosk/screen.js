@@ -45,7 +45,7 @@ export function show(state, headline, detail = "", actions = ["use-pin"]) {
   return changed;
 }
 
-/** A finger on its way to the last state's button must not undo or swap an entry. */
+/** Disables Undo and Swap for a moment, so that a tap meant for the previous screen changes no entry. */
 function holdOff() {
   const buttons = [byId("undo"), byId("swap")];
   for (const button of buttons) button.inert = true;

@@ -20,7 +20,8 @@ FRONTAL_STEP, PROFILE_STEP = 1.19, 1.255  # four and three window sizes to the o
 SMALLEST_FACE = 32  # pixels
 SMALLEST_SHARE = 1 / 64  # of a large photo's longer side
 NEAR_SHARE = 1 / 4.5  # of the shorter side: someone within about a metre and a half of a webcam
-# The smallest windows cost the most. A profile's box is the larger, and a tiny one cannot be recognised.
+# The smallest profile that is searched for, as a multiple of the smallest frontal face. Small windows cost
+# the most time, and a tiny profile could not be recognised.
 SMALLEST_PROFILE = {Search.NEAR: 1.2, Search.GLANCE: 1.2, Search.ALL: 1.8}
 NEAR_MARGIN = 8  # pixels of padding, for a face that fills the image or leaves it
 FAR_MARGIN = 3
@@ -42,7 +43,7 @@ class Layer(NamedTuple):
     grey: Pixels
     scale: float
     margin: int
-    largest: int  # window; 0 is no limit
+    largest: int  # the largest window to try, in pixels; 0 is no limit
     smallest_profile: int  # window
 
 
@@ -94,7 +95,7 @@ def scan_leaning(pyramid: Pyramid, lean: float, parallel: bool = True) -> list[H
 
 
 def second_look(pyramid: Pyramid, frame: Frame, view: View) -> int:
-    """The votes of a fine scan round one place, turned upright. A real face gets many."""
+    """How many windows a fine scan finds round one candidate, turned upright. A real face gets many."""
     patch = _with_contrast(pyramid.cut(frame, LOOK_SPAN, LOOK_SIZE, mirror=view is View.LEFT))
     return len((FRONTAL if view is View.FRONT else PROFILE).windows(patch, *LOOK_WINDOWS, LOOK_STEP))
 
@@ -108,8 +109,8 @@ def _scan_views(layers: list[Layer], parallel: bool) -> list[Hit]:
 def _layers(pyramid: Pyramid, search: Search) -> list[Layer]:
     """One layer for near faces, then one for each octave of smaller ones.
 
-    OpenCV tries every second position while its window is under twice its trained size, and every position
-    above that. A layer for each octave keeps it to the first kind, a quarter of the work.
+    OpenCV tries every second position while its window is under twice the trained size, and every position
+    above that. With a layer for each octave, windows stay in the first range, which is a quarter of the work.
     """
     size = smallest_face(pyramid.width, pyramid.height, Search.NEAR)
     smallest = smallest_face(pyramid.width, pyramid.height, search)

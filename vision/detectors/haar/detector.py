@@ -15,8 +15,8 @@ from vision.images import Photo, Pixels
 
 FACE_PIXELS = 48  # across the smallest face, for refining it
 BOX_WIDTH, BOX_HEIGHT, BOX_RISE = 2.1, 2.8, 0.1  # in the shape's units
-SAME_SHAPE = 0.25  # mean units between the landmarks of two estimates of one face
-SAME_PLACE = 1.5  # and within this they cannot be two faces
+SAME_SHAPE = 0.25  # two hits are one face if their landmarks differ by less, in eye-to-mouth distances
+SAME_PLACE = 1.5  # two different faces cannot have their centres closer than this
 VOTE_WEIGHT = 2.0
 HOPELESS_SCORE, MIN_SCORE, SURE_SCORE = -1.0, 4.0, 7.0
 TIGHT_CROPS = (1.1, 1.45)  # a face's box as a multiple of a tightly cut image
@@ -55,11 +55,11 @@ class HaarDetector:
         return sorted((face for face in faces if face.box.area), key=lambda face: -face.box.area)
 
     def survey(self, photo: Photo) -> Survey:
-        """A cascade shows no trace of a face on its side, so no photo is known to be blank."""
+        """Never reports a blank photo, because the cascades do not respond to a face on its side."""
         return Survey(self.detect(photo))
 
     def scan(self, photo: Photo, regions: Sequence[Region]) -> list[Face]:
-        """The cascades have no cheaper first step."""
+        """The cascades have no cheap first pass, so this is a full detection."""
         return self.detect(photo)
 
     def refine(self, photo: Photo, rough: Face) -> Face | None:
@@ -70,7 +70,7 @@ class HaarDetector:
         return cut_face(photo, Shape(face.points, face.yaw))
 
     def _merge(self, pyramid: Pyramid, hits: list[Hit]) -> list[Finding]:
-        """Strongest first, join the hits that lead to one shape, and drop the others at a face's place."""
+        """Non-maximum suppression: averages the hits whose landmarks agree, and drops those that overlap."""
         waiting = [Finding(*self._model.refine(pyramid, Shape.from_hit(hit)), hit.votes) for hit in hits]
         waiting.sort(key=lambda finding: -finding.score)
         found = []
@@ -85,7 +85,7 @@ class HaarDetector:
             if merged.score > MIN_SCORE:
                 found.append(merged._replace(shape=self._model.with_even_yaw(pyramid, merged.shape)))
                 waiting = [other for other in waiting if not _collide(merged.shape, other.shape)]
-        # Beside a sure face a doubtful one is nearly always a tie or a hand.
+        # When a sure face is present, a doubtful one is nearly always a necktie or a hand.
         found.sort(key=lambda finding: -finding.score)
         return [finding for finding in found if finding.score > SURE_SCORE] or found[:1]
 

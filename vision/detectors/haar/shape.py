@@ -30,7 +30,7 @@ HEAD_X = np.array([-0.48, 0.48, 0, -0.41, 0.41])
 HEAD_Y = np.array([-0.42, -0.42, 0.1, 0.58, 0.58])
 HEAD_DEPTH = np.array([0.45, 0.45, 0.85, 0.45, 0.45])
 MIRRORED_ORDER = [1, 0, 2, 4, 3]
-TURN_PER_DEGREE = math.radians(0.85)  # landmarks turn a little less than the head is said to
+TURN_PER_DEGREE = math.radians(0.85)  # landmarks rotate a little less than the labelled yaw
 
 UNITS_PER_HIT = 2.5
 FIRST_YAW = {View.FRONT: 0.0, View.LEFT: -50.0, View.RIGHT: 50.0}
@@ -64,7 +64,7 @@ class Shape:
 
     @cached_property
     def frame(self) -> Frame:
-        """Where the plain head, turned as far, lies closest to these points."""
+        """The least-squares similarity transform from the model head, at this yaw, to these points."""
         head = head_at(self.yaw)
         middle = head.sum() / len(head)
         unit = np.vdot(head - middle, self.points) / np.vdot(head - middle, head - middle)
@@ -83,7 +83,7 @@ class Shape:
         return self.describe(pyramid, SPANS[0], False) - self.describe(pyramid, SPANS[0], True)
 
     def encode(self, truth: "Shape", mirror: bool) -> Floats:
-        """What a regression on this shape's patch should answer."""
+        """The regression's target: the true landmarks and yaw, relative to this shape's frame."""
         points = (truth.points - self.frame.centre) / self.frame.unit
         points, yaw = (mirrored(points), -truth.yaw) if mirror else (points, truth.yaw)
         return np.append(points.view(np.float64), yaw / 90).astype(np.float32)
@@ -94,7 +94,7 @@ class Shape:
         return Shape(self.frame.centre + self.frame.unit * points, yaw)
 
     def mirrors(self) -> tuple[bool, ...]:
-        """A side is always read with the nose to the left; a front is read both ways, which is steadier."""
+        """Whether to mirror the patch. A profile is read facing left, and a frontal face both ways."""
         return (self.yaw < 0,) if self.is_side else (False, True)
 
 
@@ -115,7 +115,7 @@ class ShapeModel:
             return cls(**{name: array.astype(np.float32) for name, array in stored.items()})
 
     def step(self, pyramid: Pyramid, shape: Shape, number: int) -> tuple[Shape, float]:
-        """One round: the better shape, and the likeness to a face, which means something after the last."""
+        """One round of regression: the improved shape, and a face score that is meaningful in the last."""
         side = int(shape.is_side)
         patches = {mirror: shape.describe(pyramid, SPANS[number], mirror) for mirror in shape.mirrors()}
         answers = [shape.decode(self.rounds[number, side] @ patch, m) for m, patch in patches.items()]
@@ -128,6 +128,9 @@ class ShapeModel:
         return shape, likeness
 
     def with_even_yaw(self, pyramid: Pyramid, shape: Shape) -> Shape:
-        """The rounds' yaw stalls where front hands over to side. One regression for all poses does not."""
+        """Blends in a second estimate of yaw, fitted on all poses.
+
+        The first estimate sticks near SIDE_YAW, where the frontal regression hands over to the profile one.
+        """
         second = float(self.turn @ shape.asymmetry(pyramid)) * 90
         return Shape(shape.points, float(np.clip(shape.yaw + TURN_WEIGHT * (second - shape.yaw), -90, 90)))

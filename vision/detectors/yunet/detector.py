@@ -94,7 +94,7 @@ def onto_template(face: Face, profile_zoom: float = PROFILE_ZOOM) -> Floats:
 
 
 def _convincing(place: Place, look: Look) -> bool:
-    """The search undervalues small faces, and the look undervalues those that the image's edge cuts."""
+    """Either score can be too low: the search's for a small face, the look's for a face at the edge."""
     return look.score >= CONVINCING_LOOK or (place.score + look.score) / 2 >= CONVINCING_MEAN
 
 

@@ -19,7 +19,7 @@ FACE_SIDE = 64
 LEAST_SCORE = 0.3
 LEAST_SCORE_TO_TURN, CLEAR_SCORE, TURN_MARGIN = 0.4, 0.87, 0.04
 MIRROR = np.array([[-1, 0, SIDE], [0, 1, 0]])
-MIRRORED_ROWS = [CENTRE, SIZE, 3, 2, 4, 6, 5]  # left and right change places
+MIRRORED_ROWS = [CENTRE, SIZE, 3, 2, 4, 6, 5]  # a mirror swaps the two eyes, and the mouth corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ def look_closely(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | N
     """None when there is no face there after all."""
     look = _settled_look(network, photo, rough, _roll(rough))
     if look and LEAST_SCORE_TO_TURN < look.score < CLEAR_SCORE:
-        # YuNet half sees a face that lies on its side or upside down, and puts upright landmarks on it.
+        # A sideways or upside-down face gets a middling score and upright landmarks, so try it turned.
         turns = (_settled_look(network, photo, rough, roll) for roll in (np.pi, np.pi / 2, -np.pi / 2))
         best = max(filter(None, turns), key=lambda turn: turn.score, default=look)
         if best.score > max(CLEAR_SCORE, look.score + TURN_MARGIN):
@@ -42,7 +42,7 @@ def look_closely(network: YuNetNetwork, photo: Photo, rough: Floats) -> Look | N
 
 
 def take_as_found(network: YuNetNetwork, photo: Photo, rough: Floats, score: float) -> Look:
-    """For a face that fills its image. With nothing round it, the search sees it better than a look does."""
+    """Keeps the search's box and landmarks, which are better than a look's when the face fills the image."""
     matrix = _frame(rough, _roll(rough))
     pixels, shape = photo.warp(matrix, (SIDE, SIDE)), moved(rough, matrix)
     straight = _describe(shape, network.find(pixels, 1).features)
@@ -53,7 +53,7 @@ def take_as_found(network: YuNetNetwork, photo: Photo, rough: Floats, score: flo
 
 
 def _settled_look(network: YuNetNetwork, photo: Photo, rough: Floats, roll: float) -> Look | None:
-    """Looks once more if the face was not where, or as large as, it seemed."""
+    """Looks a second time if the first look moved or resized the face by over 20%."""
     look = _look(network, photo, _frame(rough, roll))
     if look and np.abs(look.shape - rough)[[CENTRE, SIZE]].max() > 0.2 * rough[SIZE].max():
         return _look(network, photo, _frame(look.shape, _roll(look.shape)))
@@ -75,7 +75,7 @@ def _look(network: YuNetNetwork, photo: Photo, matrix: Floats) -> Look | None:
 
 
 def _roll(shape: Floats) -> float:
-    """From the line between eyes and mouth, since in a profile the eyes coincide."""
+    """The head's roll in radians, from the line from eyes to mouth. In a profile the two eyes coincide."""
     landmarks = shape[LANDMARKS]
     return math.atan2(*(landmarks[3] + landmarks[4] - landmarks[0] - landmarks[1]).tolist())
 

@@ -13,8 +13,8 @@ from vision.networks.yunet import CENTRE, SIZE, Hits, YuNetNetwork, moved
 
 LEAST_SCORE = 0.2  # generous, because the close look decides
 SURE_SCORE = 0.85
-TRACE_SCORE = 0.1  # what even a face on its side scores
-GLANCE_SCALE, GLANCE_SCORE = 0.4, 0.5  # a glance is only after faces that are plainly upright
+TRACE_SCORE = 0.1  # even a face on its side scores this much
+GLANCE_SCALE, GLANCE_SCORE = 0.4, 0.5  # a glance looks only for clearly upright faces
 MOST_HITS, MOST_PLACES = 6000, 400  # twice the faces that a photo may have
 
 # YuNet suggests faces from about 12 pixels high, and a face under 24 could not be recognised.
@@ -79,7 +79,7 @@ def _spans(length: int) -> list[tuple[int, int]]:
 
 
 def distinct(scores: Floats, shapes: Floats) -> list[Place]:
-    """The best of each group of hits that have about the same centre and size."""
+    """Non-maximum suppression: the best of each group of hits with about the same centre and size."""
     places: list[Place] = []
     left = np.argsort(-scores, kind="stable")[:MOST_HITS]
     while len(left) and len(places) < MOST_PLACES:

@@ -1,6 +1,6 @@
-"""Yaw from a close look: a linear model gives sines and cosines of it, and the angle that suits them wins.
+"""Yaw from a close look: a linear model predicts its sines and cosines, and the best-fitting angle wins.
 
-A model that gave the angle itself would flatten out towards a profile. The coefficients come from
+Regressing the angle directly would underestimate it near a profile. The coefficients come from
 research/fitting/fit_yunet_yaw.py, fitted on the Head Pose Image Database (N. Gourier, D. Hall, J. L. Crowley,
 "Estimating Face Orientation from Robust Detection of Salient Facial Features", Pointing 2004).
 """
