@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from attendance.models import CheckIn
+from attendance.reports import one_person
 from attendance.reports.leave_days import covers
 from attendance.reports.sheets import Day
 from attendance.reports.timesheets import Period
@@ -34,7 +35,7 @@ class ComingDay(NamedTuple):
 def past(person: Person, period: Period) -> list[PastDay]:
     """The latest first. An entry stands on the workday of its stay, or else on its own date."""
     first, last = period.first - DAY, period.last + DAY  # a night at either end has entries in two months
-    [sheet] = Period(first, last, period.zone).sheets([person])
+    sheet = one_person.sheet(person, Period(first, last, period.zone))
     workdays = {
         at: when for when, day in sheet.days.items() for stay in day.stays for at in (stay.began, stay.ended)
     }

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from attendance.my_hours import asking, days, links
 from attendance.my_hours.forms import CorrectionForm, LeaveRequestForm
-from attendance.reports import leave_year
+from attendance.reports import leave_year, one_person
 from attendance.reports.timesheets import Period
 from core.accounts.access import View, public
 from core.local_time import DAY, EARLIEST
@@ -47,7 +47,7 @@ def my_hours(request: HttpRequest, person: Person, token: str) -> HttpResponse:
     first = _month(request.GET.get("month", ""), today)
     following = (first + 31 * DAY).replace(day=1)
     period = Period(first, following - DAY, timezone.get_current_timezone())
-    [sheet] = period.sheets([person])
+    sheet = one_person.sheet(person, period)
     requests = person.requests.in_full().exclude(decided_at__lt=timezone.now() - ANSWERS_SHOWN_FOR)
     this_year = person.excuses.filter(last__gte=today.replace(month=1, day=1))
     context = {

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from django.utils import timezone
 
+from attendance.reports import one_person
 from attendance.reports.leave import ByKind, Taken, added
 from attendance.reports.leave_days import covers
 from attendance.reports.sheets import Sheet
@@ -25,9 +26,7 @@ def so_far() -> Period:
 def of_person(person: Person) -> list[tuple[LeaveKind, Taken, Taken]]:
     """Each kind that they have, with what is taken and what is still to come."""
     year = so_far()
-    # A closed period keeps apart the sheets of those who have been merged into them since.
-    records = {person, *year.relevant(Person.objects.filter(pk=person.pk))}
-    taken, ahead = added(sheet.leave for sheet in year.stream(records)), _to_come(person, year)
+    taken, ahead = one_person.sheet(person, year).leave, _to_come(person, year)
     kinds = sorted({*taken, *ahead}, key=attrgetter("pk"))
     return [(kind, taken.get(kind, Taken()), ahead.get(kind, Taken())) for kind in kinds]
 

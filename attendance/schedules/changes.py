@@ -84,8 +84,7 @@ def edit(shift: Shift, fields: dict[str, Any], since: date | None, actor: object
     new.save()
     for model in (Cancellation, SetMark):
         model.objects.filter(shift=old, date__gte=new.first).update(shift=new)
-    for leave in (old.excuses, old.requests):
-        leave.filter(first__gte=new.first).update(shift=new)
+    _pass_on_leave(old, new, first__gte=new.first)
     needless = [one.pk for one in new.cancellations.all() if not new.falls_on(one.date)]
     _drop_changes(new.cancellations.filter(pk__in=needless))
     _audit(actor, f"changed from {new.first}", old)
@@ -126,7 +125,9 @@ def cancel(shift: Shift, day: date, actor: object) -> None:
 
 @transaction.atomic
 def move(shift: Shift, day: date, to: date, start: time | None, end: time | None, actor: object) -> None:
-    _single(shift, to, _cancel(shift, day, None), start=start, end=end)
+    moved = _single(shift, to, _cancel(shift, day, None), start=start, end=end)
+    if to == day:
+        _pass_on_leave(shift, moved, first=day)
     _audit(actor, f"moved from {day} to {to}", shift)
 
 
@@ -153,6 +154,8 @@ def restore(cancellation: Cancellation, actor: object) -> None:
     for single in cancellation.replacements.all():
         _require_ahead(single, single.first)
         _drop_changes(single.cancellations.all())
+        if cancellation.person_id is None:
+            _pass_on_leave(single, cancellation.shift, first=cancellation.date)
         single.delete()
     cancellation.delete()
     _audit(actor, f"restored on {cancellation.date}", cancellation.shift)
@@ -190,6 +193,12 @@ def _single(shift: Shift, day: date, instead_of: Cancellation, **fields: Any) ->
     _require_ahead(single, day)
     single.save()
     return single
+
+
+def _pass_on_leave(old: Shift, new: Shift, **dates: date) -> None:
+    """Leave for a single shift, given or asked for, follows it to the row that replaces it on those dates."""
+    for leave in (old.excuses, old.requests):
+        leave.filter(**dates).update(shift=new)
 
 
 def _drop_changes(cancellations: QuerySet[Cancellation]) -> None:

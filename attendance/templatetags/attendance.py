@@ -6,6 +6,7 @@ from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from attendance.reports import one_person
 from attendance.reports.timesheets import Period
 from attendance.schedules.models import Shift
 from core.local_time import DAY
@@ -22,7 +23,7 @@ def recent_attendance(person: Person) -> dict[str, object]:
     period = Period(today - DAY * (RECENT_DAYS - 1), today, timezone.get_current_timezone())
     return {
         "period": period,
-        "sheet": period.sheets([person])[0],
+        "sheet": one_person.sheet(person, period),
         "last": person.check_ins.valid().in_order().last(),
     }
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from itertools import chain, islice
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -26,6 +26,7 @@ SEPARATORS = {",": ",", ";": ";", "tab": "\t"}
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header; more rows go on further sheets
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 SCRATCH = "download-"  # starts the name of the folder in which an xlsx file is put together
+CREATED = datetime(2000, 1, 1, tzinfo=UTC)  # a fixed time, so that equal tables give equal xlsx files
 NUMBER_FORMATS = {
     datetime: "yyyy-mm-dd hh:mm:ss",
     date: "yyyy-mm-dd",
@@ -93,6 +94,7 @@ def _xlsx(header: Row, rows: Iterator[Row]) -> IO[bytes]:
         TemporaryDirectory(prefix=SCRATCH, dir=settings.DATA_DIR) as scratch,
         Workbook(file, {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True}) as book,
     ):
+        book.set_properties({"created": CREATED})
         styles = {kind: book.add_format({"num_format": code}) for kind, code in NUMBER_FORMATS.items()}
         text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
         while (ahead := list(islice(rows, 1))) or not book.worksheets():

@@ -71,6 +71,19 @@ def test_someone_with_the_morning_off_is_not_missing(operator, person, team, clo
     assert "13:00" in operator.get("/today").text
 
 
+def test_leave_for_one_shift_follows_it_to_another_time_of_the_day_and_back(person, team, clock):
+    clock("2025-03-01 12:00")
+    maths, day = add_shift(team, "Maths", "09:00", "10:00"), date(2025, 3, 3)
+    give(person, "Sick", "2025-03-03", shift=maths)
+    changes.move(maths, day, day, time(11), time(13), "tests")
+    clock("2025-03-04 12:00")
+    assert (taken(person), marks_of(person, "2025-03-03")) == ({"Sick": (1, 120)}, "E")
+    clock("2025-03-01 12:00")
+    changes.restore(maths.cancellations.get(), "tests")
+    clock("2025-03-04 12:00")
+    assert taken(person) == {"Sick": (1, 60)}
+
+
 def test_leave_for_one_shift_follows_an_edit_of_it(operator, person, team, clock):
     clock("2025-03-01 12:00")
     maths = add_shift(team, "Maths", "09:00", "10:00")

@@ -8,15 +8,18 @@ from openpyxl import load_workbook
 
 from attendance import check_ins
 from attendance.models import AttendanceSettings, CheckIn
+from attendance.my_hours import links
 from attendance.pay import closing, late_entries
 from attendance.pay.models import ClosedPeriod, ClosedSheet, PayRules
 from attendance.reports.sheets import Detail
 from attendance.reports.timesheets import Period
 from attendance.schedules import set_marks
 from attendance.schedules.models import Closure, Excuse, LeaveKind, Shift
+from attendance.templatetags.attendance import recent_attendance
 from core.accounts.models import AuditEntry
 from core.accounts.permissions import Role
 from core.models import Site
+from core.tokens import new_token
 from devices.kiosks import reviews
 from devices.kiosks.models import Kiosk
 from enrollment import erasure
@@ -251,6 +254,31 @@ def test_the_payroll_export_has_a_row_for_each_person_in_either_format(operator,
     header, *rows = book.active.values
     assert list(header) == list(first) and len(rows) == 2
     assert (rows[0][1], rows[0][header.index("Hours")]) == ("007", 56.5)
+
+
+def test_a_closed_periods_workbook_does_not_say_when_it_was_downloaded(operator, person):
+    close()
+    one, other = (b"".join(operator.get(PAYROLL, MARCH | {"format": "xlsx"})) for _download in range(2))
+    assert one == other
+    assert load_workbook(io.BytesIO(one)).properties.modified.year == 2000
+    assert {member.date_time[0] for member in ZipFile(io.BytesIO(one)).infolist()} == {1980}
+
+
+def test_a_persons_own_pages_count_the_closed_days_of_a_record_merged_into_them(
+    operator, clock, person, second
+):
+    clock("2025-04-01 09:00")
+    work(second, "2025-03-20", "08:00-16:00")
+    close()
+    apart = [sheet_of(one, *MARCH.values()) for one in (person, second)]
+    changes.merge(second, person, "tests")
+    links.replace(person, token := new_token(), "tests")
+    page = operator.get(links.path(token), {"month": "2025-03"}).context
+    sheet = page["sheet"]
+    assert sheet.minutes == sum(one.minutes for one in apart) == sum(one.day.minutes for one in page["past"])
+    assert sheet.figures.paid == sum(one.figures.paid for one in apart)
+    assert sheet.days[date(2025, 3, 20)].status == "present"
+    assert recent_attendance(person)["sheet"].minutes == sheet.minutes
 
 
 def test_what_a_closed_period_has_stored_stays_readable(person):
