@@ -72,8 +72,8 @@ def in_source(domain: str) -> Catalog:
         kind, options = "javascript" if path.suffix == ".js" else "python", {"parse_template_string": True}
         for _line, words, _notes, context in extract(kind, io.BytesIO(text.encode()), KEYWORDS, (), options):
             found.add(words, locations=[(path.relative_to(ROOT).as_posix(), 0)], context=context)
-            if not isinstance(words, str):
-                found.get(words, context).id = words  # also if it was met as a singular first
+            if not isinstance(words, str) and (message := found.get(words, context)):
+                message.id = words  # also if it was met as a singular first
     return found
 
 

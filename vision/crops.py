@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from vision.faces import Box, Face
 from vision.images import Photo, Pixels, encode_jpeg, turn
 
@@ -31,7 +33,7 @@ def cut_out(photo: Photo, face: Face) -> tuple[Photo, Face]:
     square, pixels = face.box.grown(CROP_SPAN), _square(photo, face.box, CROP_SPAN, CROP_SIDE)
     scale = len(pixels) / square.size
     box = face.box._replace(x=face.box.x - square.x, y=face.box.y - square.y)
-    landmarks = None if face.landmarks is None else (face.landmarks - square[:2]) * scale
+    landmarks = None if face.landmarks is None else ((face.landmarks - square[:2]) * scale).astype(np.float32)
     return Photo(pixels), replace(face, box=Box(*(round(n * scale) for n in box)), landmarks=landmarks)
 
 

@@ -1,5 +1,7 @@
 """What is still open on some dates, and should be settled before they are closed."""
 
+from collections.abc import Sequence
+
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -32,5 +34,7 @@ def matters(request: AccountRequest, period: Period) -> list[Matter]:
             still_in,
         )
         found.append(Matter(text % {"count": still_in}, reverse("today"), _("See who is in"), still_in))
-    others = signals.collect_unsettled.send(None, request=request, period=period)
+    others: Sequence[tuple[object, object]] = signals.collect_unsettled.send(
+        None, request=request, period=period
+    )
     return found + [matter for _receiver, matter in others if isinstance(matter, Matter)]
