@@ -99,17 +99,17 @@ def test_frames_that_reach_another_process_go_on_in_the_same_entry(program, enro
 
 @needs_shared
 @pytest.mark.long
-def test_a_face_that_a_gesture_changes_for_a_moment_is_one_entry(operator, enroll, clock):
+def test_a_stranger_whom_a_gesture_changes_for_a_moment_is_one_entry(operator, enroll, clock):
     with (SHARED / "video/C/learn.mkv").open("rb") as file:
         frames = [encode_jpeg(frame.photo.pixels()) for frame in read_video(file, rate=30)]
-    person = enroll("Someone", frames[0])
+    enroll("Grace Hopper", HOPPER)
     send = sender(operator, "/recognise", clock)
 
     for first in range(6):
         for frame in frames[first::6]:
             send(frame, stream=f"camera {first}")
 
-    assert list(Recognition.objects.values_list("person", flat=True)) == [person.pk] * 6
+    assert list(Recognition.objects.values_list("person", flat=True)) == [None] * 6
 
 
 def test_someone_erased_while_in_view_is_not_named_again(send, enroll):

@@ -88,7 +88,7 @@ class Tracker:
         self._tracks = [track for track in self._tracks if track.visit not in visits]
         for visit in visits:
             visit.person, visit.split_from = visit.decision.person, None
-        return [v for v in visits if v.person or v.end - v.start >= (INTERRUPTION if v.split else GLIMPSE)]
+        return [visit for visit in visits if visit.person or _is_another_face(visit)]
 
     def _search(self, photo: Photo, time: float) -> dict[Track, Shot]:
         """Move the tracks, and take a view of those that need one."""
@@ -146,21 +146,31 @@ class Tracker:
         sample = None if quality.problem else sample_face(method, photo, face, quality)
         shots[track] = Shot.of(track.seen, photo, face, quality.problem, sample)
 
-    def _fit(self, track: Track | None, shot: Shot, visit: Visit | None, name: int | None = None) -> float:
+    def _fit(
+        self,
+        track: Track | None,
+        shot: Shot,
+        visit: Visit | None,
+        name: int | None = None,
+        *,
+        wary: bool = False,
+    ) -> float:
         if not visit:
             return 0
         followed = track is not None and track.visit is visit
         steady = track is not None and track.steady
         if not shot.sample:
             return float(followed and not (track and track.doubted and visit.pool))
-        return visit.fit(self._matcher, shot.sample, name, followed=followed, steady=steady)
+        return visit.fit(self._matcher, shot.sample, name, followed=followed, steady=steady, wary=wary)
 
     def _assign(self, shots: dict[Track, Shot]) -> None:
         """Each view goes to the visit that it fits best, or to a new one."""
         held = [t.visit for t in self._tracks if t.in_view and t not in shots]
         free = [visit for visit in self._visits if visit not in held]
         names = {t: self._matcher.decide([s.sample]).person for t, s in shots.items() if s.sample and free}
-        fits = [(self._fit(t, shot, v, names.get(t)), t, v) for t, shot in shots.items() for v in free]
+        fits = [
+            (self._fit(t, shot, v, names.get(t), wary=True), t, v) for t, shot in shots.items() for v in free
+        ]
         chosen: dict[Track, Visit] = {}
         for fit, track, visit in sorted(fits, key=lambda each: -each[0]):
             if fit >= 1 and track not in chosen and visit not in chosen.values():
@@ -191,11 +201,14 @@ class Tracker:
                 continue
             if any(other.in_view and other.visit is earlier for other in self._tracks):
                 visit.split_from = None  # both show at once
-            elif (
-                earlier.fit(self._matcher, shot.sample, visit.decision.person, followed=True, steady=False)
-                >= 1
-            ):
+                continue
+            name = visit.decision.person
+            if earlier.fit(self._matcher, shot.sample, name, followed=True, steady=False) < 1:
+                continue
+            if name == earlier.decision.person:
                 self._join(earlier, visit)
+            else:  # a look-alike must not share the name
+                (earlier if name else visit).unproven = True
 
     def _join(self, first: Visit, part: Visit) -> None:
         first.absorb(self._matcher, part)
@@ -225,6 +238,11 @@ class Tracker:
                 further.give_up_name(self._matcher)
             else:
                 self._join(first, visit)
+
+
+def _is_another_face(nameless: Visit) -> bool:
+    least = INTERRUPTION if nameless.split else GLIMPSE
+    return not nameless.unproven and nameless.end - nameless.start >= least
 
 
 def _same_face(one: Box, other: Box) -> bool:

@@ -68,6 +68,7 @@ class Visit:
     missed: float | None = None  # the first frame since `end`, if it is out of view
     split: bool = False  # whether it shared a track with another visit
     split_from: "Visit | None" = None  # whose track it was
+    unproven: bool = False  # it may be more of a named visit, or someone who looks like them
     absorbed_by: "Visit | None" = None  # it turned out to be a part of that one
     taken_name: int | None = None  # what a closer face had in the same frame
 
@@ -93,9 +94,19 @@ class Visit:
         self._pool(matcher, other.pool)
 
     def fit(
-        self, matcher: Matcher, sample: Sample, name: int | None, *, followed: bool, steady: bool
+        self,
+        matcher: Matcher,
+        sample: Sample,
+        name: int | None,
+        *,
+        followed: bool,
+        steady: bool,
+        wary: bool = False,
     ) -> float:
-        """How well a view, which alone would get `name`, shows this face. From 1 up, it does."""
+        """How well a view, which alone would get `name`, shows this face. From 1 up, it does.
+
+        `wary` gives a near miss no benefit of the doubt after a sudden change, so no name crosses a cut.
+        """
         own = self.decision.person
         if name and own and name != own:
             return 0
@@ -106,6 +117,8 @@ class Visit:
         person = own or name
         distance = matcher.distance_to(person, [sample] if own else self.samples) if person else None
         could_be = distance is None or distance <= NEAR_MISS * matcher.threshold
+        if wary and not steady:
+            could_be = name == own
         needed = (NEEDED if could_be else NEEDED_IF_NAMES_DIFFER)[1 + steady if followed else 0]
         fit = likeness(rule, sample, seen) / (rule.link * needed)
         return max(fit, 1) if name and name == own else fit

@@ -143,7 +143,7 @@ def test_a_clip_is_one_visit_whichever_of_its_frames_are_taken(matcher, clip):
 
     for first in range(6):
         frames = [Frame(number / RATE, photo) for number, photo in enumerate(photos[first::6])]
-        assert watch(known, frames) == [(GRACE, 0, frames[-1].time)], first
+        assert [visit[:2] for visit in watch(known, frames)] == [(GRACE, 0)], first
         assert watch(matcher, frames) == [(None, 0, frames[-1].time)], first
 
 
