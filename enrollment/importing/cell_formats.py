@@ -1,11 +1,14 @@
 """What calamine does not give: how a workbook shows its numbers, and an ods file's merged cells."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 from zipfile import ZipFile
+
+import xlrd
 
 FORMAT_PART = re.compile(r'"[^"]*"|\\.|.')
 PADDED = re.compile(r"([^\d.,+-][^\d.,]*)?0\d+")  # 00042 or S-0042
@@ -23,7 +26,7 @@ class Looks:
 
 
 def of_ods_sheet(package: ZipFile, title: str, columns: int) -> Looks:
-    """An ods file holds each cell's text beside its value. It counts equal rows and cells that follow."""
+    """An ods file holds each cell's text beside its value, and a run of equal rows or cells only once."""
     looks, number, wanted = Looks(), 0, False
     for event, element in ElementTree.iterparse(package.open("content.xml"), ["start", "end"]):
         if (event, element.tag) == ("start", f"{ODS_TABLE}table"):
@@ -54,23 +57,53 @@ def of_xlsx_sheet(package: ZipFile, title: str) -> Formats:
     if "xl/styles.xml" not in package.namelist():
         return {}
     styles = ElementTree.fromstring(package.read("xl/styles.xml"))
-    padding = {}
-    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
-        code = FORMAT_PART.findall(custom.get("formatCode", "").split(";")[0])
-        if "0" in code and all(len(part) > 1 or part in "0- " for part in code):
-            padding[custom.get("numFmtId")] = code
+    padding = {
+        custom.get("numFmtId"): parts
+        for custom in styles.iterfind("{*}numFmts/{*}numFmt")
+        if (parts := _padding(custom.get("formatCode", "")))
+    }
     if not padding:
         return {}
     by_style = {
         str(i): padding.get(xf.get("numFmtId")) for i, xf in enumerate(styles.iterfind("{*}cellXfs/*"))
     }
     links = _elements(package, "xl/_rels/workbook.xml.rels", "Relationship")
-    parts = {link["Id"]: str(PurePosixPath("/xl", link["Target"]))[1:] for link in links}
+    targets = {link["Id"]: str(PurePosixPath("/xl", link["Target"]))[1:] for link in links}
     tab = next(tab for tab in _elements(package, "xl/workbook.xml", "sheet") if tab["name"] == title)
-    part = next(parts[value] for name, value in tab.items() if name.endswith("}id"))
+    part = next(targets[value] for name, value in tab.items() if name.endswith("}id"))
     return {
         place: found for place, style in _styles_of_cells(package, part) if (found := by_style.get(style))
     }
+
+
+def of_xls_sheet(data: bytes, title: str) -> Formats:
+    """The cells whose format is only zeros and fixed text."""
+    with xlrd.open_workbook(
+        file_contents=data,
+        logfile=io.StringIO(),
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,  # harmless overlaps in the container, which some exporters write
+    ) as book:
+        padding = {key: _padding(one.format_str or "") for key, one in book.format_map.items()}
+        by_style = [padding.get(style.format_key) for style in book.xf_list]
+        if not any(by_style):
+            return {}
+        sheet = book.sheet_by_name(title)
+        return {
+            (row, column): parts
+            for row in range(sheet.nrows)
+            for column in range(sheet.row_len(row))
+            if (parts := by_style[sheet.cell_xf_index(row, column)])
+        }
+
+
+def _padding(code: str) -> list[str]:
+    """The parts of a number format such as 00000 or "S-"0000. Empty for any other, and for a plain 0."""
+    parts = FORMAT_PART.findall(code.split(";")[0])
+    pads = "0" in parts and len(parts) > 1 and all(len(part) > 1 or part in "0- " for part in parts)
+    return parts if pads else []
 
 
 def _elements(package: ZipFile, part: str, tag: str) -> list[dict[str, str]]:

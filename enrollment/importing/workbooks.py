@@ -1,4 +1,4 @@
-"""A workbook's sheets as CSV. It runs confined, so it must not import Django."""
+"""A workbook's sheets as CSV. This runs in a small process of its own, so it must not import Django."""
 
 import csv
 import io
@@ -16,31 +16,34 @@ from enrollment.importing.cell_formats import Looks
 ZIP_START = b"PK\3\4"
 MAX_COLUMNS = 200
 MAX_TEXT_BYTES = 30 * 2**20
-MANGLED = "#VALUE!"  # stands for a cell that was typed as text and stored as something else
+MANGLED = "#VALUE!"  # for a cell that became a date or a rounded number, as when 3-4 was typed
 
 
 def visible_sheets(data: bytes) -> dict[str, bytes]:
-    """By title, as UTF-8 with a row for each of the sheet's."""
+    """Each sheet's CSV in UTF-8, by its title. Empty rows stay, so that rows keep their numbers."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     package = ZipFile(io.BytesIO(data)) if data.startswith(ZIP_START) else None
     sheets, size = {}, 0
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            csv.writer(text := io.StringIO()).writerows(_rows(*_sheet(book, package, about.name)))
+            csv.writer(text := io.StringIO()).writerows(_rows(*_sheet(book, package or data, about.name)))
             sheets[about.name] = text.getvalue().encode()
             if (size := size + len(sheets[about.name])) > MAX_TEXT_BYTES:
                 raise MemoryError
     return sheets
 
 
-def _sheet(book: CalamineWorkbook, package: ZipFile | None, title: str) -> tuple[CalamineSheet, Looks]:
-    is_ods = package is not None and "content.xml" in package.namelist()
-    sheet = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
-    if package and is_ods:
-        return sheet, cell_formats.of_ods_sheet(package, title, MAX_COLUMNS)
-    return sheet, Looks(
-        cell_formats.of_xlsx_sheet(package, title) if package else {}, sheet.merged_cell_ranges
-    )
+def _sheet(book: CalamineWorkbook, file: ZipFile | bytes, title: str) -> tuple[CalamineSheet, Looks]:
+    """`file` is the package of an xlsx or ods file, or the bytes of an xls file."""
+    if isinstance(file, bytes):
+        formats = cell_formats.of_xls_sheet(file, title)
+    elif "content.xml" in file.namelist():
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        return sheet, cell_formats.of_ods_sheet(file, title, MAX_COLUMNS)
+    else:
+        formats = cell_formats.of_xlsx_sheet(file, title)
+    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    return sheet, Looks(formats, sheet.merged_cell_ranges)
 
 
 def _rows(sheet: CalamineSheet, looks: Looks) -> Iterator[list[str]]:

@@ -29,11 +29,11 @@ def workbook(*sheets, number_format=None, merged=None):
     return file.getvalue()
 
 
-def xls(rows):
+def xls(rows, number_format="General"):
     sheet = (book := xlwt.Workbook()).add_sheet("People")
     for number, row in enumerate(rows):
         for column, value in enumerate(row):
-            sheet.write(number, column, value)
+            sheet.write(number, column, value, xlwt.easyxf(num_format_str=number_format))
     book.save(file := io.BytesIO())
     return file.getvalue()
 

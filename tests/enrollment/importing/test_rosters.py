@@ -176,6 +176,11 @@ def test_other_workbooks_give_the_same_people(save):
     assert read(save([["Members"], ["First name", "Surname", "ID", "Class"], *PEOPLE])) == EXPECTED
 
 
+@pytest.mark.parametrize(("number_format", "shown"), [("00000", "00042"), ('"S-"000', "S-042"), ("0", "42")])
+def test_an_xls_file_keeps_the_zeros_that_it_shows(number_format, shown):
+    assert read(xls([["Name", "ID"], ["Grace", 42]], number_format)) == [("Grace", shown, [])]
+
+
 def test_an_ods_file_keeps_its_merges_and_the_zeros_that_it_shows():
     number = (
         '<table:table-cell office:value-type="float" office:value="{}"><text:p>{}</text:p></table:table-cell>'
