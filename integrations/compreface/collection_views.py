@@ -11,7 +11,7 @@ from core.api.fields import StrictSerializer, WordsField, checked
 from core.api.models import Scope
 from core.api.paging import MAX_LIMIT
 from core.web.errors import Refusal
-from enrollment import captures, erasure
+from enrollment import captures
 from enrollment.models import Capture
 from enrollment.people.filters import visible_people
 from integrations.compreface import examples, subjects
@@ -43,7 +43,7 @@ class Subjects(Call):
         return Response({"subject": person.name}, status=201)
 
     def delete(self, request: Request) -> Response:
-        return Response({"deleted": subjects.erase_all(request.auth)})
+        return Response({"deleted": subjects.erase(visible_people(request), request.auth)})
 
 
 class OneSubject(Call):
@@ -56,7 +56,8 @@ class OneSubject(Call):
         return Response({"updated": name != person.name})
 
     def delete(self, request: Request, subject: str) -> Response:
-        erasure.erase(person := subjects.require(subject, request.auth), request.auth)
+        person = subjects.require(subject, request.auth)
+        subjects.erase(visible_people(request).filter(pk=person.pk), request.auth)
         return Response({"subject": person.name})
 
 

@@ -27,7 +27,7 @@ from vision.problems import Problem, UnusableImageError
 from vision.upright import find_faces
 
 LONGEST_WAIT_SECONDS = 30
-FREE_BITS = 2**62 - 1  # those of a UUID that its version and variant leave alone
+FREE_BITS = 2**62 - 1  # the low bits of a UUID, below its version and variant
 
 
 def visible_to(key: object) -> QuerySet[Capture]:
@@ -54,7 +54,7 @@ def require(text: str, key: object) -> Capture:
 
 
 def add(name: str, file: bytes, least_probability: float, key: object) -> Capture:
-    """It is in the gallery when this returns. A photo without a usable face leaves no subject behind."""
+    """Returns once the example is in the gallery. A photo without a usable face adds no subject."""
     method = chosen_method()
     with image_slot():
         upload = captures.Upload.of(file)
@@ -100,7 +100,7 @@ def _in_use(capture: Capture | None) -> Capture:
 
 
 def remove_all(people: Iterable[Person], key: object) -> int:
-    """Also what is held or waiting, which could otherwise go live later. Counts those that were in use."""
+    """Removes held and waiting captures too, or they could go live later. Returns how many were live."""
     count = 0
     for person in people:
         with transaction.atomic():

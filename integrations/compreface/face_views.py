@@ -63,7 +63,7 @@ class FaceCall(ImageCall):
         return look(self.images("file")[0], origin, for_kiosk=for_kiosk)
 
     def wanted(self, faces: list[Face]) -> list[Face]:
-        """Largest first. For CompreFace, an image with none is an error."""
+        """The faces within the call's threshold and limit, largest first. To CompreFace, none is an error."""
         likely = [face for face in faces if probability(face) >= self.asked["det_prob_threshold"]]
         if not likely:
             raise UnusableImageError(Problem.NO_FACE)
@@ -115,7 +115,7 @@ class Recognize(FaceCall):
 
 
 class VerifyExample(FaceCall):
-    """As our own `verify`: against the example's person, and a look-alike who is as near does not pass."""
+    """Like our own `verify`: it uses all captures of the example's person, and fails for a look-alike."""
 
     def post(self, request: Request, example: str) -> Response:
         changes.require_active(person := examples.require(example, request.auth).person)

@@ -1,6 +1,6 @@
 """Translates a CompreFace client's key on the way in, and its errors on the way out.
 
-It stands outside the site's guards, so that these count the same key and their refusals are translated too.
+It runs before the site's guards, so that they see the key, and their refusals are translated too.
 """
 
 import json

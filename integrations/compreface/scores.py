@@ -8,7 +8,7 @@ MOST_IF_UNNAMED = 0.39  # Double Take shows a name from 0.4
 
 
 def similarity(matcher: Matcher, distance: float | None, named: bool) -> float:
-    """Any cut-off between the two bands makes our decision. Within a band, nearer is higher."""
+    """0.9 to 1 for a face that we name, else 0 to 0.39, so any cut-off between them decides as we do."""
     if distance is None:
         return 0.0
     scale = matcher.preset()

@@ -10,11 +10,11 @@ from core.web.errors import Refusal
 from enrollment import erasure
 from enrollment.models import Consent
 from enrollment.people import changes, memberships
-from enrollment.people.models import Person, fold
+from enrollment.people.models import Person, PersonQuerySet, fold
 
 
 def find(name: str, key: object) -> Person | None:
-    """Names need not be unique here, and a call must never reach the wrong one of two."""
+    """Two people can share a name in Facesite. Such a name is refused, since either could be meant."""
     similar = Person.objects.visible_to(key).filter(search_text__startswith=fold(name))
     found = [person for person in similar if person.name.casefold() == name.casefold()]
     if len(found) > 1:
@@ -29,7 +29,7 @@ def require(name: str, key: object) -> Person:
 
 
 def find_or_add(name: str, key: object) -> tuple[Person, bool]:
-    """Also whether they are new. Clients send a new subject's first examples all at once."""
+    """The person, and whether they are new. It locks, since clients send a new subject's photos at once."""
     with one_at_a_time(f"subject {name.casefold()}"), transaction.atomic():
         if person := find(name, key):
             return person, False
@@ -41,7 +41,7 @@ def find_or_add(name: str, key: object) -> tuple[Person, bool]:
 
 
 def state_consent(person: Person, key: object) -> None:
-    """CompreFace's calls have no field for it. A withdrawal stands, since clients retrain on their own."""
+    """Records consent as stated by the key. After a withdrawal it refuses: clients resend photos unasked."""
     if not person.consents.exists():
         changes.record_consent(person, Consent.Route.API, f"Stated by {key}, through CompreFace's API")
     elif not person.has_consented():
@@ -50,7 +50,7 @@ def state_consent(person: Person, key: object) -> None:
 
 @transaction.atomic
 def rename(person: Person, name: str, key: object) -> Person:
-    """Whoever has that name afterwards. If it is someone else, the two are merged."""
+    """Returns the person who then has that name. If someone else had it, the two are merged."""
     if (other := find(name, key)) and other != person:
         if person.held_for != other and person.check_ins.exists() and other.check_ins.exists():
             raise Refusal("has_attendance", _("Both have check-ins, so they may be two people."), 409)
@@ -63,11 +63,10 @@ def rename(person: Person, name: str, key: object) -> Person:
     return person
 
 
-def erase_all(key: object) -> int:
-    """A client that clears its faces does not know that it would clear a site's attendance too."""
-    people = Person.objects.visible_to(key)
+def erase(people: PersonQuerySet, key: object) -> int:
+    """Returns how many. A CompreFace client means to delete faces, so it may not erase anyone's check-ins."""
     if CheckIn.objects.filter(person__in=people).exists():
-        detail = _("This would also erase check-ins. Delete the examples, or the subjects one by one.")
+        detail = _("This would also erase check-ins. Delete the examples, or erase the person in Facesite.")
         raise Refusal("has_attendance", detail, 409)
     for person in (everyone := list(people)):
         erasure.erase(person, key)

@@ -168,7 +168,8 @@ def test_no_call_takes_the_wrong_namesake_or_clears_attendance(key):
         check_ins.add(Person.objects.create(name=name), "in", timezone.now(), "a test", "a test")
     assert "two people" in key.put(f"{ROOT}/subjects/Tam", {"subject": "Uma"}, JSON).json()["message"]
     assert "Several people" in key.delete(f"{ROOT}/subjects/Sam").json()["message"]
-    assert "check-ins" in key.delete(f"{ROOT}/subjects").json()["message"]
+    for path in ("subjects", "subjects/Tam"):
+        assert "check-ins" in key.delete(f"{ROOT}/{path}").json()["message"]
     assert Person.objects.count() == 4
 
 
