@@ -20,7 +20,7 @@ PERIODS_WATCHED = 3  # the latest closed ones. An older one's own page still lis
 
 @watches(Can.CHANGE_ATTENDANCE, slow=True)
 def to_correct(request: AccountRequest) -> Matter | None:
-    """What the page "To correct" opens on."""
+    """Counts the entries that the page "To correct" lists when it has no filter."""
     settings = AttendanceSettings.load()
     if not settings.people_check_out:
         return None
@@ -40,7 +40,7 @@ def to_correct(request: AccountRequest) -> Matter | None:
 
 @watches(Can.REOPEN_PERIODS, slow=True)
 def late_for_a_closed_period(request: AccountRequest) -> Matter | None:
-    """Only lately, since an administrator may well leave the period closed."""
+    """Only for a week after each change, since an administrator may choose to leave the period closed."""
     lately = timezone.now() - 7 * DAY
     text = _("Entries were added to or voided in a closed period, and do not count until it is reopened.")
     for closed in ClosedPeriod.objects.reverse()[:PERIODS_WATCHED]:

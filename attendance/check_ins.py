@@ -30,7 +30,7 @@ class Recorded(NamedTuple):
 
 
 def check_time(at: datetime) -> None:
-    """For a time that someone typed or sent."""
+    """Refuses a typed or sent time that is in the future, or implausibly old."""
     if at.date() < EARLIEST:
         raise ValidationError(_("This time is too long ago."))
     if at > timezone.now() + CLOCK_TOLERANCE:
@@ -79,11 +79,11 @@ def record_at_kiosk(
 
 @transaction.atomic
 def record_at_camera(person: Person, device: Device, direction: str, at: datetime) -> CheckIn | None:
-    """People pass a camera without meaning to, so it only checks in who is out, and checks out who is in."""
+    """People pass a camera without meaning to, so an entry is stored only if it changes their state."""
     person, settings = Person.objects.require(person.pk), AttendanceSettings.load()
     last = person.check_ins.valid().filter(at__lte=at + CLOCK_TOLERANCE).in_order().last()
     elsewhere = _was_elsewhere(last, device)
-    # Whatever its direction: the cameras on the two sides of a door may both see someone pass.
+    # A recent entry in either direction counts: cameras on both sides of a door may see one passage.
     just_now = last and not elsewhere and at - last.at < timedelta(minutes=settings.repeat_minutes)
     if last and last.direction == Direction.IN and at - last.at <= settings.longest_stay:
         due = (
@@ -104,13 +104,13 @@ def undo(check_in: CheckIn) -> None:
     """Undoing twice is the same as once."""
     Person.objects.require(check_in.person_id)
     if CheckIn.objects.filter(replaces=check_in).exists():
-        raise _already_changed()
+        raise already_changed()
     _void(check_in, check_in.made_by, _("Undone at the kiosk"))
 
 
 @transaction.atomic
 def swap(check_in: CheckIn) -> CheckIn:
-    """The entry that takes its place: the same time, the other direction."""
+    """Replaces an entry with one in the other direction at the same time, and returns the new one."""
     other = Direction.OUT if check_in.direction == Direction.IN else Direction.IN
     return _replace(check_in, other, check_in.at, check_in.how, check_in.made_by, _("Swapped at the kiosk"))
 
@@ -138,7 +138,7 @@ def add_for_many(
     actor: object,
     place: Place | None = None,
 ) -> int:
-    """How many were not there yet. In short transactions, so that kiosks get their turn."""
+    """Returns how many entries were new. It uses short transactions, so that kiosks get their turn."""
     ids, added = sorted(person.pk for person in people), 0
     for start in range(0, len(ids), PEOPLE_PER_TRANSACTION):
         some = Person.objects.filter(pk__in=ids[start : start + PEOPLE_PER_TRANSACTION])
@@ -150,7 +150,7 @@ def add_for_many(
 
 @transaction.atomic
 def correct(check_in: CheckIn, direction: str, at: datetime, reason: str, actor: object) -> CheckIn:
-    new = _replace(check_in, direction, at, How.MANUAL, str(actor)[:200], reason)
+    new = _replace(check_in, direction, at, How.MANUAL, audit.name_of(actor), reason)
     audit.record(actor, audit.Action.CHANGED_CHECK_IN, new.person_id, f"corrected entry {check_in.pk}")
     return new
 
@@ -158,7 +158,7 @@ def correct(check_in: CheckIn, direction: str, at: datetime, reason: str, actor:
 @transaction.atomic
 def void(check_in: CheckIn, reason: str, actor: object) -> None:
     Person.objects.require(check_in.person_id)
-    if _void(check_in, str(actor)[:200], reason):
+    if _void(check_in, audit.name_of(actor), reason):
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"voided entry {check_in.pk}")
 
 
@@ -178,7 +178,7 @@ def _add(
     there = list(CheckIn.objects.valid().filter(person__in=people, at=at, direction=direction))
     done = {check_in.person_id for check_in in there}
     rest = [person for person in people if person.pk not in done]
-    fields = {"how": How.MANUAL, "made_by": str(actor)[:200], "reason": reason, **origin}
+    fields = {"how": How.MANUAL, "made_by": audit.name_of(actor), "reason": reason, **origin}
     new = _store(rest, direction, at, **fields) if rest else []
     for check_in in new:
         audit.record(actor, audit.Action.CHANGED_CHECK_IN, check_in.person_id, f"added entry {check_in.pk}")
@@ -207,12 +207,12 @@ def _void(check_in: CheckIn, by: str, reason: str) -> bool:
 def _replace(old: CheckIn, direction: str, at: datetime, how: str, by: str, reason: str) -> CheckIn:
     person = Person.objects.require(old.person_id)
     if not _void(old, by, reason):
-        raise _already_changed()
-    # An operator vouches for a correction; a swap clears nothing.
+        raise already_changed()
+    # An operator's correction clears the entry's doubts. A swap at the kiosk keeps them.
     doubts = [] if how == How.MANUAL else old.doubts
     kept = {"device_id": old.device_id, "place_id": old.place_id, "doubts": doubts}
     return _store([person], direction, at, how=how, made_by=by, reason=reason, replaces=old, **kept)[0]
 
 
-def _already_changed() -> Refusal:
+def already_changed() -> Refusal:
     return Refusal("already_changed", _("This entry has already been corrected or voided."), 409)

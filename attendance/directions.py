@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from attendance.models import Direction
 from attendance.schedules.timetables import NEAR, Timetable
 
-# Someone who checked in longer ago than this, and now stands here as a shift starts, went home unseen.
+# Someone who checked in longer ago than this, and is back as their shift starts, forgot to check out.
 WENT_HOME = timedelta(hours=6)
-LAST_PART = timedelta(hours=1)
+LAST_PART = timedelta(hours=1)  # a shift is "ending" in its last quarter, but for no longer than this
 
 
 def guess(

@@ -1,4 +1,4 @@
-"""Keeping `CheckIn.gap` true, through which incomplete entries are found. Callers hold the people's locks."""
+"""Keeping `CheckIn.gap` up to date, so that an index finds incomplete entries. Callers lock the people."""
 
 from collections import defaultdict
 from datetime import datetime

@@ -94,7 +94,7 @@ class Place(models.Model):
 
 
 class Device(models.Model):
-    """What check-ins know of a kiosk or a camera. It stays when that is deleted."""
+    """The name and place of a kiosk or camera, for its check-ins. It stays when the kiosk or camera goes."""
 
     name = models.CharField(max_length=100)
     place = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="devices")
@@ -132,9 +132,8 @@ class CheckIn(models.Model):
     made_by = models.CharField(max_length=200)  # the device's name at the time, or the account or key
     device = models.ForeignKey(Device, models.PROTECT, null=True, related_name="+", db_index=False)
     place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+", db_index=False)
-    key = models.CharField(
-        max_length=100, blank=True
-    )  # from its device, so that one sent twice is stored once
+    # Its device chooses this, so that an entry that is sent twice is stored once.
+    key = models.CharField(max_length=100, blank=True)
     offline = models.BooleanField(default=False)  # its device queued it, and sent it later
     reason = models.CharField(max_length=500, blank=True)
     doubts = models.JSONField(default=list)  # values of `Doubt`; empty for a clean entry
@@ -169,7 +168,7 @@ class CheckIn(models.Model):
 
 
 class AcceptedStay(models.Model):
-    """An operator's word that the stay from this check-in is right, though it fits no shift."""
+    """An operator confirmed that the stay from this check-in is right, though it fits no shift."""
 
     check_in = models.OneToOneField(CheckIn, models.CASCADE, related_name="accepted")
 
@@ -178,7 +177,7 @@ class AcceptedStay(models.Model):
 
 
 class SafeTick(models.Model):
-    """The last word of any warden on whether someone is safe."""
+    """Whether someone is safe, as a warden last ticked it in the roll call."""
 
     person = models.OneToOneField(Person, models.CASCADE, related_name="safe_tick")
     safe = models.BooleanField()

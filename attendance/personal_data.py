@@ -30,7 +30,7 @@ class Data(PersonalData):
         own = set(target.set_marks.values_list("shift", "date"))
         brought = [mark.pk for mark in source.set_marks.all() if (mark.shift_id, mark.date) not in own]
         SetMark.objects.filter(pk__in=brought).update(person=target)
-        # A stretch counts only from before the target existed: afterwards the target's own state says more.
+        # The source's deactivations count only until the target was added. From then on, the target's do.
         for stretch in source.inactive_stretches.filter(since__lt=target.created_at):
             target.inactive_stretches.create(since=stretch.since, until=min(stretch.until, target.created_at))
         if source.deactivated_at and source.deactivated_at < target.created_at:

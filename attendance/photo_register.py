@@ -37,7 +37,7 @@ class Pupil(NamedTuple):
 
     @property
     def choices(self) -> list[Status]:
-        """There, late, and not there. A photo says nothing against leave or an early check-out."""
+        """The marks for present, late and not there. "Left early" and "excused" keep their place."""
         status = self.mark.status
         there = status if status == Status.LEFT_EARLY else Status.PRESENT
         return [there, Status.LATE, status if status == Status.EXCUSED else Status.ABSENT]
@@ -60,7 +60,7 @@ def lessons(shifts: ShiftQuerySet, day: date, zone: tzinfo) -> list[Occurrence]:
 
 
 def pupils(shift: Shift, day: date, people: PersonQuerySet, zone: tzinfo) -> list[Pupil]:
-    """Those who get a mark for it. Before its date, nobody does."""
+    """The people who have a mark for this lesson on that day. For a future day, nobody."""
     period = LivePeriod(day, day, zone)
     members = Membership.objects.during(period.begins, period.ends).filter(group=shift.group_id)
     return [
@@ -91,7 +91,7 @@ def look(file: bytes, members: Collection[int]) -> dict[str, Any]:
 
 @transaction.atomic
 def save(chosen: Mapping[Pupil, Status], actor: object) -> None:
-    """A mark that the register has already is left to follow the entries."""
+    """Sets only the marks that differ from the register's. The others go on following the check-ins."""
     existing = lock_people(pupil.person.pk for pupil in chosen)
     for pupil, status in chosen.items():
         if pupil.person.pk in existing and status != pupil.mark.status:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from attendance.models import SafeTick
-from attendance.reports.presence import Where, by_last_entry
+from attendance.reports.presence import who_is_in
 from enrollment.people.locks import lock_people
 from enrollment.people.models import PersonQuerySet
 
@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 def lines(people: PersonQuerySet, zone: tzinfo) -> Iterator[Line]:
     """Someone who has checked in again since their tick is not safe."""
-    inside = {pk: one for pk, one in by_last_entry(zone).items() if one.where == Where.IN}
+    inside = who_is_in(zone)
     recent = SafeTick.objects.filter(safe=True, at__gt=timezone.now() - TICK_LASTS)
     ticks = dict(recent.values_list("person", "at"))
     for pk, name in people.values_list("pk", "name"):
@@ -36,7 +36,7 @@ def lines(people: PersonQuerySet, zone: tzinfo) -> Iterator[Line]:
 
 @transaction.atomic
 def tick(ticks: Mapping[int, tuple[bool, datetime]]) -> None:
-    """Whether each person is safe, and when a warden said so. The later word wins, even if it came first."""
+    """Stores (safe, time of the tick) by person's id. The tick made last wins, whichever arrives last."""
     existing = lock_people(ticks)
     known = dict(SafeTick.objects.values_list("person", "at"))
     newer = [

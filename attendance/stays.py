@@ -13,7 +13,7 @@ OUT = Direction.OUT.value  # looked up once, and not for each of a million entri
 
 # Check-ins this close are one arrival. Further apart, the person left between them and nobody knows when.
 SAME_ARRIVAL = timedelta(hours=1)
-LEFT_UNSEEN = 2 * NEVER  # the gap of the earlier one
+LEFT_UNSEEN = 2 * NEVER  # the gap of a check-in that a later arrival follows, with no check-out between
 
 
 class Stay(NamedTuple):
@@ -31,7 +31,7 @@ class Stay(NamedTuple):
 
 def stays(entries: Sequence[Entry], longest: timedelta) -> Iterator[Stay]:
     """A check-out ends the stay that began at the earliest check-in with a gap of at most `longest`.
-    So no entry has any effect on hours further away than that.
+    So an entry never changes hours that are more than `longest` away from it.
     """
     began = None
     for (at, direction), gap in zip(entries, gaps(entries), strict=True):
@@ -45,7 +45,7 @@ def stays(entries: Sequence[Entry], longest: timedelta) -> Iterator[Stay]:
 
 
 def without(stay: Stay, counted: Sequence[Counted]) -> Iterator[Stay]:
-    """What is left of it outside those times."""
+    """The parts of the stay that lie outside the `counted` times."""
     began, ended, _forgotten = stay
     if began and ended:
         for since, until in counted:

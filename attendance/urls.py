@@ -8,6 +8,7 @@ from attendance.pages import (
     month_end,
     pay_rules,
     photo_register,
+    places,
     register,
     reports,
     roll_call,
@@ -15,6 +16,7 @@ from attendance.pages import (
     shifts,
     today,
     week,
+    workday,
 )
 from core.once.submissions import repeatable
 
@@ -38,7 +40,7 @@ urlpatterns = [
     path("timesheets/to-correct/accept", entries.accept, name="accept-stays"),
     path("timesheets/closed-dates", days_off.closed_dates, name="closed-dates"),
     path("timesheets/closed-dates/holidays", days_off.holidays, name="public-holidays"),
-    path("timesheets/day", pay_rules.workday, name="workday"),
+    path("timesheets/day", workday.workday, name="workday"),
     path("timesheets/pay-rules", pay_rules.overview, name="pay-rules"),
     path("timesheets/pay-rules/<int:pk>", pay_rules.of_group, name="group-pay-rules"),
     path("timesheets/month-end", month_end.periods, name="month-end"),
@@ -59,8 +61,8 @@ urlpatterns = [
     path("shifts/<int:pk>/date", shifts.one_date, name="shift-date"),
     path("shifts/<int:pk>/register", photo_register.lesson, name="lesson"),
     path("shifts/<int:pk>/register/faces", repeatable(photo_register.faces), name="lesson-faces"),
-    path("shifts/buildings", settings.places_page, name="places"),
-    path("shifts/buildings/<int:pk>", settings.places_page, name="place"),
+    path("shifts/buildings", places.places_page, name="places"),
+    path("shifts/buildings/<int:pk>", places.places_page, name="place"),
     path("history/export", exports.history, name="export-history"),
     path("settings/attendance", settings.settings, name="attendance-settings"),
 ]

@@ -104,7 +104,7 @@ class Register(APIView):
 
 
 def _page(request: Request, rows_of: Callable[[Sheet], Iterator[dict[str, Any]]], detail: Detail) -> Response:
-    """Its rows are plain dicts: a serializer would take most of the time."""
+    """One page of a report. Its rows are plain dicts, since a serializer would take most of the time."""
     asked = checked(ReportQuery, request)
     group = (
         visible_groups_with_archived(request).filter(pk=asked["group"]).first() if "group" in asked else None

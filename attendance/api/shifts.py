@@ -168,7 +168,7 @@ def _visible(request: Request) -> QuerySet[Shift]:
 
 
 def _with_rows(fields: dict[str, Any], request: Request) -> dict[str, Any]:
-    """With the rows in place of their ids."""
+    """Replaces the ids of the group, person and place with their rows. A new place's name adds it."""
     if isinstance(name := fields.get("place"), str):
         fields["place"] = (Place.find(name) or places.save(Place(), name, request.auth)).pk
     rows: dict[str, Any] = {

@@ -14,7 +14,7 @@ SUBJECT = ("first", "last", "kind", "part", "shift", "entry", "arrived", "left")
 
 @transaction.atomic
 def ask(new: Request) -> None:
-    """Asking again for what already waits changes nothing."""
+    """Stores the request, unless the same one is already waiting for an answer."""
     waiting = Person.objects.require(new.person_id).requests.open()
     if waiting.filter(**{name: getattr(new, name) for name in SUBJECT}).exists():
         return

@@ -33,7 +33,7 @@ class ComingDay(NamedTuple):
 
 
 def past(person: Person, period: Period) -> list[PastDay]:
-    """The latest first. An entry stands on the workday of its stay, or else on its own date."""
+    """Newest first. An entry is listed under its stay's workday: a night's check-out under the day before."""
     first, last = period.first - DAY, period.last + DAY  # a night at either end has entries in two months
     sheet = one_person.sheet(person, Period(first, last, period.zone))
     workdays = {

@@ -20,7 +20,7 @@ def decide(asked: Request, state: Request.State, answer: str, actor: object) -> 
     decision = {
         "state": state,
         "answer": answer,
-        "decided_by": str(actor)[:200],
+        "decided_by": audit.name_of(actor),
         "decided_at": timezone.now(),
     }
     if not row.open().update(**decision):
@@ -40,8 +40,9 @@ def _correct(asked: Request, actor: object) -> None:
     if entry := asked.entry:
         entry.refresh_from_db()
         if entry.voided_at:
-            raise Refusal("already_changed", _("This entry has already been corrected or voided."), 409)
+            raise check_ins.already_changed()
         if times:
+            # The time in the entry's own direction replaces it, and any other is added.
             times.sort(key=lambda time: time[0] != entry.direction)
             check_ins.correct(entry, *times.pop(0), reason, actor)
         else:

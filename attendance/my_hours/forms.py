@@ -1,4 +1,4 @@
-"""The forms with which a person asks."""
+"""The forms with which a person asks for leave or a correction."""
 
 from datetime import date, datetime, time
 from typing import Any
@@ -9,10 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from attendance.models import AttendanceSettings, CheckIn, Direction
 from attendance.my_hours.models import Request
-from attendance.pages.entry_forms import TimeInput
 from attendance.pages.leave_form import LeaveForm
 from core.local_time import DAY, PLAUSIBLE_DATES, moment, occurrences
-from core.web.forms import DateInput
+from core.web.forms import DateInput, TimeInput
 from enrollment.people.models import Person
 
 
@@ -71,7 +70,7 @@ def _stay(entry: CheckIn | None, day: date, arrived: time, left: time) -> tuple[
 def _half(person: Person, entry: CheckIn | None, direction: Direction, day: date, clock: time) -> datetime:
     """Someone who came on Monday at 22:00 and says that they left at 06:00 means Tuesday."""
     zone, longest = timezone.get_current_timezone(), AttendanceSettings.load().longest_stay
-    onward = 1 if direction == Direction.OUT else -1  # from a stay's other half to this one
+    onward = 1 if direction == Direction.OUT else -1  # a check-out comes after its check-in
     if entry:
         at, in_a_stay = _moment(day, clock), entry.direction == direction and entry.gap <= longest
         if in_a_stay and onward * (entry.at - at) >= entry.gap:
@@ -87,7 +86,7 @@ def _half(person: Person, entry: CheckIn | None, direction: Direction, day: date
 
 
 def _moment(day: date, clock: time) -> datetime:
-    """Of an hour that the clocks repeat, the first."""
+    """If the clocks went back and this time occurred twice, it is the first."""
     if not (found := occurrences(day, clock, timezone.get_current_timezone())):
         raise forms.ValidationError(_("This time does not exist, because the clocks went forward."))
     if found[0] > timezone.now():

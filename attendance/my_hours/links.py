@@ -28,6 +28,6 @@ def revoke(person: Person, actor: object) -> None:
 
 
 def holder(token: str) -> Person | None:
-    """Nobody while they are deactivated."""
+    """The person whose link this is. None if it is unknown, or while they are deactivated."""
     link = HoursLink.find(token)
     return link.person if link and link.person.is_active else None

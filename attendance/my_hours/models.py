@@ -1,8 +1,7 @@
-from datetime import date
-
 from django.db import models
 from django.utils import timezone
 
+from attendance.date_ranges import DateRanges
 from attendance.models import CheckIn
 from attendance.schedules.models import Excuse, LeaveKind, Part, Shift
 from core.models import Secret
@@ -16,12 +15,9 @@ class HoursLink(Secret):
         return f"hours link {self.pk}"
 
 
-class RequestQuerySet(models.QuerySet["Request"]):
+class RequestQuerySet(DateRanges["Request"]):
     def open(self) -> "RequestQuerySet":
         return self.filter(state=Request.State.OPEN)
-
-    def between(self, first: date, last: date) -> "RequestQuerySet":
-        return self.filter(first__lte=last, last__gte=first)
 
     def in_full(self) -> "RequestQuerySet":
         return self.select_related("person", "kind", "shift", "entry")

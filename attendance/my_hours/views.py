@@ -17,7 +17,7 @@ from attendance.reports.timesheets import Period
 from core.accounts.access import View, public
 from core.local_time import DAY, EARLIEST
 from core.web.errors import Refusal
-from core.web.forms import showing_refusals
+from core.web.forms import id_in, showing_refusals
 from core.web.languages import for_enrolled
 from enrollment.people.models import Person
 
@@ -40,7 +40,7 @@ def by_link(view: Callable[[HttpRequest, Person, str], HttpResponse]) -> View:
 
 @by_link
 def my_hours(request: HttpRequest, person: Person, token: str) -> HttpResponse:
-    if (unwanted := request.POST.get("withdraw", "")[:18]).isdecimal():
+    if unwanted := id_in(request.POST.get("withdraw", "")):
         person.requests.open().filter(pk=unwanted).delete()
         return redirect(links.path(token))
     today = timezone.localdate()
@@ -70,8 +70,8 @@ def my_hours(request: HttpRequest, person: Person, token: str) -> HttpResponse:
 
 @by_link
 def ask_for_correction(request: HttpRequest, person: Person, token: str) -> HttpResponse:
-    wrong = request.GET.get("entry", "")[:18]
-    entry = person.check_ins.valid().filter(pk=wrong).first() if wrong.isdecimal() else None
+    wrong = request.GET.get("entry", "")
+    entry = person.check_ins.valid().filter(pk=id_in(wrong) or 0).first() if wrong else None
     if wrong and not entry:  # it has been changed since their page was loaded
         return redirect(links.path(token))
     form = CorrectionForm(person, entry, request.POST or None, request.GET.get("date", ""))
@@ -94,7 +94,7 @@ def _ask(
 
 
 def _month(text: str, today: date) -> date:
-    """Its first day. This month's, unless the text names an earlier one."""
+    """The first day of a month such as 2025-03. For a future month or any other text, of this month."""
     try:
         asked = date.fromisoformat(f"{text}-01")
     except ValueError:

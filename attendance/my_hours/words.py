@@ -1,4 +1,4 @@
-"""Words of the office's models that a person's own page shows too, and so are needed in every language."""
+"""Labels from other modules that My hours shows. Listing them here has them translated with that page."""
 
 from django.utils.translation import gettext_noop
 

@@ -49,7 +49,7 @@ def hours_chart(period: Period, sheets: Iterable[Sheet]) -> dict[str, Any] | Non
 
 
 def _round_up(hours: float) -> int:
-    """To a round number whose half is one too."""
+    """The top of the scale: a round number with a round half, such as 8 for 7.5 or 40 for 31."""
     unit = 1
     while hours > 10 * unit:
         unit *= 10

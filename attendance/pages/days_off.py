@@ -14,6 +14,7 @@ from attendance.schedules.models import Closure
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
+from core.web.forms import id_in
 from core.web.paging import paginate
 from enrollment.people.filters import visible_groups_with_archived
 
@@ -23,8 +24,8 @@ def closed_dates(request: AccountRequest) -> HttpResponse:
     form, whole_site = ClosureForm(request), request.user.can[Can.RUN_WHOLE_SITE]
     of_groups = Q(group__in=visible_groups_with_archived(request))
     rows = Closure.objects.filter(Q(group=None) | of_groups).select_related("group")
-    unwanted = request.POST.get("remove", "")[:18]
-    removing = unwanted.isdecimal()
+    unwanted = id_in(request.POST.get("remove", ""))
+    removing = unwanted is not None
     if not (removing or form.is_valid()):
         context = {"form": form, "page": paginate(request, rows.order_by("-first", "-id"))}
         return render(request, "attendance/days_off.html", context)

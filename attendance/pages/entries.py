@@ -27,7 +27,7 @@ from enrollment.people.filters import PeopleFilter, visible_people, visible_rows
 @needs(Can.SEE_ATTENDANCE)
 def entries(request: HttpRequest) -> HttpResponse:
     filters = EntryFilter(request)
-    page = _page(request, filters.qs)
+    page = page_of(request, filters.qs)
     context = {"form": filters.form, "page": page, "person": filters.asked.get("person")}
     return render(request, "attendance/entries.html", context)
 
@@ -35,9 +35,9 @@ def entries(request: HttpRequest) -> HttpResponse:
 @needs(Can.SEE_ATTENDANCE)
 def incomplete(request: HttpRequest) -> HttpResponse:
     filters, settings = EntryFilter(request), AttendanceSettings.load()
-    # A subquery, or with dates the database walks through every entry between them.
+    # Without this subquery, a filter by dates makes the database read every entry between them.
     found = filters.qs.filter(pk__in=CheckIn.objects.incomplete(settings.longest_stay))
-    page = _page(request, found if settings.people_check_out else found.none())
+    page = page_of(request, found if settings.people_check_out else found.none())
     context = {
         "form": filters.form,
         "page": page,
@@ -114,7 +114,8 @@ def complete(request: AccountRequest) -> HttpResponse:
     return render(request, "attendance/complete.html", {"entries": chosen, "form": form})
 
 
-def _page(request: HttpRequest, found: QuerySet[CheckIn]) -> Page:
+def page_of(request: HttpRequest, found: QuerySet[CheckIn]) -> Page:
+    """Newest first, with the rows that `entry_table.html` shows."""
     page = paginate(request, found.order_by("-at", "-id"))
     prefetch_related_objects(page.rows, "person", "replaces", "device", "place")
     return page
@@ -123,7 +124,7 @@ def _page(request: HttpRequest, found: QuerySet[CheckIn]) -> Page:
 def _chosen(
     request: HttpRequest, among: QuerySet[CheckIn] | None = None, ticked: list[str] | None = None
 ) -> list[CheckIn]:
-    """The ticked entries, by person, which is the order in which to take their locks."""
+    """The ticked entries, sorted by person's id, since people must be locked in that order."""
     errors = {
         "required": _("Tick at least one entry first."),
         "invalid_choice": _("An entry has been changed meanwhile. Choose again."),

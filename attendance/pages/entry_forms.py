@@ -16,15 +16,8 @@ from attendance.models import AttendanceSettings, CheckIn, Direction
 from attendance.pages.filters import PlaceChoice
 from attendance.stays import SAME_ARRIVAL
 from core.local_time import DAY, PLAUSIBLE_DATES, occurrences
-from core.web.forms import DateInput, Ticked
+from core.web.forms import DateInput, Ticked, TimeInput
 from enrollment.people.models import Person, PersonQuerySet
-
-
-class TimeInput(forms.TimeInput):
-    input_type = "time"
-
-    def __init__(self) -> None:
-        super().__init__(format="%H:%M")
 
 
 class ReasonForm(forms.Form):
@@ -79,7 +72,7 @@ class AddForm(PlaceChoice, EntryForm):
 
 
 class CorrectForm(EntryForm):
-    """With several entries, what is left empty stays as it is in each."""
+    """For one entry or several. With several, an empty field leaves each entry's own value."""
 
     def __init__(self, entries: Sequence[CheckIn], data: Any) -> None:
         super().__init__(data)
@@ -128,7 +121,10 @@ class CorrectForm(EntryForm):
 
 
 class CompleteForm(TimeForm):
-    """One time for many entries: the next such time after a check-in, the last one before a check-out."""
+    """Adds the missing half of each entry, all at one time of day.
+
+    With 06:00, a check-in on Monday at 22:00 gets its check-out on Tuesday.
+    """
 
     def __init__(self, entries: Sequence[CheckIn], longest: timedelta, data: Any) -> None:
         super().__init__(data)

@@ -76,7 +76,7 @@ def _report(
 
 
 def _check(filters: Filters) -> None:
-    """An empty file would look like an answer."""
+    """Refuses invalid filters. They would give an empty file, which looks like a real result."""
     if not filters.is_valid():
         raise Refusal(
             "invalid", " ".join(str(error) for errors in filters.errors.values() for error in errors)

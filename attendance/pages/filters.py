@@ -66,7 +66,7 @@ class AnyGroupFilter(django_filters.ModelChoiceFilter):
 
 
 class DatedFilter(PeopleFilter):
-    """The past has former members and archived groups too."""
+    """A filter with dates. It also offers archived groups, and finds those who were members then."""
 
     group = AnyGroupFilter(
         method="members", queryset=visible_groups_with_archived, label=_("Group"), empty_label=_("All")
@@ -89,14 +89,14 @@ class EntryFilter(DatedFilter, AboutPeople):
 
 
 class PeriodFilter(DatedFilter):
-    """Without a last day, until today; without a first, from the start of the last one's week."""
+    """The last day defaults to today, and the first to the start of the last day's week."""
 
     def __init__(self, request: HttpRequest, most_days: int | None = None) -> None:
         filled = request.GET.dict()
         filled["to"] = filled.get("to") or timezone.localdate().isoformat()
         if not filled.get("from"):
             filled["from"] = filled["to"]
-            with suppress(ValueError, OverflowError):  # the fields judge it
+            with suppress(ValueError, OverflowError):  # the form reports an invalid date
                 filled["from"] = (
                     AttendanceSettings.load().week_of(date.fromisoformat(str(filled["to"]))).isoformat()
                 )

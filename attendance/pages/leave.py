@@ -14,7 +14,7 @@ from attendance.schedules.models import LeaveKind
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
-from core.web.forms import showing_refusals
+from core.web.forms import id_in, showing_refusals
 from core.web.paging import paginate
 from enrollment.people.filters import PeopleFilter, visible_people
 
@@ -40,7 +40,7 @@ class KindForm(forms.ModelForm):
 @needs(Can.CHANGE_ATTENDANCE)
 def of_person(request: AccountRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(visible_people(request), pk=pk)
-    if (unwanted := request.POST.get("remove", "")[:18]).isdecimal():
+    if unwanted := id_in(request.POST.get("remove", "")):
         leave.remove(get_object_or_404(person.excuses, pk=unwanted), request.user)
         return redirect(request.path)
     form = OperatorsLeaveForm(person, request.POST or None)

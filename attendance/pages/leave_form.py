@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from attendance.pages.filters import check_order
 from attendance.schedules.models import Excuse, LeaveKind, Part, Shift
 from attendance.schedules.rota import Rota
 from attendance.templatetags.attendance import times
@@ -50,8 +51,7 @@ class LeaveForm(forms.Form):
             return
         asked = self.cleaned_data
         first, last, part = asked["first"], asked["last"] or asked["first"], asked["part"] or Part.WHOLE
-        if last < first:
-            raise forms.ValidationError(_("The last day is before the first."))
+        check_order(first, last)
         self.excuse = Excuse(
             person=self.person, kind=asked["kind"], first=first, last=last, note=asked["note"]
         )
@@ -71,5 +71,5 @@ class LeaveForm(forms.Form):
 
 
 def _name(shift: Shift) -> str:
-    """The same in every language, since the form sends it, and never a `Part`."""
+    """The value that the form sends for a shift. It is untranslated, and never equals a `Part`'s value."""
     return f"{shift.name} ({times(shift)})" if shift.start else f"“{shift.name}”"

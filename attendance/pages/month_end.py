@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,6 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from attendance.pages import entries
 from attendance.pages.filters import Dates
 from attendance.pay import closing, late_entries, unsettled
 from attendance.pay.models import ClosedPeriod
@@ -113,8 +113,7 @@ def late(request: AccountRequest) -> HttpResponse:
     asked = form.cleaned_data if (form := PayPeriodForm(request.GET)).is_valid() else None
     if not (closed := asked and ClosedPeriod.objects.filter(first=asked["from"], last=asked["to"]).first()):
         return redirect("month-end")
-    page = paginate(request, visible_rows(request, late_entries.of(closed)).order_by("-at", "-id"))
-    prefetch_related_objects(page.rows, "person", "replaces", "device", "place")
+    page = entries.page_of(request, visible_rows(request, late_entries.of(closed)))
     return render(request, "attendance/pay/late.html", {"closed": closed, "page": page})
 
 

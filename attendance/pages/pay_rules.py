@@ -1,4 +1,4 @@
-"""Each group's pay rules, and how one day's figures follow from them."""
+"""The pages that show and change each group's pay rules."""
 
 from decimal import Decimal
 from typing import Any
@@ -12,17 +12,15 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from attendance.models import AttendanceSettings
-from attendance.pages.entry_forms import TimeInput
 from attendance.pay import rules, wording
-from attendance.pay.minutes import MINUTES_PER_DAY, moment_of
+from attendance.pay.minutes import MINUTES_PER_DAY
 from attendance.pay.models import ROUNDING_STEPS, PayRules
-from attendance.reports.sheets import Day, Sheet, decimal_hours
-from attendance.reports.timesheets import Period
+from attendance.reports.sheets import decimal_hours
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.local_time import PLAUSIBLE_DATES
-from core.web.forms import DateInput, Ticked, showing_refusals
-from enrollment.people.filters import visible_groups, visible_people
+from core.web.forms import DateInput, Ticked, TimeInput, showing_refusals
+from enrollment.people.filters import visible_groups
 
 
 class HoursField(forms.DecimalField):
@@ -71,14 +69,6 @@ class RulesForm(forms.Form):
             )
 
 
-class WhichDay(forms.Form):
-    date = forms.DateField(validators=PLAUSIBLE_DATES)
-
-    def __init__(self, request: AccountRequest) -> None:
-        super().__init__(request.GET)
-        self.fields["person"] = forms.ModelChoiceField(visible_people(request))
-
-
 @needs(Can.SEE_ATTENDANCE)
 def overview(request: AccountRequest) -> HttpResponse:
     today, groups = timezone.localdate(), []
@@ -111,32 +101,8 @@ def of_group(request: AccountRequest, pk: int) -> HttpResponse:
     return render(request, "attendance/pay/group_rules.html", context)
 
 
-@needs(Can.SEE_ATTENDANCE)
-def workday(request: AccountRequest) -> HttpResponse:
-    if not (which := WhichDay(request)).is_valid():
-        return redirect("timesheet")
-    person, when = which.cleaned_data["person"], which.cleaned_data["date"]
-    period = Period(when, when, timezone.get_current_timezone())
-    # A closed period keeps the records of two people apart, also once they are merged.
-    sheets = period.stream(period.relevant(visible_people(request).filter(pk=person.pk)))
-    records = [_explained(sheet, sheet.days[when]) for sheet in sheets if when in sheet.days]
-    context = {"person": person, "when": when, "period": period, "records": records}
-    return render(request, "attendance/pay/workday.html", context | {"week": period.settings.week_of(when)})
-
-
 def _ticked(rows: Any, ids: list[str]) -> list[PayRules]:
     try:
         return list(Ticked(rows).clean(ids))
     except forms.ValidationError:  # deleted meanwhile
         return []
-
-
-def _explained(sheet: Sheet, day: Day) -> dict[str, Any]:
-    if not (day.rules and day.pay):
-        return {"sheet": sheet, "day": day}
-    return {
-        "sheet": sheet,
-        "day": day,
-        "steps": list(wording.steps(day.minutes, day.rules, day.pay)),
-        "counted": [(moment_of(began), moment_of(ended)) for began, ended in day.pay.spans],
-    }

@@ -1,4 +1,4 @@
-"""Hours, and what they share with the register."""
+"""The page of hours, and the context that it shares with the register."""
 
 from datetime import date
 from typing import Any

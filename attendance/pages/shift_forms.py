@@ -7,23 +7,22 @@ from django.http import HttpRequest
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
-from attendance.pages.entry_forms import TimeInput
 from attendance.pages.filters import PlaceChoice
 from attendance.schedules.models import EVERY_DAY, Shift
 from core.local_time import PLAUSIBLE_DATES
-from core.web.forms import DateInput, LongSelect
+from core.web.forms import DateInput, LongSelect, TimeInput
 from enrollment.people.filters import visible_groups, visible_people
 from enrollment.people.models import PersonQuerySet
 
 WEEKLY, CYCLE, ONCE = "weekly", "cycle", "once"
 
 
-def person_field(people: PersonQuerySet, label: Any, **options: Any) -> forms.ModelChoiceField:
-    field = forms.ModelChoiceField(
-        people.active().only("name", "reference"), label=label, widget=LongSelect, **options
-    )
-    field.label_from_instance = lambda person: f"{person.name} {person.reference}".strip()  # type: ignore[assignment,method-assign]
-    return field
+class PersonField(forms.ModelChoiceField):
+    def __init__(self, people: PersonQuerySet, label: Any, **options: Any) -> None:
+        super().__init__(people.active().only("name", "reference"), label=label, widget=LongSelect, **options)
+
+    def label_from_instance(self, person: Any) -> str:
+        return f"{person.name} {person.reference}".strip()
 
 
 class ShiftForm(PlaceChoice, forms.ModelForm):
@@ -77,7 +76,7 @@ class NewShiftForm(ShiftForm):
         self.fields["group"] = forms.ModelChoiceField(
             visible_groups(request), label=_("Group"), required=False
         )
-        self.fields["person"] = person_field(visible_people(request), _("Or one person"), required=False)
+        self.fields["person"] = PersonField(visible_people(request), _("Or one person"), required=False)
 
 
 class ChangeShiftForm(ShiftForm):
@@ -89,13 +88,9 @@ class ChangeShiftForm(ShiftForm):
 
 
 def repeat_of(shift: Shift) -> str:
-    return (
-        CYCLE
-        if shift.days_on
-        else ONCE
-        if shift.first == shift.last and shift.weekdays == EVERY_DAY
-        else WEEKLY
-    )
+    if shift.days_on:
+        return CYCLE
+    return ONCE if shift.first == shift.last and shift.weekdays == EVERY_DAY else WEEKLY
 
 
 class DayForm(forms.Form):
@@ -110,8 +105,8 @@ class MoveForm(DayForm):
 class SwapForm(DayForm):
     def __init__(self, expected: PersonQuerySet, others: PersonQuerySet, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["person"] = person_field(expected, _("Who gives this shift away"))
-        self.fields["other"] = person_field(others, _("Who takes it"))
+        self.fields["person"] = PersonField(expected, _("Who gives this shift away"))
+        self.fields["other"] = PersonField(others, _("Who takes it"))
         self.fields["date"].label = _("In return for their shifts on")
         self.fields["date"].help_text = _("If they have none that day, they only cover this one.")
         self.order_fields(["person", "other", "date"])

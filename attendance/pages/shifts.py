@@ -28,7 +28,7 @@ from attendance.schedules.timetables import on_date
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.local_time import MINUTE, midnight
-from core.web.forms import showing_refusals
+from core.web.forms import id_in, showing_refusals
 from enrollment.people.filters import visible_people
 from enrollment.people.models import Membership
 
@@ -36,8 +36,8 @@ from enrollment.people.models import Membership
 @needs(Can.CHANGE_ATTENDANCE)
 def add(request: AccountRequest) -> HttpResponse:
     initial: dict[str, Any] = {"repeat": WEEKLY, "weekdays": [1, 2, 3, 4, 5], "first": timezone.localdate()}
-    if (like := request.GET.get("like", "")).isdecimal():
-        earlier = _shift(request, int(like[:18]))
+    if like := id_in(request.GET.get("like", "")):
+        earlier = _shift(request, like)
         initial = model_to_dict(earlier, exclude=["name", "end"]) | {
             "repeat": repeat_of(earlier),
             "start": earlier.end,
@@ -95,7 +95,7 @@ def one_date(request: AccountRequest, pk: int) -> HttpResponse:
     ).select_related("person")
     if "cancel" in sent:
         changes.cancel(shift, day, request.user)
-    elif (undone := sent.get("restore", "")[:18]).isdecimal():
+    elif undone := id_in(sent.get("restore", "")):
         for cancellation in cancellations.filter(pk=undone):
             changes.restore(cancellation, request.user)
     elif move.is_valid():
@@ -124,7 +124,7 @@ def _to_week(shift: Shift, day: date, everyone: bool = False) -> HttpResponse:
 
 
 def _explain_late_members(request: AccountRequest, shift: Shift) -> None:
-    """Or a backdated shift would show no marks, and no reason."""
+    """Says why a shift that begins in the past has no marks for those who joined its group later."""
     if shift.group_id and shift.first < timezone.localdate():
         begins = midnight(shift.first, timezone.get_current_timezone())
         if count := Membership.objects.current().filter(group=shift.group_id, since__gt=begins).count():

@@ -89,7 +89,7 @@ def _asked_for(filters: WeekFilter, rota: Rota) -> ShiftQuerySet:
 
 
 def _weeks(shifts: list[Shift], rota: Rota) -> dict[Any, tuple[Any, list[tuple[date, list[Any]]]]]:
-    """By the ids of group and person: the owner, and each day's shifts with a word on any change."""
+    """By (group's id, person's id): that group or person, and each day's (shift, note, struck out)."""
     changes = Cancellation.objects.filter(date__range=(rota.first, rota.last))
     swapped = set(changes.exclude(person=None).values_list("shift", "date"))
     moved = set(changes.filter(person=None).exclude(replacements=None).values_list("shift", "date"))

@@ -45,13 +45,13 @@ def obstacle(first: date, last: date) -> Refusal | None:
 
 
 def close(first: date, last: date, actor: object) -> ClosedPeriod:
-    """For everyone. Closing the same dates again returns the first."""
+    """Stores everyone's figures for these dates. Closing the same dates again returns the same period."""
     require_unlimited(actor)
     zone, same = Site.load().zone, ClosedPeriod.objects.filter(first=first, last=last)
     period = Period(first, last, zone)
     # Worked out before the transaction, so that no check-in waits long. Inside it, only people whose
     # entries changed meanwhile are worked out again.
-    sources = _sources(period)
+    before = _fingerprints(period)
     sheets = {} if obstacle(first, last) else _sheets(period, Person.objects.all())
     with transaction.atomic():
         AttendanceSettings.objects.select_for_update().get()  # one closing at a time
@@ -60,14 +60,14 @@ def close(first: date, last: date, actor: object) -> ClosedPeriod:
         if refusal := obstacle(first, last):
             raise refusal
         lock_people(Person.objects.values_list("pk", flat=True))
-        settled = {pk for pk, _entries in sources.items() & _sources(period).items()} & sheets.keys()
+        settled = {pk for pk, _entries in before.items() & _fingerprints(period).items()} & sheets.keys()
         sheets = {pk: sheets[pk] for pk in settled} | _sheets(period, Person.objects.exclude(pk__in=settled))
         closed = same.create(
             first=first,
             last=last,
             time_zone=zone.key,
             closed_at=timezone.now(),
-            closed_by=str(actor)[:200],
+            closed_by=audit.name_of(actor),
             last_entry=CheckIn.objects.aggregate(newest=Max("pk"))["newest"] or 0,
         )
         for sheet in sheets.values():
@@ -84,7 +84,7 @@ def reopen(closed: ClosedPeriod, actor: object) -> None:
 
 
 def changes(closed: ClosedPeriod, people: PersonQuerySet) -> Iterator[Change]:
-    """Those of them whose totals would differ if it were reopened."""
+    """The people whose totals would differ if this period were reopened."""
     zone = Site.load().zone
     as_closed, reopened = (Period(closed.first, closed.last, zone, without=one) for one in (None, closed))
     everyone = list({one.pk: one for one in (*as_closed.relevant(people), *people)}.values())
@@ -98,8 +98,8 @@ def _totals(sheet: Sheet) -> tuple[Any, ...]:
     return sheet.minutes, sheet.figures, sheet.tally, leave
 
 
-def _sources(period: Period) -> dict[int, tuple[int, int] | None]:
-    """By person's id, what differs once one of their entries has come or gone."""
+def _fingerprints(period: Period) -> dict[int, tuple[int, int] | None]:
+    """By person's id, the number of their entries and the newest id. Adding or voiding one changes these."""
     entries = CheckIn.objects.valid().filter(at__range=(period.begins - DAY, period.ends + DAY))
     counted = entries.values_list("person").annotate(Count("pk"), Max("pk"))
     nothing = dict.fromkeys(Person.objects.values_list("pk", flat=True))
@@ -107,7 +107,7 @@ def _sources(period: Period) -> dict[int, tuple[int, int] | None]:
 
 
 def _sheets(period: Period, people: PersonQuerySet) -> dict[int, ClosedSheet]:
-    # A group lists its members of those dates, and on every date those who are in it now.
+    # A report for a group lists its members of those dates, and its present members too. Both are stored.
     then = members(Membership.objects.during(period.begins, period.ends), period.zone)
     for person, group in Membership.objects.current().values_list("person", "group"):
         then[person].append((group, period.first, period.last))

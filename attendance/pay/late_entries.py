@@ -12,7 +12,7 @@ from enrollment.people.models import Person
 
 
 def changed_since(closed: ClosedPeriod) -> CheckInQuerySet:
-    """On any date. One that was both added and voided since changes nothing."""
+    """Entries of any date that were added or voided after the closing, but not both."""
     added = Q(pk__gt=closed.last_entry, voided_at=None)
     voided = Q(pk__lte=closed.last_entry, voided_at__gte=closed.closed_at)
     return CheckIn.objects.filter(added | voided)

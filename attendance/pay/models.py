@@ -1,10 +1,11 @@
-from datetime import date, datetime
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from attendance.date_ranges import DateRanges
 from core.local_time import DAY, PLAUSIBLE_DATES, midnight
 from enrollment.people.models import Group, Person
 
@@ -14,7 +15,7 @@ ROUNDING_STEPS = (5, 6, 10, 15, 30)
 class PayRules(models.Model):
     """A group's rules from a date, until its next ones begin. Lengths are in minutes."""
 
-    # PROTECT is how a group is found to have a past, and archived.
+    # PROTECT: a group that has pay rules is archived instead of deleted.
     group = models.ForeignKey(Group, models.PROTECT, related_name="pay_rules", db_index=False)
     first = models.DateField(_("first day"), validators=PLAUSIBLE_DATES)
     break_after = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -34,11 +35,6 @@ class PayRules(models.Model):
         return f"pay rules {self.pk}"
 
 
-class ClosedPeriodQuerySet(models.QuerySet["ClosedPeriod"]):
-    def between(self, first: date, last: date) -> "ClosedPeriodQuerySet":
-        return self.filter(first__lte=last, last__gte=first)
-
-
 class ClosedPeriod(models.Model):
     """Workdays whose figures are stored, for everyone. No two overlap, and reopening deletes it."""
 
@@ -49,7 +45,7 @@ class ClosedPeriod(models.Model):
     closed_by = models.CharField(max_length=200)
     last_entry = models.BigIntegerField()  # the id of the newest check-in at that time
 
-    objects = ClosedPeriodQuerySet.as_manager()
+    objects = DateRanges.as_manager()
 
     class Meta:
         ordering = ["first"]
@@ -78,10 +74,10 @@ class ClosedSheet(models.Model):
 
     period = models.ForeignKey(ClosedPeriod, models.CASCADE, related_name="sheets", db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="closed_sheets")
-    record = models.BigIntegerField()  # their id then. A merge changes `person`, and never this
+    record = models.BigIntegerField()  # their id at closing. A later merge changes only `person`
     name = models.CharField(max_length=200)
     reference = models.CharField(max_length=100, blank=True)
-    groups = models.JSONField()  # each one's id, with the first and last date on which it lists them
+    groups = models.JSONField()  # [group's id, first date, last date] for each group whose reports list them
     days = models.JSONField()  # see `stored_days`
 
     class Meta:

@@ -22,7 +22,7 @@ class Held:
     """What is stored about one person."""
 
     days: dict[date, Day] = field(default_factory=dict)
-    counted: list[Counted] = field(default_factory=list)  # stays near to open dates
+    counted: list[Counted] = field(default_factory=list)  # closed stays that an open day might count again
     merged_into: int | None = None
 
 
@@ -44,7 +44,7 @@ class ClosedPeriods:
         return [period for period in self.periods if period.first <= last and period.last >= first]
 
     def open_range(self, first: date, last: date) -> tuple[date, date] | None:
-        """From the first to the last of these dates that is open."""
+        """These dates without the closed ones at either end. None if all are closed."""
         for period in self.periods:
             if period.first <= first <= period.last:
                 first = period.last + DAY

@@ -25,7 +25,7 @@ Member = tuple[int, date, date]  # a group, with the first and last date on whic
 
 @transaction.atomic
 def save(group: Group, first: date, chosen: dict[str, Any], actor: object) -> PayRules:
-    """From `first`, in place of any that begin on that date. A rule that is not chosen is off."""
+    """Sets the rules from `first`, replacing any that begin on that date. A rule not in `chosen` is off."""
     chosen = OFF | chosen
     night = chosen["night_start"], chosen["night_end"]
     if night != (None, None) and (None in night or night[0] == night[1]):
@@ -49,7 +49,7 @@ def rules_of(row: PayRules) -> Rules:
 
 
 def members(rows: MembershipQuerySet, zone: tzinfo) -> dict[int, list[Member]]:
-    """By person's id, with the group that they joined last first."""
+    """Each person's memberships, by their id, the most recently joined first."""
     latest_first = rows.order_by("-since", "-group_id").values_list("person", "group", "since", "until")
     return by_person(
         (
@@ -74,12 +74,12 @@ class Rulebook:
         self.counts_weeks = any(row.weekly_overtime_after is not None for row in rows)
 
     def groups_of(self, person_ids: list[int], first: date) -> dict[int, list[Member]]:
-        """Only groups that have rules."""
+        """By person's id, their memberships of groups that have pay rules."""
         rows = Membership.objects.during(midnight(first, self.zone), midnight(self.last + DAY, self.zone))
         return members(rows.filter(about(person_ids), group__in=list(self._latest_first)), self.zone)
 
     def on(self, day: date, groups: list[Member]) -> Rules | None:
-        """Of their groups that have rules on that day, those of the one that they joined last."""
+        """A person's rules on that day. If several of their groups have some, the one joined last counts."""
         for group, since, until in groups:
             if since <= day <= until:
                 begun = (rules for first, rules in self._latest_first[group] if first <= day)

@@ -7,7 +7,7 @@ from core.models import Site
 
 
 def minutes_at(check_out: CheckIn) -> int | None:
-    """Of the workday whose stay this entry ends. None if it ends none, as when the check-in is missing."""
+    """The minutes of this check-out's workday. None if it ends no stay, as when the check-in is missing."""
     if check_out.direction != Direction.OUT:
         return None
     zone, longest = Site.load().zone, AttendanceSettings.load().longest_stay

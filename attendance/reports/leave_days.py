@@ -19,8 +19,8 @@ SATURDAY = 5
 def covers(
     timetables: dict[int, Timetable], first: date, last: date, zone: tzinfo
 ) -> dict[int, dict[date, Cover]]:
-    """By person's id, the dates in a range on which they are excused or on leave from something."""
-    rows = Excuse.objects.filter(about(timetables), first__lte=last, last__gte=first)
+    """By person's id, the dates in this range on which they would work, but are excused or on leave."""
+    rows = Excuse.objects.between(first, last).filter(about(timetables))
     in_order = rows.select_related("kind").order_by(F("kind").asc(nulls_last=True), "pk")
     excuses = [one for one in in_order if one.person_id in timetables]
     on_leave = {one.person_id for one in excuses if one.kind_id}
@@ -52,7 +52,7 @@ def _counts_without_shifts(excuse: Excuse, day: date) -> bool:
 def _rostered(
     person_ids: Collection[int], first: date, last: date, zone: tzinfo
 ) -> dict[int, list[tuple[date, date]]]:
-    """By person's id, the stretches in which shifts say when they work. A day with none is then a day off."""
+    """By person's id, the ranges of dates in which they have shifts. There, a day without one is free."""
     shifts = Shift.objects.between(first, last)
     own = shifts.filter(about(person_ids)).values_list("person", "first", "last")
     stretches = [(person, since, until or LATEST) for person, since, until in own]
@@ -71,5 +71,5 @@ def _rostered(
 
 
 def _closed(first: date, last: date) -> set[date]:
-    rows = Closure.objects.filter(group=None, first__lte=last, last__gte=first)
+    rows = Closure.objects.between(first, last).filter(group=None)
     return {day for row in rows for day in dates(max(first, row.first), min(last, row.last))}

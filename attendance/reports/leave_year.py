@@ -40,7 +40,7 @@ def table(sheets: Iterable[Sheet]) -> tuple[list[LeaveKind], list[Row]]:
 
 
 def _listed(sheet: Sheet) -> Person:
-    """With the id of whoever has this record now."""
+    """The sheet's name and reference. After a merge, the id is that of the person who remains."""
     return Person(pk=sheet.owner_id, name=sheet.person.name, reference=sheet.person.reference)
 
 

@@ -88,7 +88,11 @@ class LivePeriod:
     def _records(
         self, people: Sequence[Person], margin: timedelta
     ) -> dict[int, tuple[list[Entry], Timetable]]:
-        """A workday can go on from stay to stay, so someone with no pause in the margin gets a wider one."""
+        """Each person's entries and timetable, for the range and a margin on both sides.
+
+        Stays with short breaks between them form one workday, however many they are. So someone who has
+        no longer pause in a margin is read again with a wider one.
+        """
         (earliest, latest), ids = self._reach, [person.pk for person in people]
         since, until = earliest - margin, latest + margin
         entries = _entries(ids, since, until)

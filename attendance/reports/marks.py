@@ -74,13 +74,13 @@ class Tally:
 def sightings(
     stays: Iterable[tuple[Stay, date]], timetable: Timetable, is_open: Callable[[Stay], bool], now: datetime
 ) -> dict[Occurrence, Seen]:
-    """The shifts at which they were, from their stays with each one's workday."""
+    """For each shift that they attended, when they came and left. Each stay comes with its workday."""
     seen: dict[Occurrence, Seen] = {}
     came_unseen, some_have_no_end = [], bool(timetable.without_end)
     for stay, workday in stays:
         began, ended, _forgotten = stay
         if began and ended:
-            # Who leaves in a shift's first minute has left as it began.
+            # Leaving at 09:00:30 does not count as being at a shift that starts at 09:00.
             shifts = timetable.with_end.during(began, ended - FIRST_MINUTE)
         elif began:
             shifts = timetable.checked_in_for(began)
@@ -125,7 +125,10 @@ def overruled(worked_out: Mark, by_hand: SetMark) -> Mark:
 
 
 def _without_end(stay: Stay, workday: date, timetable: Timetable, until: datetime | None) -> list[Occurrence]:
-    """Any stay of the workday counts for its first shift. For a later one they must not have left before."""
+    """The shifts without an end time that this stay attends.
+
+    Any stay counts for the workday's first shift. For a later shift, it must not be over when that starts.
+    """
     that_day = [shift for shift in timetable.by_date.get(workday, ()) if shift.shift.start is not None]
     found = [
         shift

@@ -24,7 +24,7 @@ class Misfit(NamedTuple):
 
 
 def latest(entries: CheckInQuerySet, longest: timedelta, zone: tzinfo) -> tuple[list[Misfit], date | None]:
-    """Those among the latest days of these entries, and the last date that is still to be searched."""
+    """The misfits among the newest of these entries, and the latest date that was not searched, if any."""
     arrivals, unsearched = entries.valid().filter(direction=Direction.IN).order_by("-at"), None
     # With no bounds on the time, SQLite would read and sort every entry.
     times = arrivals.filter(at__range=(FIRST_MOMENT, LAST_MOMENT)).values_list("at", flat=True)

@@ -55,6 +55,10 @@ def by_last_entry(zone: tzinfo) -> dict[int, Position]:
     return found
 
 
+def who_is_in(zone: tzinfo) -> dict[int, Position]:
+    return {pk: one for pk, one in by_last_entry(zone).items() if one.where == Where.IN}
+
+
 def positions(
     people: Sequence[Person], zone: tzinfo, group: Group | None
 ) -> Iterator[tuple[Person, Position]]:
@@ -89,7 +93,7 @@ def _ran_overnight(today: date) -> bool:
 
 
 def _still_on_shift(checked_in: dict[int, datetime], now: datetime, zone: tzinfo) -> set[int]:
-    """Where people do not check out, midnight does not send home those whose shift goes on."""
+    """Those whose shift from yesterday is still running. Without check-outs, others leave at midnight."""
     yesterday = now.astimezone(zone).date() - DAY
     own = Rota(yesterday, yesterday, zone).timetables(list(Person.objects.filter(about(checked_in, "pk"))))
     return {

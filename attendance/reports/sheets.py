@@ -25,8 +25,8 @@ def decimal_hours(minutes: int) -> Decimal:
 class Detail(IntEnum):
     """What a report needs of each day. The rest may be left out, which saves most of the time."""
 
-    DAYS_OF_LEAVE = 0  # read from no entries, so without the time that was worked meanwhile
-    STAYS = 1  # with their minutes, and whether they are whole
+    DAYS_OF_LEAVE = 0  # only days of leave. No entries are read, so their hours are not exact
+    STAYS = 1  # stays, their minutes, and whether an entry is missing
     MARKS = 2  # stays, marks and leave
     PAY = 3  # everything
 
@@ -52,7 +52,7 @@ class Day:
     incomplete: bool = False  # a check-in or check-out is missing, or a stay fits no shift
     leave: ByKind = field(default_factory=dict)
     still_in: bool = False
-    shifts: Sequence[Occurrence] = ()  # of a day with stays: all of them, whichever group is asked for
+    shifts: Sequence[Occurrence] = ()  # set on a day with stays. It ignores any filter by group
     rules: Rules | None = None
     pay: Pay | None = None  # set with `rules`
     closed: ClosedPeriod | None = None

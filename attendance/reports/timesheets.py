@@ -26,7 +26,7 @@ PEOPLE_PER_BATCH = 150
 class Period:
     """A range of workdays, both included. With `group`, other groups' shifts get no marks.
 
-    With `without`, it is as it would be if that closed period were reopened.
+    The closed period `without` is treated as open, to show what reopening it would change.
     """
 
     def __init__(
@@ -50,10 +50,10 @@ class Period:
         self._live = LivePeriod(*still_open, zone, group) if still_open else None
 
     def relevant(self, people: PersonQuerySet) -> PersonQuerySet | list[Person]:
-        """Those of them whom it lists, by name. Closed dates list whom they did when they were closed.
+        """The people to list, by name. Closed dates list the same people as when they were closed.
 
-        Open dates list the group's members, now or then, without those who had been deactivated before and
-        have no entries on them.
+        Open dates list the group's present members and those of that time. Someone who was deactivated
+        earlier is left out, unless they have entries on these dates.
         """
         entries = CheckIn.objects.valid().filter(person=OuterRef("pk"), at__range=(self.begins, self.ends))
         live = people.in_group(self.group, self.begins, self.ends) if self.group else people

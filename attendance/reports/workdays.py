@@ -9,9 +9,9 @@ from attendance.stays import Entry, Stay
 from core.local_time import DAY
 
 LONGEST_BREAK = timedelta(hours=2)
-# A shift with no end time takes arrivals this near to its start: 00:30 is for yesterday's 22:00.
+# For a shift with no end time, an arrival this near to its start counts: 00:30 is late for 22:00.
 REACH = timedelta(hours=6)
-# It also takes those who come back within this time of first arriving for it.
+# So does coming back within this time of the first arrival.
 ASSUMED_LENGTH = timedelta(hours=12)
 # A stay that covers under half of a shift needs this much inside it, and at most this much outside.
 LEAST_INSIDE, MOST_OUTSIDE = timedelta(minutes=30), timedelta(hours=8)
@@ -58,7 +58,7 @@ def fits_no_shift(began: datetime, ended: datetime, timetable: Timetable, zone: 
             return False
     first, last = began.astimezone(zone).date(), ended.astimezone(zone).date()
     that_day = [*timetable.by_date.get(first, ()), *timetable.by_date.get(last, ())]
-    # Without an end time, only a night that began far from the start can be told to be wrong.
+    # For a shift with no end time, only an overnight stay that began far from its start is a misfit.
     return bool(that_day) and not any(
         first == last or shift.shift.start is None or abs(began - shift.start) <= REACH
         for shift in timetable.without_end.during(began - DAY, ended + REACH)

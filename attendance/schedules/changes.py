@@ -59,7 +59,10 @@ def first_open_day(*versions: Shift) -> date:
 
 @transaction.atomic
 def edit(shift: Shift, fields: dict[str, Any], since: date | None, actor: object) -> Shift:
-    """The shift with these fields, from `since` or as soon as it can be, until its own last day."""
+    """Applies `fields` from `since`, or from the first date on which the shift has not begun.
+
+    If the shift has earlier dates, it ends there, and a new one that follows it is returned.
+    """
     old = _locked(shift)
     new = copy(old)
     for name, value in fields.items():
@@ -93,7 +96,7 @@ def edit(shift: Shift, fields: dict[str, Any], since: date | None, actor: object
 
 @transaction.atomic
 def end(shift: Shift, since: date | None, actor: object) -> None:
-    """It no longer takes place from `since`, or from as soon as it can."""
+    """Stops the shift from `since`, or from the first date on which it has not begun."""
     shift = _locked(shift)
     since = max(since or shift.first, first_open_day(shift))
     _audit(actor, f"ended from {since}", shift)
@@ -202,7 +205,7 @@ def _pass_on_leave(old: Shift, new: Shift, **dates: date) -> None:
 
 
 def _drop_changes(cancellations: QuerySet[Cancellation]) -> None:
-    """What these dates were moved to, or swapped for, goes with them, unless that has begun."""
+    """Deletes these cancellations, and the one-day shifts that replaced their dates unless those began."""
     for single in Shift.objects.filter(instead_of__in=cancellations):
         if single.first >= first_open_day(single):
             _drop_changes(single.cancellations.all())

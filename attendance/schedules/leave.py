@@ -31,7 +31,7 @@ def check(new: Excuse) -> None:
     if new.kind is None:
         clashes = theirs.filter(same_time, first__lte=new.first, last__gte=new.last)
     else:
-        clashes = theirs.exclude(kind=None).filter(first__lte=new.last, last__gte=new.first)
+        clashes = theirs.between(new.first, new.last).exclude(kind=None)
         clashes = clashes.filter(same_time) if new.shift or new.part != Part.WHOLE else clashes
     if clashes.exists():
         raise Refusal("already_excused", _("Some of this time is already on the list of leave."), 409)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from attendance.date_ranges import DateRanges
 from core.local_time import PLAUSIBLE_DATES, monday_of
 from enrollment.people.models import Group, Person
 
@@ -34,7 +35,7 @@ class Shift(models.Model):
     """A shift or lesson that repeats between two dates. An edit ends it and starts another."""
 
     name = models.CharField(_("name"), max_length=100)
-    # PROTECT is how a group is found to have a past, and archived.
+    # PROTECT: a group that has shifts is archived instead of deleted.
     group = models.ForeignKey(Group, models.PROTECT, null=True, blank=True, related_name="shifts")
     person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="shifts")
     place = models.ForeignKey(
@@ -61,7 +62,7 @@ class Shift(models.Model):
     )
     cycle_start = models.DateField(editable=False)
 
-    # Set on the single shift that a moved or swapped one became.
+    # Moving or swapping one date cancels it and adds a one-day shift, which points to that cancellation.
     instead_of = models.ForeignKey(
         "Cancellation", models.SET_NULL, null=True, editable=False, related_name="replacements"
     )
@@ -81,7 +82,7 @@ class Shift(models.Model):
         return f"shift {self.pk}"
 
     def dates(self, first: date, last: date) -> list[date]:
-        """Those on which it takes place, between two that are both included."""
+        """The dates on which it takes place, from `first` to `last` inclusive."""
         days = range(max(first, self.first).toordinal(), min(last, self.last or last).toordinal() + 1)
         if self.days_on:
             start, length = self.cycle_start.toordinal(), self.days_on + (self.days_off or 0)
@@ -94,7 +95,7 @@ class Shift(models.Model):
 
 
 class Cancellation(models.Model):
-    """A shift does not take place on one date: for one person, or with no person for anyone."""
+    """A shift does not take place on one date: for one person, or for everyone if `person` is None."""
 
     shift = models.ForeignKey(Shift, models.CASCADE, related_name="cancellations")
     date = models.DateField(db_index=True)
@@ -127,12 +128,14 @@ class DaysOff(models.Model):
     last = models.DateField(_("last day"), blank=True, validators=PLAUSIBLE_DATES)
     note = models.CharField(_("note"), max_length=200, blank=True)
 
+    objects = DateRanges.as_manager()
+
     class Meta:
         abstract = True
 
 
 class Closure(DaysOff):
-    """Dates on which nobody is expected: in one group, or with no group on the whole site."""
+    """Dates on which nobody is expected: in one group, or on the whole site if `group` is None."""
 
     group = models.ForeignKey(Group, models.CASCADE, null=True, blank=True, related_name="closures")
     public_holiday = models.BooleanField(default=False, editable=False)
@@ -175,9 +178,8 @@ class Excuse(DaysOff):
     person = models.ForeignKey(Person, models.CASCADE, related_name="excuses")
     kind = models.ForeignKey(LeaveKind, models.PROTECT, null=True, related_name="+")
     part = models.CharField(max_length=11, choices=Part, default=Part.WHOLE)  # of each of its days
-    shift = models.ForeignKey(
-        Shift, models.CASCADE, null=True, related_name="excuses"
-    )  # only this, on one day
+    # If set, the excuse is for this shift alone, on a single day.
+    shift = models.ForeignKey(Shift, models.CASCADE, null=True, related_name="excuses")
 
     def __str__(self) -> str:
         return f"excuse {self.pk}"

@@ -25,7 +25,7 @@ def regions(country: str) -> list[tuple[str, str]]:
 
 @transaction.atomic
 def close(country: str, region: str, year: int) -> int:
-    """Closes the site on each of them, and says on how many it was not closed yet."""
+    """Closes the site on that year's public holidays, and returns how many dates were added."""
     language = "en_US" if get_language() == "en" else get_language()  # the package's name for English
     added = 0
     for day, name in sorted(

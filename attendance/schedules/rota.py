@@ -28,12 +28,12 @@ def by_person(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[Any]]:
 
 
 def about(person_ids: Collection[int], field: str = "person") -> Q:
-    """Finds at least these people's rows. For many, reading everyone's is quicker than naming them."""
+    """A filter for these people's rows. For many people it lets everyone's through, which is quicker."""
     return Q(**{f"{field}__in": person_ids} if len(person_ids) < MANY_PEOPLE else {f"{field}__isnull": False})
 
 
 class Rota:
-    """The shifts of a range of dates, both included. What it has worked out for a group, it keeps."""
+    """The shifts of a range of dates, both included. Each group's are worked out once, and cached."""
 
     def __init__(self, first: date, last: date, zone: tzinfo) -> None:
         self.first, self.last, self.zone = first, last, zone
@@ -42,7 +42,7 @@ class Rota:
         self._shared: dict[tuple[Span, ...], Timetable] = {}
 
     def planned(self, shift: Shift) -> list[Occurrence]:
-        """Also those that are cancelled or on a closed date."""
+        """The shift on each of its dates in the range, even if that is cancelled or closed."""
         days = shift.dates(self.first, self.last)
         return [on_date(shift, day, self.zone) for day in days]
 
@@ -108,7 +108,7 @@ class Rota:
         }
 
     def _spans(self, person_ids: list[int]) -> dict[int, list[Span]]:
-        """Cut to the range, so that the people of one class have equal ones."""
+        """Their memberships, cut to the range. Classmates then have equal spans, and share a timetable."""
         rows = Membership.objects.during(self._begins, self._ends).filter(about(person_ids))
         return by_person(
             (person, group, max(since, self._begins), min(until or self._ends, self._ends))
@@ -119,7 +119,7 @@ class Rota:
     def _closed_for(self) -> dict[date, set[int | None]]:
         """Groups' ids by date; None stands for everyone."""
         closed: dict[date, set[int | None]] = defaultdict(set)
-        closures = Closure.objects.filter(first__lte=self.last, last__gte=self.first)
+        closures = Closure.objects.between(self.first, self.last)
         for group, first, last in closures.values_list("group", "first", "last"):
             for day in dates(max(first, self.first), min(last, self.last)):
                 closed[day].add(group)

@@ -12,7 +12,7 @@ from enrollment.people.models import Person
 @transaction.atomic
 def save(person: Person, shift: Occurrence, status: str, reason: str, actor: object) -> None:
     Person.objects.require(person.pk)
-    fields = {"status": status, "reason": reason, "made_by": str(actor)[:200], "made_at": timezone.now()}
+    fields = {"status": status, "reason": reason, "made_by": audit.name_of(actor), "made_at": timezone.now()}
     SetMark.objects.update_or_create(person=person, shift=shift.shift, date=shift.date, defaults=fields)
     detail = f"marked {status} for {shift.shift} on {shift.date}"
     audit.record(actor, audit.Action.CHANGED_CHECK_IN, person.pk, detail)

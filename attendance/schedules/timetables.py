@@ -29,7 +29,7 @@ class Occurrence:
     start: datetime  # with no start time, the beginning of the day
     end: datetime  # with no end time, the end of the day
     late_from: datetime  # with no start time, the end of the day
-    early_before: datetime
+    early_before: datetime  # leaving before this is leaving early
 
     def overlap(self, began: datetime, ended: datetime) -> timedelta:
         return min(ended, self.end) - max(began, self.start)
@@ -50,7 +50,7 @@ def on_date(shift: Shift, day: date, zone: tzinfo) -> Occurrence:
 
 
 class Occurrences:
-    """Searchable by time."""
+    """Occurrences in the order of their starts, searchable by time."""
 
     def __init__(self, in_order: list[Occurrence]) -> None:
         self._all = in_order

@@ -39,7 +39,7 @@ def rules_today(person: Person) -> dict[str, Any]:
 
 @register.inclusion_tag("attendance/pay/closed_note.html")
 def closed_note(first: date | None = None, last: date | None = None) -> dict[str, Any]:
-    """For a screen that shows or changes these dates. Without any, it can change whichever are typed."""
+    """A note if any of these dates is closed. With no dates, as on a form for any date, if any period is."""
     periods = ClosedPeriod.objects.between(first or EARLIEST, last or first or LATEST)
     return {"closed": periods.last(), "dated": bool(first)}
 

@@ -1,1 +1,1 @@
-"""The paths by which the webhooks' released migration, which may never be edited, imports three names."""
+"""A released migration imports three names from here. The code itself is in `integrations.webhooks`."""

@@ -42,6 +42,11 @@ class Action(models.TextChoices):
     EXPORTED = "exported", _("Exported")
 
 
+def name_of(actor: object) -> str:
+    """An account, a key or a label, as it is stored wherever a row says who made it."""
+    return str(actor)[:200]
+
+
 def record(actor: object, action: Action, person_id: int | None = None, detail: str = "") -> None:
     """Add an audit entry.
 
@@ -55,6 +60,6 @@ def record_for_each(
     actor: object, action: Action, person_ids: Iterable[int | None], detail: str = ""
 ) -> None:
     AuditEntry.objects.bulk_create(
-        AuditEntry(actor=str(actor)[:200], action=action, person_id=pk, detail=detail[:200])
+        AuditEntry(actor=name_of(actor), action=action, person_id=pk, detail=detail[:200])
         for pk in person_ids
     )

@@ -22,6 +22,13 @@ class DateInput(forms.DateInput):
         super().__init__(attrs, format="%Y-%m-%d")
 
 
+class TimeInput(forms.TimeInput):
+    input_type = "time"
+
+    def __init__(self) -> None:
+        super().__init__(format="%H:%M")
+
+
 class LongSelect(forms.Select):
     """For thousands of choices, which Django would render with a template each."""
 
@@ -32,9 +39,14 @@ class LongSelect(forms.Select):
         return forms.Widget.get_context(self, name, value, attrs) | {"choices": choices}
 
 
+def id_in(text: str) -> int | None:
+    """The row's id that a button or a link sent. None for any other text, and for a number too long."""
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
 class Ticked(forms.ModelMultipleChoiceField):
     def clean(self, value: Any) -> Any:
-        if not all(pk.isdecimal() and len(pk) < 19 for pk in value):
+        if None in map(id_in, value):
             raise forms.ValidationError(self.error_messages["required"])
         return super().clean(value)
 

@@ -14,7 +14,7 @@ ENCRYPTED = 0x1
 
 
 class _Rationed:
-    """`ZipFile` reads its whole listing in one go, and then holds ten times as much."""
+    """A file that refuses very large reads. `ZipFile` reads a listing at once, into ten times its size."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file, self.most = file, MAX_LISTING_BYTES
@@ -39,7 +39,7 @@ def open_zip(file: IO[bytes]) -> ZipFile:
     members = archive.infolist()
     if any(member.flag_bits & ENCRYPTED for member in members):
         raise UnreadableError(_("The zip has a password. Unpack it, and import the folder."))
-    # The other methods cannot be stopped at the size that the zip states.
+    # With bzip2 or LZMA, `zipfile` may unpack far more than the size that the zip states.
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
         raise UnreadableError(_("The zip is compressed in an unusual way. Unpack it, and import the folder."))
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:

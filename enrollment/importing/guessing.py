@@ -19,8 +19,9 @@ AN_ADDRESS = "@"
 A_WORD = r"^[^\W\d_]"
 NO_SCORE = r"^\w+( \w+)?$"
 
-# For each field, the headings that mean it, the best first. A heading must have all the meanings of one
-# pattern, and no others but those marked “?”. The meanings are those of `vocabulary`.
+# For each field, (headings, cells) patterns, the best first. Their words are meanings from `vocabulary`.
+# A heading needs each word of a pattern, and may have those with “?”. “|” separates alternatives.
+# So "first name? who?" fits “First”, “Given name” and “Student first name”, but not “Parent first name”.
 Ranks = dict[str, list[tuple[str, str]]]
 _NAMED = "name? description? work? home? who? nth?"
 PLAIN: Ranks = {

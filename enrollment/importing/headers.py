@@ -35,7 +35,7 @@ class Header:
     columns: dict[str, list[int]]  # of each field
     at: int  # how many rows come before the first person
     exists: bool = True
-    score: int = 0  # how many fields its words gave, if they gave the names
+    score: int = 0  # how many fields were recognised; 0 if the names were not
     doubt: str = ""  # why the user must choose
 
     @property
@@ -101,7 +101,10 @@ class Header:
 
 
 def find_header(rows: Rows, wanted: Sequence[str] = (), exists: bool | None = None) -> Header:
-    """Among a table's first rows. It has the `wanted` headings. The user may say whether it `exists`."""
+    """Picks the header among a table's first rows: the row with the `wanted` headings, or the best guess.
+
+    `exists` is False if the user said that there is no header, and None if they did not say.
+    """
     keys = {name_key(heading) for heading in wanted if heading and not heading.isdecimal()}
     having = [at for at, cells in enumerate(rows) if keys and keys <= set(map(name_key, cells))]
     headers = [_guessed(rows, at) for at in having[:1] or range(len(rows))]
@@ -123,7 +126,7 @@ def _guessed(rows: Rows, at: int) -> Header:
 
 
 def _by_shape(rows: Rows, exists: bool | None) -> Header:
-    """When no row has the words of a header."""
+    """Guesses the header from how full the rows are, when no row has a header's words."""
     width = median_high(map(_filled, rows))
     if width > 1:
         at = next(at for at, cells in enumerate(rows) if 2 * _filled(cells) > width)

@@ -1,4 +1,4 @@
-"""Whose each file is, judged from the paths in a folder or zip."""
+"""Which person each file belongs to, judged from the paths in a folder or zip."""
 
 import re
 from collections import defaultdict
@@ -78,7 +78,7 @@ def place_files(
 
 
 def _shared_folders(photos: list[Path], people: Directory, groups: Collection[str]) -> set[Folder]:
-    """The folders that hold several people's photos: those of a group, and those with names inside."""
+    """The folders that hold several people's photos: named after a group, or full of people's names."""
     contents: dict[Folder, set[str]] = defaultdict(set)
     for path in photos:
         for depth, name in enumerate([*path.parts[1:-1], path.stem][: len(path.parts) - 1], 1):
@@ -114,7 +114,7 @@ def _with_one_spelling(places: list[Place], people: Directory) -> list[Place]:
 
 
 def _is_own(name: str, folder: str) -> bool:
-    """Whether it is what someone would call a photo in a person's folder."""
+    """Whether this names one of the folder's own photos, as “front”, “IMG_01” or “Ann 2” do in “Ann”."""
     if CAMERA_NAME.fullmatch(name) or ONE_OF_SEVERAL.fullmatch(name):
         return True
     whole_word = rf"(?<![^\W\d]){re.escape(name_key(folder))}(?![^\W\d])"
@@ -133,7 +133,7 @@ def _place(index: int, path: Path, group: str) -> Place:
 
 
 def _wrapper(photos: list[tuple[str, ...]], zip_name: str | None) -> str | None:
-    """The one folder that holds all the photos, unless it is a person's. A photo is its folders and stem."""
+    """The folder that holds all the photos, unless it is a person's. Each is given as (*folders, stem)."""
     folder = photos[0][0]
     if any(len(parts) == 1 or parts[0] != folder for parts in photos):
         return None

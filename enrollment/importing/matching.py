@@ -27,7 +27,7 @@ class Directory:
         return cls(Person.objects.only("name", "reference", "email", "deactivated_at").order_by())
 
     def meant_by(self, label: str) -> list[Person]:
-        """Whom a photo's or folder's name can mean. The closest spelling that fits anyone decides."""
+        """The people whom a photo's or folder's name can mean. Exact spellings are tried first."""
         for text in dict.fromkeys([label, *unnumbered(label)]):
             if exact := self.by_reference.get(text):
                 return [exact]
@@ -102,7 +102,7 @@ def _refuse_doubtful_renames(holders: list[tuple[Entry, Person]], people: Direct
     for entry, person in renamed:
         if people.by_name[entry.key] or _is_someone_else(entry, person):
             entry.reason = Reason.REFERENCE_TAKEN
-    # In a list with other numbers, John Smith's reference can as well fall to Mary Smith.
+    # One clash suggests a list with other numbers. Then John Smith to Mary Smith may be no rename either.
     if any(entry.reason for entry, _person in renamed):
         for entry, _person in renamed:
             entry.reason = entry.reason or Reason.DOUBTFUL_RENAME
@@ -116,6 +116,6 @@ def _choose(entry: Entry, candidates: list[Person]) -> None:
 
 
 def _is_someone_else(entry: Entry, person: Person) -> bool:
-    """Two lists that both count from 1 must not put one person's name on another's face and hours."""
+    """Whether the names are too unlike for a rename, as when two lists both number their people from 1."""
     new, old = fold(entry.name), fold(person.name)
     return set(new.split()).isdisjoint(old.split()) and SequenceMatcher(None, new, old).ratio() < RESPELLED

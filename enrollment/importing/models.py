@@ -45,7 +45,7 @@ class Import(models.Model):
         return reverse("one-import", args=[self.pk])
 
     def move(self, state: str, **fields: Any) -> bool:
-        """False if it was cancelled, or moved on by someone else."""
+        """Changes its state. False if it was cancelled, or another process changed the state first."""
         row = Import.objects.filter(pk=self.pk, state=self.state)
         moved = row.update(state=state, touched_at=timezone.now(), **fields)
         if moved:
@@ -77,7 +77,7 @@ class RosterFile(models.Model):
 
     @property
     def accented_names(self) -> list[str]:
-        """The first with each letter beyond ASCII. They show whether the encoding is right."""
+        """For each letter beyond ASCII, the first name that has it. They show if the encoding is right."""
         by_letter: dict[str, str] = {}
         for name in self.batch.entries.order_by("id").values_list("name", flat=True):
             for letter in "" if name.isascii() else name:
@@ -149,7 +149,7 @@ class Photo(models.Model):
 
 
 class Picture(models.Model):
-    """A photo's bytes, until they become a capture. Apart, so that counting photos reads none of them.
+    """A photo's bytes, until they become a capture. In their own table, they are not read to count photos.
 
     A video, once it is checked, has one for each pose that it shows.
     """

@@ -37,7 +37,7 @@ class Data(PersonalData):
 
 
 def _entries_named_for(person: Person) -> Iterator[int]:
-    """An entry that will be imported must have their very name, or someone else could be lost."""
+    """Any mention of them counts in a skipped entry. Others need their whole name, to drop nobody else."""
     spellings, key = Spellings(person.name), name_key(person.name)
     people = Directory.of_site()
     others = set(people.by_name) - {key}

@@ -44,7 +44,7 @@ class _Headed:
 
     @property
     def fit(self) -> tuple[int, int, int]:
-        """A list of names alone has a header under any delimiter; the right one splits none of them."""
+        """Ranks a delimiter: by fields recognised, then by columns, then by fewest rows that overflow."""
         spilled = sum(overflows(self.header, cells) for _row, cells in self.first_rows)
         return self.header.score, len(self.header.cells), -spilled
 
@@ -89,7 +89,7 @@ def _headed(table: Table, choice: Choice) -> _Headed | None:
     try:
         rows.extend(islice(table, HEADER_WITHIN))
     except UnreadableError as error:
-        # It may only be the wrong delimiter, so it counts once this reading is chosen.
+        # The delimiter may just be wrong, so the error is raised only if this reading is chosen.
         table = _failing(error)
     if not rows:
         return None

@@ -22,7 +22,7 @@ WHOLE_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{3})+)([.,]0)?")
 MANGLED = re.compile(r"#[A-Z/0]+[!?]|\d[.,]\d+E\+\d+|\dE\+\d+")
 # What is left of letters that a file's encoding lacked, or that were saved in another than Windows-1252.
 LOST_LETTERS = re.compile("[?\ufffd£¥³¹¿¯±¶‡ˆ‰ƒ]|[ÃÂ][¡-¿]|[À-ÿ]{5}|[a-z][ŽŠŸ]")
-# What no language of a code page spells, as in “Muńoz”, “Joăo” and “Niccolт”. Unicode may hold anything.
+# Spellings that only a wrong code page gives: “Muńoz”, “Joăo”, “Niccolт”. Not checked in Unicode files.
 MISREAD = re.compile("ń[aeiouáéíóú]|ăo\\b|őes\\b|[a-z]{2}[\u0370-\u04ff]")
 NOTE = re.compile(
     r"^#|^(grand |sub ?)?totals?\b|:|\d[-/.]\d+[-/.]\d|^page \d|^[\W\d]+$"

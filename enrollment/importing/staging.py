@@ -45,7 +45,7 @@ class Received:
         return cls(photo_id, hashlib.sha256(file).hexdigest(), [Upload(file)])
 
     def check(self, method: Method | None = None) -> "Received":
-        """Scaled down and without metadata, or a video's poses, or with the reason why it is of no use."""
+        """Scales a photo down and drops its metadata, or picks a video's poses. Sets `reason` on failure."""
         if self.checked:
             return self
         try:

@@ -37,7 +37,7 @@ ENCODINGS = {
     "mac-roman": gettext_lazy("Western European, from an old Mac"),
     "cp850": gettext_lazy("Western European, from MS-DOS"),
 }
-# What chardet may answer. Each further one costs short Windows-1252 files, so the two rarest must be chosen.
+# What chardet may answer. The two rarest are left out, or it would misread more short Windows-1252 files.
 DETECTED = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-9"),
     *(name for name in ENCODINGS if name not in ("mac-roman", "cp850")),

@@ -28,8 +28,8 @@ from enrollment.importing.reasons import Reason
 
 State = Import.State
 
-SHIFT_SECONDS = 0.5
-SECONDS_PER_JOB = 0.003  # at the least
+RUN_SECONDS = 0.5  # then other jobs get their turn
+SECONDS_PER_JOB = 0.003  # the least that a job takes, to estimate the wait for those ahead
 LONGEST_WAIT_SECONDS = 2
 LIFETIME = timedelta(hours=1)
 RUNNING = [State.CONFIRMED, State.WRITING, State.ENROLLING]
@@ -43,7 +43,9 @@ def finish_receiving(batch: Import) -> None:
 
 @transaction.atomic
 def confirm(batch: Import, consent: str, actor: object) -> None:
-    if batch.state == State.PREVIEW and batch.move(State.CONFIRMED, consent=consent, actor=str(actor)[:200]):
+    if batch.state == State.PREVIEW and batch.move(
+        State.CONFIRMED, consent=consent, actor=audit.name_of(actor)
+    ):
         audit.record(actor, audit.Action.IMPORTED_PEOPLE, detail=f"started {batch}")
         RosterFile.objects.filter(batch=batch).delete()
         if batch.layout:
@@ -59,22 +61,22 @@ def check_photos(batch_id: int) -> None:
     if not (photos := list(unchecked.values_list("pk", "digest")[:200])):
         batch.move(State.PREVIEW)
         return
-    staging.store(batch, _checked_in_one_shift(photos))
+    staging.store(batch, _checked_in_one_run(photos))
     raise NotYet
 
 
-def _checked_in_one_shift(photos: list[tuple[int, str]]) -> Iterator[staging.Received]:
-    shift_ends = time.monotonic() + SHIFT_SECONDS
+def _checked_in_one_run(photos: list[tuple[int, str]]) -> Iterator[staging.Received]:
+    run_ends = time.monotonic() + RUN_SECONDS
     for photo_id, digest in photos:
         file = Picture.objects.filter(photo=photo_id).values_list("file", flat=True).first()
         yield staging.Received(photo_id, digest, [Upload(bytes(file or b""))]).check()
-        if time.monotonic() > shift_ends:
+        if time.monotonic() > run_ends:
             return
 
 
 @job(_("Importing people"))
 def run_imports() -> None:
-    """One import at a time, each planned when its turn comes, so that two of one file add nobody twice."""
+    """Runs one import at a time, and plans each in its turn: two imports of one file add nobody twice."""
     running = Import.objects.filter(state__in=RUNNING)
     if not (
         batch := running.exclude(state=State.CONFIRMED).first() or running.order_by("touched_at").first()

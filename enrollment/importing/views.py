@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web.errors import Refusal
+from core.web.forms import id_in
 from core.web.limits import body_limit, image_slot, takes_image
 from core.web.paging import paginate
 from core.web.uploads import uploaded_image
@@ -56,12 +57,12 @@ def choose(request: HttpRequest) -> HttpResponse:
                 staging.store(listed.batch, listed.read(reader))
                 tasks.finish_receiving(listed.batch)
             return redirect(listed.batch)
-    context: dict[str, Any] = {
+    context = {
         "form": form,
         "max_bytes": MAX_UPLOAD_BYTES,
         "open": Import.objects.order_by("id"),
+        "limits": STATED_LIMITS,
     }
-    context["limits"] = STATED_LIMITS
     return render(request, "importing/choose.html", context)
 
 
@@ -139,7 +140,7 @@ def one_import(request: AccountRequest, pk: int) -> HttpResponse:
 
 
 def _read_again(request: HttpRequest, columns: ColumnsForm) -> HttpResponse:
-    """As a new import, so that only a preview that was seen can be confirmed."""
+    """Reads the roster into a new import, so that a page with the old preview cannot confirm it."""
     old = columns.roster.batch
     try:
         new = staging.stage_roster(bytes(columns.roster.file), columns.choice()).batch
@@ -157,5 +158,5 @@ def _allow_adding(batch: Import, wanted: str) -> None:
     entries = batch.entries.filter(batch__state=Import.State.PREVIEW)
     if wanted == "all":
         entries.update(may_add=True)
-    elif wanted.isdecimal() and len(wanted) < 19:
-        entries.filter(pk=int(wanted)).update(may_add=True)
+    elif pk := id_in(wanted):
+        entries.filter(pk=pk).update(may_add=True)

@@ -24,7 +24,7 @@ def save_plan(entries: list[Entry]) -> None:
     for entry in entries:
         entry.written = entry.action == Entry.Action.KEEP
         if entry.written and not (entry.reason or entry.remark or entry.files):
-            entry.person = None  # nothing will be done to them or said of them
+            entry.person = None  # they are unchanged, and the report does not list them
     save(Entry, entries, "action", "reason", "written", "person_id")
     save(Photo, [photo for entry in entries for photo in entry.files], "reason", "known")
 
@@ -119,7 +119,7 @@ def _join_groups(entries: list[Entry]) -> None:
 
 
 def save(model: type[Model], rows: Iterable[Model], *columns: str) -> None:
-    """In SQL: `bulk_update` would hold the database for many seconds over a whole roster."""
+    """Like `bulk_update`, which would lock the database for many seconds over a whole roster."""
     changes = ", ".join(f"{column} = %s" for column in columns)
     values = [[getattr(row, column) for column in (*columns, "id")] for row in rows]
     with connection.cursor() as cursor:

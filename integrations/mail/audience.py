@@ -12,7 +12,7 @@ ALERTED_ROLES = [role for role, granted in GRANTS.items() if Can.MANAGE_SETTINGS
 
 
 def eligible(people: PersonQuerySet, kind: str) -> PersonQuerySet:
-    """Those for whom such a link is of use."""
+    """Those who can use this kind of link."""
     return people.to_enroll() if kind == Mail.Kind.ENROLLMENT else people.active()
 
 

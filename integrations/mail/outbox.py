@@ -16,12 +16,12 @@ from integrations.mail.tasks import send_waiting_mail
 
 @transaction.atomic
 def send_links(people: PersonQuerySet, kind: str, language: str, site_url: str, actor: object) -> int:
-    """To how many. Nobody gets a second while one waits, and it takes the place of one that failed."""
+    """Returns how many were queued. It skips people whose message still waits, and replaces failed ones."""
     _require_server()
     same = Mail.objects.filter(kind=kind)
     chosen = audience.eligible(people, kind).exclude(email="").exclude(pk__in=same.waiting().values("person"))
     same.failed().filter(person__in=chosen).delete()
-    shared = {"kind": kind, "language": language, "site_url": site_url, "made_by": str(actor)[:200]}
+    shared = {"kind": kind, "language": language, "site_url": site_url, "made_by": audit.name_of(actor)}
     made = Mail.objects.bulk_create(
         Mail(person_id=pk, **shared) for pk in chosen.values_list("pk", flat=True)
     )
@@ -51,7 +51,7 @@ def retry(mails: MailQuerySet) -> int:
 
 
 def _require_server() -> None:
-    """Its row is locked, so that two who send to one group at once do so in turn."""
+    """It also locks the settings, so that two operators who send at once cannot queue a message twice."""
     if not MailSettings.objects.select_for_update().exclude(host="").first():
         raise Refusal("mail_off", _("No SMTP server is set."), 409)
 

@@ -17,7 +17,7 @@ from integrations.mail.smtp import Connection, NotSent
 
 
 def send(mail: Mail, connection: Connection) -> None:
-    """One whose reader no longer needs it, or may no longer have it, is dropped."""
+    """It drops a message that is no longer due, as when the person has enrolled or been deactivated."""
     row = Mail.objects.filter(pk=mail.pk)
     with translation.override(mail.language):
         sent = _send_link(mail, connection) if mail.person_id else _send_alert(mail, connection)

@@ -21,9 +21,12 @@ from core.web.links import is_loopback
 from integrations.mail import audience
 from integrations.mail.models import AlertAddress, MailSettings, Security
 from integrations.mail.smtp import Connection, NotSent
+from integrations.passwords import StoredPasswordForm
 
 
-class ServerForm(forms.ModelForm):
+class ServerForm(StoredPasswordForm):
+    recipient = {"host", "port", "security", "username"}
+
     class Meta:
         model = MailSettings
         fields = ["host", "port", "security", "username", "password", "sender"]
@@ -31,8 +34,6 @@ class ServerForm(forms.ModelForm):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, instance=MailSettings.load())
-        if self.instance.password:
-            self.fields["password"].help_text = _("Leave it empty to keep the one that is stored.")
 
     def clean_host(self) -> str:
         if (host := self.cleaned_data["host"]) and not HOST.fullmatch(host):
@@ -52,11 +53,7 @@ class ServerForm(forms.ModelForm):
         elif not (asked["username"] + asked["password"]).isascii():
             self.add_error("password", _("The user name and password can hold only ASCII characters."))
         elif not asked["password"]:
-            # Otherwise whoever can open this page could have it sent to a server of their own.
-            if self.instance.password and not {"host", "port", "security", "username"} & {*self.changed_data}:
-                asked["password"] = self.instance.password
-            else:
-                self.add_error("password", _("Type the password for this server and user name."))
+            self.keep_password()
 
 
 class AlertsForm(forms.Form):

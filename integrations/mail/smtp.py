@@ -20,10 +20,10 @@ CLOSING = 421  # the server is going away, whatever it was asked
 class NotSent(Exception):
     def __init__(self, problem: Problem, reply: str = "", alone: bool = False) -> None:
         self.problem, self.reply = problem, reply
-        self.alone = alone  # other messages may still get through
+        self.alone = alone  # only this message failed, so others may still get through
 
     @property
-    def may_pass(self) -> bool:
+    def is_temporary(self) -> bool:
         return self.problem in (Problem.BUSY, Problem.UNREACHABLE)
 
 

@@ -38,11 +38,11 @@ def send_waiting_mail() -> None:
 
 
 def _note(failure: NotSent, mail: Mail) -> None:
-    """Trouble with the server itself holds for all that wait, so a dead one is asked only once."""
+    """A failure of the server counts for every waiting message, so a dead server is tried only once."""
     struck = Mail.objects.waiting().filter(pk=mail.pk) if failure.alone else Mail.objects.waiting()
     Mail.objects.filter(pk=mail.pk).update(reply=failure.reply)  # it may quote this one's address
     struck.update(problem=failure.problem, tries=F("tries") + 1)
-    if failure.alone or not failure.may_pass:
+    if failure.alone or not failure.is_temporary:
         struck.update(state=Mail.State.FAILED)
         return
     struck.filter(tries__gte=MOST_TRIES).update(state=Mail.State.FAILED)

@@ -15,6 +15,7 @@ from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
 from core.web import languages
+from core.web.forms import id_in
 from core.web.links import absolute_url
 from core.web.paging import paginate
 from enrollment.people.filters import PeopleFilter, visible_rows
@@ -52,7 +53,7 @@ def mail(request: AccountRequest) -> HttpResponse:
         "is_on": MailSettings.is_on(),
         "form": filters.form,
         "person": filters.is_valid() and filters.asked["person"],
-        # A group that was picked but not yet shown is not the one that is sent to.
+        # The page then asks first: someone may have picked a group without pressing Show.
         "to_everyone": filters.is_valid() and not any(filters.asked.values()),
         "offers": offers,
         "address": absolute_url(request, "/"),
@@ -67,7 +68,7 @@ def mail(request: AccountRequest) -> HttpResponse:
 @require_POST
 def failed_mail(request: AccountRequest) -> HttpResponse:
     failed = visible_mail(request).failed()
-    if (one := request.POST.get("retry", "")[:18]).isdecimal():
+    if one := id_in(request.POST.get("retry", "")):
         failed = failed.filter(pk=one)
     if "dismiss" in request.POST:
         detail = f"gave up on {failed.delete()[0]} messages"

@@ -109,7 +109,7 @@ class Connection:
         return [packet in self._accepted for packet in sent] + [False] * (len(messages) - len(sent))
 
     def retained(self, filters: list[str]) -> dict[str, bytes]:
-        """What the broker holds there. It may leave some out, or all if this user may not read."""
+        """The retained messages that match. The broker may omit some, or all if this user may not read."""
         found: dict[str, bytes] = {}
         ended: list[bool] = []
 
@@ -120,7 +120,7 @@ class Connection:
         self._client.on_message = keep
         self._client.on_unsubscribe = lambda *answer: ended.append(True)
         self._client.subscribe([(one, 0) for one in filters])
-        self._client.unsubscribe(filters)  # nothing marks the last retained message, but this answer follows
+        self._client.unsubscribe(filters)  # its answer comes after the last retained message
         self._wait_until(lambda: bool(ended), READING_SECONDS)
         self._client.on_message = None
         return found

@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from core.address_guard import HOST
 from integrations.mqtt import subscription
 from integrations.mqtt.models import Broker
-
-# Together these decide who gets the password.
-RECIPIENT = {"host", "port", "tls", "authority", "username"}
+from integrations.passwords import StoredPasswordForm
 
 
-class BrokerForm(forms.ModelForm):
+class BrokerForm(StoredPasswordForm):
+    recipient = {"host", "port", "tls", "authority", "username"}
+
     unknown_faces = forms.BooleanField(label=_("Also publish when an unknown face is seen"), required=False)
 
     class Meta:
@@ -27,8 +27,6 @@ class BrokerForm(forms.ModelForm):
     def __init__(self, data: Any) -> None:
         initial = {"unknown_faces": subscription.tells_of_unknown_faces()}
         super().__init__(data, instance=Broker.in_use(), initial=initial)
-        if self.instance.password:
-            self.fields["password"].help_text = _("Leave it empty to keep the one that is stored.")
 
     def clean_host(self) -> str:
         if not HOST.fullmatch(host := self.cleaned_data["host"]):
@@ -53,8 +51,4 @@ class BrokerForm(forms.ModelForm):
         if not asked["username"] and asked["password"]:
             self.add_error("username", _("Give the user name for this password."))
         elif asked["username"] and not asked["password"] and self.instance.password:
-            # Otherwise whoever can open this page could have it sent to a server of their own.
-            if RECIPIENT & {*self.changed_data}:
-                self.add_error("password", _("Type the password for this server and user name."))
-            else:
-                asked["password"] = self.instance.password
+            self.keep_password()

@@ -23,7 +23,7 @@ class Problem(models.TextChoices):
 
 
 class Broker(models.Model):
-    """At most one is in use. One that was replaced or removed is retired until our topics there are empty."""
+    """At most one is in use. A replaced or removed one stays as `retired` until its topics are cleared."""
 
     # A change to any of these leaves retained topics behind.
     WHEREABOUTS = ("host", "port", "prefix", "discovery_prefix")
@@ -74,7 +74,7 @@ class Broker(models.Model):
 
 
 class Retained(models.Model):
-    """A topic on which a broker may hold something of ours. It has no name, and outlives an erasure."""
+    """A topic on which a broker may retain a message of ours. It holds only ids, and outlives an erasure."""
 
     LONGEST = 255
 

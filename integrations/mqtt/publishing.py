@@ -64,7 +64,7 @@ def _changes(held: dict[str, str], wanted: dict[str, bytes]) -> list[tuple[str, 
 
 
 def _compare(connection: Connection, broker: Broker, held: dict[str, str]) -> dict[str, str]:
-    """What it holds by its own account. A topic of ours that it does not show is uncertain."""
+    """Each topic's digest, as read back from the broker. It is empty for a topic that was not shown."""
     shown = connection.retained(states.topic_filters(broker))
     found = {topic: _digest(payload) for topic, payload in shown.items() if len(topic) <= Retained.LONGEST}
     in_steps(lambda some: _note(broker, dict(some)), found.items() - held.items())

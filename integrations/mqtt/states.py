@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from attendance.models import Place
-from attendance.reports.presence import Where, by_last_entry
+from attendance.reports.presence import who_is_in
 from core.models import Site
 from devices.cameras.models import Camera
 from devices.health import all_watched
@@ -80,8 +80,7 @@ def wanted(broker: Broker) -> dict[str, bytes]:
 
 
 def _people(site: Site) -> Iterator[State]:
-    """Present is who the roll call would list."""
-    inside = {pk: one for pk, one in by_last_entry(site.zone).items() if one.where == Where.IN}
+    inside = who_is_in(site.zone)
     places = {place["id"]: place for place in Place.objects.values("id", "name")}
     for person in Person.objects.active().only("name", "reference").order_by("pk"):
         entry = inside.get(person.pk)

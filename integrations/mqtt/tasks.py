@@ -12,12 +12,12 @@ REST = timedelta(seconds=20)  # after a failure, so that a dead broker does not 
 
 @every(timedelta(seconds=15), _("Publishing to the MQTT broker"))
 def publish_to_broker() -> None:
-    """Each event starts it too. The interval catches what has no event, such as a stay that lapses."""
+    """Each event also starts this. The interval is for changes with no event, such as a stay that lapses."""
     for old in Broker.objects.filter(retired=True):
         _try(old)
         with transaction.atomic():
             if Broker.objects.filter(pk=old.pk, retired=True, retained=None).delete()[0]:
-                Broker.objects.update(compared_at=None)  # it may be the one in use, under another name
+                Broker.objects.update(compared_at=None)  # it may be the broker in use, under another name
     if broker := Broker.in_use():
         _try(broker)
 

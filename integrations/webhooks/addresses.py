@@ -7,7 +7,7 @@ from core.address_guard import all_permitted, spelled_by
 
 
 def validate_url(url: str) -> None:
-    """What can be told from the text. A name is judged by its addresses each time that it is used."""
+    """Checks only the text. A host name's addresses are checked later, at each delivery."""
     try:
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna").decode()

@@ -80,14 +80,14 @@ class Webhook(models.Model):
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def lost(self) -> "DeliveryQuerySet":
-        """One for each event that failed, has never arrived and is not being sent again."""
+        """The latest delivery of each event that failed, has never arrived and is not being sent again."""
         same = Delivery.objects.filter(message_id=models.OuterRef("message_id"))
         settled = same.filter(models.Q(id__gt=models.OuterRef("id")) | ~models.Q(state=Delivery.State.FAILED))
         return self.filter(~models.Exists(settled), state=Delivery.State.FAILED).exclude(event=TEST_EVENT)
 
 
 class Delivery(models.Model):
-    """One event for one webhook, or a sending of it again. Names are looked up only as it is sent."""
+    """One event for one webhook. Sending it again adds another. The name is looked up as it is sent."""
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")

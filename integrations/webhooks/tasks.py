@@ -39,7 +39,7 @@ def announce(webhook: Webhook, event: str, person_id: int | None = None, **detai
 
 @transaction.atomic
 def send_again(delivery: Delivery) -> None:
-    """One that is still waiting is hurried. One that has ended stays in the log, beside a new one."""
+    """A waiting delivery is tried at once. A finished one stays in the log, and a new one is added."""
     Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now())
     same = {name: getattr(delivery, name) for name in ("event", "person_id", "details", "created_at")}
     again, _made = delivery.webhook.deliveries.update_or_create(

@@ -1,4 +1,4 @@
-/** The fire roll call. The list and the ticks are kept on the phone, and meet the server's whenever it answers. */
+/** The fire roll call. The list and the ticks are kept on the phone, and are synchronised whenever the server answers. */
 
 import { byId, complain, write } from "./elements.js";
 import { locale } from "./locale.js";

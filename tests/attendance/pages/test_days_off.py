@@ -25,7 +25,8 @@ def test_days_off_are_added_and_removed(operator, person, url, model):
 def test_a_longer_limit_brings_back_a_long_stay(administrator, person):
     enter(person, "in 2025-03-03 08:00", "out 2025-03-04 08:00")
     administrator.post(
-        "/settings/attendance", {"repeat_minutes": 2, "longest_stay_hours": 25, "people_check_out": "on"}
+        "/settings/attendance",
+        {"repeat_minutes": 2, "longest_stay_hours": 25, "people_check_out": "on", "week_starts": 1},
     )
     assert AttendanceSettings.load().repeat_minutes == 2
     assert sheet_of(person, "2025-03-03").minutes == 1440
