@@ -26,7 +26,7 @@ def days(period: Period, sheets: Iterable[Sheet]) -> Table:
             *(local(at, (day.closed or period).zone) for at in (day.first_in, day.last_out)),
             *(day.minutes, day.hours),
             *(marks[day.status], day.minutes_late or None, incomplete if day.incomplete else None),
-            *(*_leave_cells(day.leave), *day.figures),
+            *(*_leave_cells(day.leave, [day]), *day.figures),
         )
         for sheet in sheets
         for when, day in sheet.days.items()
@@ -49,7 +49,8 @@ def totals(period: Period, sheets: Iterable[Sheet]) -> Table:
         (
             *(sheet.person.name, sheet.person.reference, period.first, period.last),
             *(sheet.minutes, sheet.hours, *map(sheet.counts.get, counted)),
-            *(*astuple(sheet.tally), sheet.tally.percentage, *_leave_cells(sheet.leave), *sheet.figures),
+            *(*astuple(sheet.tally), sheet.tally.percentage),
+            *(*_leave_cells(sheet.leave, sheet.days.values()), *sheet.figures),
         )
         for sheet in sheets
     )
@@ -57,7 +58,7 @@ def totals(period: Period, sheets: Iterable[Sheet]) -> Table:
 
 
 def payroll(period: Period, sheets: Iterable[Sheet]) -> Table:
-    """Its last columns are the kinds of leave in the sheets, since today's list would change a closed one."""
+    """It has a column only for kinds of leave that were taken, so a new kind changes no closed export."""
     header = [_("Name"), _("Reference"), _("From"), _("To"), _("Minutes"), *_pay_header(), _("Hours")]
     header += [_("Paid hours"), _("Overtime hours"), _("Night hours"), _("Public holiday hours")]
     header += [_("Days present"), _("Days absent"), _("Days excused"), _("Days to correct")]
@@ -66,7 +67,8 @@ def payroll(period: Period, sheets: Iterable[Sheet]) -> Table:
         minutes = sheet.minutes, *sheet.figures
         row = (sheet.person.name, sheet.person.reference, period.first, period.last, *minutes)
         days = map(sheet.counts.get, ("present", "absent", "excused", "incomplete"))
-        people.append(((*row, *map(decimal_hours, minutes), *days, *_paid_and_not(sheet.leave)), sheet.leave))
+        leave_cells = _paid_and_not(sheet.days.values())
+        people.append(((*row, *map(decimal_hours, minutes), *days, *leave_cells), sheet.leave))
     kinds = sorted({kind for _row, own in people for kind in own}, key=attrgetter("pk"))
     header += [*_leave_header()[1:], *(_("Days of leave: %(kind)s") % {"kind": kind.label} for kind in kinds)]
     rows = ((*row, *(own.get(kind, Taken()).days for kind in kinds)) for row, own in people)
@@ -104,15 +106,17 @@ def _leave_header() -> list[str]:
     return [_("Leave"), _("Days of paid leave"), _("Hours of paid leave"), _("Days of unpaid leave")]
 
 
-def _leave_cells(by_kind: ByKind) -> Row:
+def _leave_cells(by_kind: ByKind, days: Iterable[Day]) -> Row:
     if not by_kind:
         return None, None, None, None
-    return "; ".join(_amounts(by_kind)), *_paid_and_not(by_kind)
+    return "; ".join(_amounts(by_kind)), *_paid_and_not(days)
 
 
-def _paid_and_not(by_kind: ByKind) -> Row:
-    paid = sum((taken for kind, taken in by_kind.items() if kind.paid), Taken())
-    unpaid = sum((taken for kind, taken in by_kind.items() if not kind.paid), Taken())
+def _paid_and_not(days: Iterable[Day]) -> Row:
+    """Added up day by day: a kind can be paid in a closed period, and unpaid after it."""
+    amounts = [amount for day in days if day.leave for amount in day.leave.items()]
+    paid = sum((taken for kind, taken in amounts if kind.paid), Taken())
+    unpaid = sum((taken for kind, taken in amounts if not kind.paid), Taken())
     return paid.days, decimal_hours(paid.minutes), unpaid.days
 
 

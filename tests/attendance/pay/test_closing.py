@@ -117,6 +117,15 @@ def test_a_range_that_is_partly_closed_has_both_kinds_of_day(api, person, team):
     assert sheet_of(person, "2025-04-01").figures.overtime == 360
 
 
+def test_leave_is_paid_as_its_kind_was_when_closed_and_on_open_days_as_it_is_now(operator, person):
+    Excuse.objects.create(person=person, kind=kind_named("Sick"), first="2025-03-31", last="2025-04-02")
+    close()
+    LeaveKind.objects.update(paid=False)
+    for path in (PAYROLL, "/timesheets/totals/export"):
+        [row] = rows_of(operator.get(path, {"from": "2025-03-31", "to": "2025-04-02"}))
+        assert (row["Days of paid leave"], row["Days of unpaid leave"]) == ("1.00", "2.00")
+
+
 def test_closed_time_does_not_count_again_on_an_open_day(person):
     arrival, departure = enter(person, "in 2025-03-31 22:00", "out 2025-04-01 06:00")
     close()
