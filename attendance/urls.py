@@ -54,7 +54,6 @@ urlpatterns = [
     path("leave/export", exports.leave, name="export-leave"),
     path("leave/kinds", leave.kinds, name="leave-kinds"),
     path("leave/kinds/<int:pk>", leave.kinds, name="leave-kind"),
-    path("people/groups/<int:pk>/expected-days", week.of_group, name="group-schedule"),
     path("shifts", week.week, name="shifts"),
     path("shifts/add", shifts.add, name="add-shift"),
     path("shifts/<int:pk>", shifts.edit, name="edit-shift"),

@@ -60,7 +60,7 @@ def _class(request: AccountRequest, pk: int) -> tuple[Shift, date, list[Pupil]]:
 
 
 def _chosen(request: AccountRequest, pupils: list[Pupil]) -> dict[Pupil, Status]:
-    """Only what the teacher changed counts against a check-in or leave that came while the page was open."""
+    """A check-in or leave that came while the page was open stays, unless the teacher changed that mark."""
     chosen = {}
     for pupil in pupils:
         sent, shown = (request.POST.get(f"{field}-{pupil.person.pk}") for field in ("mark", "was"))

@@ -110,7 +110,7 @@ def _back(request: AccountRequest, when: date) -> str:
 
 
 def _letters(kind: LeaveKind) -> str:
-    """Two, since the marks have one."""
+    """A kind of leave is shown by two letters, to tell it from a mark, which has one."""
     return kind.label[:2]
 
 

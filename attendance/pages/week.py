@@ -7,8 +7,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -21,7 +20,7 @@ from core.accounts.permissions import Can
 from core.local_time import DAY, PLAUSIBLE_DATES, dates, midnight, monday_of
 from core.web.forms import DateInput
 from core.web.paging import paginate
-from enrollment.people.filters import PeopleFilter, visible_groups
+from enrollment.people.filters import PeopleFilter
 from enrollment.people.models import Membership
 
 OWNERS_PER_PAGE = 10
@@ -68,12 +67,6 @@ def week(request: HttpRequest) -> HttpResponse:
         to_come = shifts.filter(instead_of=None).exclude(last__lt=timezone.localdate())
         context["shifts"] = to_come.order_by("first", "start", "name")
     return render(request, "attendance/week.html", context)
-
-
-@needs(Can.SEE_ATTENDANCE)
-def of_group(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(visible_groups(request), pk=pk)
-    return redirect(reverse("shifts", query={"group": pk}))
 
 
 def _asked_for(filters: WeekFilter, rota: Rota) -> ShiftQuerySet:

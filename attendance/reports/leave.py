@@ -49,7 +49,7 @@ def added(amounts: Iterable[ByKind]) -> ByKind:
 
 
 class Piece(NamedTuple):
-    """What lies of one shift in one half of the day."""
+    """The part of one shift that lies in one half of the day."""
 
     shift: Occurrence | None  # None on a day with no shifts
     half: Part
@@ -92,7 +92,7 @@ def _covers(excuse: Excuse, piece: Piece) -> bool:
 
 
 def _pieces(shifts: Sequence[Occurrence]) -> Iterator[Piece]:
-    """The halves meet where half of the day's shift time has passed. Without end times there is no such."""
+    """Cuts the day where half of its shift time has passed. Without end times, each shift is halved."""
     if not shifts or any(one.shift.end is None for one in shifts):
         equal: Sequence[Occurrence | None] = shifts or [None]
         yield from (Piece(one, half, Fraction(1, 2 * len(equal))) for one in equal for half in HALVES)

@@ -99,7 +99,6 @@ TABLE = {
         Page(VIEWERS), "today timesheet register entries incomplete-entries shifts roll-call roll-call-ticks"
     ),
     **each(Page(VIEWERS), "leave export-leave"),
-    "group-schedule": Page(VIEWERS, of="group"),
     **each(Page(VIEWERS), "export-timesheet export-totals export-register export-entries export-history"),
     **each(Page(VIEWERS), "home attention logout change-password api-docs people person history"),
     # Operators
