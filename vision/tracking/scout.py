@@ -11,7 +11,7 @@ from vision.images import Photo, Pixels
 
 CHANGE_SCALE = 1 / 8  # averaging so many pixels removes a camera's noise
 CHANGE = 10  # of 255
-FINE_SECONDS = 0.95  # between searches for small faces, which cost six times as much
+FINE_SECONDS = 0.95  # between searches for small faces, which cost six times as much as others
 FINE, QUICK = 20, 48  # the smallest face that each search looks for, in pixels
 FOLLOWED_SPAN = 2.4  # times a face's size
 FOLLOWED_SMALLEST = 1 / 2.2  # of its size
@@ -34,10 +34,11 @@ class Area(NamedTuple):
 
 class Scout:
     def __init__(self) -> None:
-        # Each point as it was when it was last searched, so that slow movement adds up.
+        # The reference for frame differencing. A pixel is updated only when it has changed, so slow movement
+        # adds up.
         self._searched: Pixels | None = None
         self._changed: Pixels = np.zeros((1, 1), np.uint8)
-        self._unsearched: Pixels = self._changed  # for small faces
+        self._unsearched: Pixels = self._changed  # what has changed since the last search for small faces
         self._fine_time = -np.inf
 
     def find(

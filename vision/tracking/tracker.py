@@ -1,4 +1,8 @@
-"""From frames to visits. Tracks follow faces cheaply, and a few embedded views say whose visit each shows."""
+"""From frames to visits.
+
+A track follows a face by its position, which is cheap. Now and then the face is embedded, which is called a
+view. Views decide which visit a track belongs to, and so its name.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -14,7 +18,7 @@ from vision.video import RATE, Frame
 
 OUT_OF_VIEW = 2.0  # seconds
 SMALLEST = 24  # pixels
-# A face with no name is no visit if it was seen for less than this: alone, or in turn with another face.
+# An unnamed visit is dropped if it lasts under GLIMPSE seconds, or under INTERRUPTION if its track was split.
 GLIMPSE, INTERRUPTION = 0.3, 1.0
 WHOLE_PICTURE = Area()
 
@@ -38,7 +42,10 @@ class Tracker:
 
     @matcher.setter
     def matcher(self, new: Matcher) -> None:
-        """May be set before every frame. Another method cannot read the views, so it begins afresh."""
+        """May be set before every frame.
+
+        A change of method drops all visits, whose features no longer fit.
+        """
         old, self._matcher = self._matcher, new
         if new.method.name != old.method.name:
             self.finish()
@@ -107,7 +114,7 @@ class Tracker:
             weak = track.face.confidence < LIKELY and track not in still
             if track.in_view and (weak or track.wants_view(time)):
                 self._shoot(photo, track, shots)
-        # A face that turns up elsewhere casts doubt on the track that is thought to have it.
+        # If a view fits another track's visit, the two tracks may have swapped, so check that one too.
         strays = [shot for track, shot in shots.items() if self._fit(track, shot, track.visit) < 1]
         for track in self._tracks:
             if (
@@ -194,7 +201,7 @@ class Tracker:
         track.confirm(visit)
 
     def _undo_splits(self, shots: dict[Track, Shot]) -> None:
-        """A hand or a toss of the head can look like a cut, until a later view is like the first face."""
+        """Joins two visits again if a later view matches the first: a hand or a jerk can look like a cut."""
         for track, shot in shots.items():
             visit, earlier = track.visit, track.visit and track.visit.split_from
             if not (visit and earlier and shot.sample and earlier in self._visits):
@@ -226,7 +233,10 @@ class Tracker:
                 visit.missed = time
 
     def _one_visit_per_name(self) -> None:
-        """Two visits with one name are parts of one, unless they show at once: then the closer keeps it."""
+        """Joins visits that have the same name.
+
+        If both are in view at once, only the closer keeps the name.
+        """
         named: dict[int, Visit] = {}
         for visit in list(self._visits):
             if (person := visit.decision.person) is None:

@@ -1,4 +1,4 @@
-"""Following a face by where it is and how it looks, which is cheap, and knowing when that is not enough."""
+"""Follows a face by its position and a small patch of pixels, and decides when to embed it again."""
 
 import math
 from collections.abc import Sequence
@@ -13,14 +13,15 @@ from vision.methods.base import Array
 from vision.tracking.visits import Visit
 
 REACH = 1.5  # in face sizes, from where a face was expected
-CONTESTED = 0.5  # in face sizes: another pairing that is nearly as good
+CONTESTED = 0.5  # in face sizes: a pairing is ambiguous if another is within this much of it
 PATCH_SPAN, PATCH_SIDE, PATCH_SLACK = 0.75, 24, 2
-PATCH_BLUR = 3  # what is smoother than this is light and backdrop, which two people share
-# Changes in looks, from 0 to 1. Of cuts between two people in one pose, 99% are DIFFERENT, and half a JUMP.
+PATCH_BLUR = 3  # the high-pass filter's sigma; it removes light and backdrop, which two people share
+# Limits on `_change`. Of cuts between two people in one pose, 99% exceed DIFFERENT and half exceed JUMP.
 DIFFERENT, JUMP = 0.19, 0.42
-FIRST_VIEWS = 3  # taken at once, until there is a name
+FIRST_VIEWS = 3  # an unnamed face is embedded in every frame until it has this many views
 NEARER = 1.25
-# The seconds to the next view: after a sudden change, a gradual one in a face with no name, and any movement.
+# Seconds until the next view: after a sudden change, after a gradual change in an unnamed face, and after any
+# movement.
 SUDDEN_PAUSE, UNNAMED_PAUSE, LONGEST_PAUSE = 0.55, 0.95, 2.95
 
 
@@ -37,7 +38,7 @@ class Track:
     viewed: float = -math.inf
     viewed_size: int = 0
     viewed_patch: Array | None = None
-    # The greatest change since then, and the times of the frames on either side: where a split would lie.
+    # The largest change between two frames since then, and their times. A split would be placed there.
     jump: float = 0
     jump_times: tuple[float, float] = field(init=False)
 
@@ -83,14 +84,14 @@ class Track:
         return pause >= LONGEST_PAUSE and self.jump > 0
 
     def confirm(self, visit: Visit) -> None:
-        """A view of this frame showed whose face it is."""
+        """Records that a view of the current frame matched this visit."""
         self.visit, self.doubted = visit, False
         self.viewed, self.viewed_size, self.viewed_patch = self.seen, self.face.box.size, self.patch
         self.jump, self.jump_times = 0, (self.seen, self.seen)
 
 
 def pair(tracks: Sequence[Track], faces: Sequence[Face], time: float) -> dict[Face, tuple[Track, bool]]:
-    """Each face's track, the nearest first, and whether another pairing was nearly as good."""
+    """Greedy matching, nearest first: each face's track, and whether the pairing was ambiguous."""
     if not tracks or not faces:
         return {}
     expected = [track.expected(time) for track in tracks]
@@ -118,7 +119,7 @@ def _patch(photo: Photo, box: Box) -> Array:
 
 
 def _change(before: Array | None, after: Array | None) -> float:
-    """One less the correlation, at the best of a few shifts, since boxes jitter."""
+    """1 - the patches' correlation, at the best of a few shifts because boxes jitter."""
     if before is None or after is None:
         return 1.0
     inner = before[PATCH_SLACK:-PATCH_SLACK, PATCH_SLACK:-PATCH_SLACK]

@@ -4,7 +4,7 @@ The pool is chosen by quality, never by distance, and its distance is the mean o
 at a stranger give a steadier distance, and not more chances of a low one.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from vision.consistency import likeness
 from vision.crops import cut_out
@@ -15,16 +15,17 @@ from vision.methods import METHODS
 from vision.methods.base import Sample
 from vision.problems import Problem
 from vision.quality import MIN_SIZE
-from vision.thresholds import ALWAYS_ANSWER, Strictness, default_threshold
+from vision.thresholds import ALWAYS_ANSWER, Strictness
 
 POOL = 5
 WORTH_POOLING = 0.6  # of the best view's worth
 SAME_POSE = 8  # degrees of yaw
 SMALL_VIEWS = 3  # a face under MIN_SIZE needs this many
-# How many steps stricter, from Balanced to Strict, the threshold is for a name before the visit's end.
+# To name a visit before it ends, the threshold is multiplied by (Strict / Balanced) to this power.
 EARLY_STEPS, EARLY_STEPS_FOR_ONE_VIEW = 1, 3
-# The share of the likeness that links two faces which a view needs: on another track, on the visit's own,
-# and on its own with no sudden change. It needs more if only one of the two could be the person named.
+# The cosine that a view needs to join a visit, as a multiple of `StrayRule.link`: from another track, from
+# the visit's own track, and from its own track with no sudden change. The second set applies when one of the
+# two has a name and the other is far from that person.
 NEEDED, NEEDED_IF_NAMES_DIFFER = (1, 0.85, 0.6), (1.2, 1.2, 0.85)
 NEAR_MISS = 1.3  # times the threshold
 NO_VIEW = Decision(Outcome.UNUSABLE)
@@ -49,7 +50,7 @@ class Shot:
 
     @property
     def worth(self) -> float:
-        """A hand over a face shows in the detector's confidence."""
+        """Ranks views by quality, frontality and the detector's confidence, which a covering hand lowers."""
         quality = self.sample.quality if self.sample else 0
         return quality * (1 - abs(self.face.yaw) / 200) * self.face.confidence**2
 
@@ -65,12 +66,12 @@ class Visit:
     person: int | None = None  # set as soon as the name is safe to act on
     pool: list[Shot] = field(default_factory=list)  # the best first
     views_taken: int = 0
-    missed: float | None = None  # the first frame since `end`, if it is out of view
+    missed: float | None = None  # the time of the first frame without it; None while it is in view
     split: bool = False  # whether it shared a track with another visit
-    split_from: "Visit | None" = None  # whose track it was
+    split_from: "Visit | None" = None  # the visit that had its track before
     unproven: bool = False  # it may be more of a named visit, or someone who looks like them
     absorbed_by: "Visit | None" = None  # it turned out to be a part of that one
-    taken_name: int | None = None  # what a closer face had in the same frame
+    taken_name: int | None = None  # a name that it lost to a closer face in the same frame
 
     @property
     def samples(self) -> list[Sample]:
@@ -103,16 +104,18 @@ class Visit:
         steady: bool,
         wary: bool = False,
     ) -> float:
-        """How well a view, which alone would get `name`, shows this face. From 1 up, it does.
+        """How well a view matches this visit: 1 or more is a match. `name` is what the view alone would get.
 
-        `wary` gives a near miss no benefit of the doubt after a sudden change, so no name crosses a cut.
+        With `wary`, after a sudden change, a view that alone gets another result needs the higher cosine. So
+        a name does not cross a cut to a look-alike.
         """
         own = self.decision.person
         if name and own and name != own:
             return 0
         rule = METHODS[matcher.method.name].stray_rule
         seen = [shot.sample for shot in (*self.pool, self.latest) if shot.sample]
-        if not seen or not rule or rule.mirror_order is not None:  # only names and places can tell
+        # This method's features cannot tell, so go by names and position.
+        if not seen or not rule or rule.mirror_order is not None:
             return (2 if name and name == own else 0) + (1 if followed and (steady or name == own) else 0)
         person = own or name
         distance = matcher.distance_to(person, [sample] if own else self.samples) if person else None
@@ -133,7 +136,7 @@ class Visit:
         safe = _within(matcher, decision, steps)
         too_small = self.best.face.box.size < MIN_SIZE and len(samples) < SMALL_VIEWS
         if decision.person and (too_small or decision.person == self.taken_name):
-            decision = replace(decision, outcome=Outcome.NOT_SURE, person=None)
+            decision = decision.without_name()
         self.decision, self.person = decision, decision.person if safe else None
 
     def give_up_name(self, matcher: Matcher) -> None:
@@ -157,6 +160,5 @@ class Visit:
 def _within(matcher: Matcher, decision: Decision, steps: int) -> bool:
     if decision.distance is None or matcher.threshold == ALWAYS_ANSWER:
         return True
-    name, people = matcher.method.name, len(matcher.gallery.people)
-    step = default_threshold(name, people, Strictness.STRICT) / default_threshold(name, people)
+    step = matcher.preset(Strictness.STRICT) / matcher.preset()
     return decision.distance <= matcher.threshold * step**steps
