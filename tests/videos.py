@@ -5,6 +5,7 @@ from fractions import Fraction
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import ColorPrimaries
 
 from tests.faces import SHARED
 from vision.images import decode
@@ -23,8 +24,13 @@ def scene(portrait=None, shift=0, size=SIZE):
     return frame
 
 
-def write_video(path, pictures, rate=10, codec="libx264", times=None, rotation=0, **container_options):
-    """`times` are each picture's seconds. With `rotation`, they are stored turned, as a phone stores them."""
+def write_video(
+    path, pictures, rate=10, codec="libx264", times=None, rotation=0, transfer=None, **container_options
+):
+    """`times` are each picture's seconds. With `rotation`, they are stored turned, as a phone stores them.
+
+    With `transfer`, they are tagged as HDR with that curve.
+    """
     with av.open(str(path), "w", container_options=container_options) as container:
         stream = container.add_stream(codec, rate, {"preset": "veryfast", "x265-params": "log-level=none"})
         stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
@@ -32,6 +38,9 @@ def write_video(path, pictures, rate=10, codec="libx264", times=None, rotation=0
             stream.codec_context.time_base = Fraction(1, 1000)
         if rotation:
             stream.set_display_rotation(rotation)
+        if transfer:
+            stream.codec_context.color_trc = transfer
+            stream.codec_context.color_primaries = ColorPrimaries.BT2020
         for number, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(np.rot90(picture, -rotation // 90).copy(), "bgr24")
             if not number:

@@ -11,6 +11,7 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
+from vision.hdr import ordinary_colours
 from vision.images import Photo
 from vision.problems import Problem, UnusableImageError
 
@@ -28,6 +29,10 @@ FORMATS = {
     "matroska": re.compile(rb"\x1a\x45\xdf\xa3"),
     "avi": re.compile(rb"RIFF....AVI ", re.DOTALL),
 }
+# Known so as to be refused as videos, not as images: MPEG-TS and AVCHD, MPEG, bare H.264, WMV, FLV and Ogg.
+OTHER_FORMATS = re.compile(
+    rb"(.{4})?G@[\0\x11].\0[\0B]|\0\0\x01\xba|\0\0\0\x01|0&\xb2u|FLV\x01|OggS", re.DOTALL
+)
 CODECS = (
     *("h264", "hevc", "vp8", "vp9", "libdav1d", "mjpeg", "mpeg4", "mpeg2video", "mpeg1video", "h263"),
     *("msmpeg4v2", "msmpeg4", "prores", "dvvideo", "ffv1", "huffyuv", "rawvideo", "png"),
@@ -46,7 +51,7 @@ class Frame(NamedTuple):
 
 def is_video(head: bytes) -> bool:
     """Whether a file that begins with these `HEAD_BYTES` is meant for `read_video`."""
-    return any(signature.match(head) for signature in FORMATS.values())
+    return any(signature.match(head) for signature in (*FORMATS.values(), OTHER_FORMATS))
 
 
 def read_video(
@@ -80,11 +85,11 @@ def _read(container: InputContainer, rate: float, max_seconds: float) -> Iterato
     stream = container.streams.best("video")
     if not isinstance(stream, av.VideoStream) or not stream.codec_context:
         raise UnusableImageError(Problem.NOT_A_VIDEO)
-    duration = _duration(container, stream)
+    start = (container.start_time or 0) / av.time_base
+    duration = _duration(container, stream, start)
     if (duration or 0) > max_seconds:
         raise UnusableImageError(Problem.VIDEO_TOO_LONG)
     decoder = Decoder(stream.codec_context, rate, float(stream.sample_aspect_ratio or 1))
-    start = (container.start_time or 0) / av.time_base
     count, reached = 0, 0.0
     for count, packet in enumerate(container.demux(), 1):
         if packet.dts is not None and packet.time_base:
@@ -97,15 +102,17 @@ def _read(container: InputContainer, rate: float, max_seconds: float) -> Iterato
             for time, photo, _ in decoder.frames(packet):
                 reached = max(reached, time - start)
                 yield Frame(max(time - start, 0), photo, duration)
-    cut_off = max(reached, decoder.latest - start) < (duration or 0) - start - MISSING_SECONDS
+    cut_off = max(reached, decoder.latest - start) < (duration or 0) - MISSING_SECONDS
     if cut_off or decoder.latest == -math.inf or decoder.failures > BAD_SHARE * count:
         raise UnusableImageError(Problem.DAMAGED_VIDEO)
 
 
-def _duration(container: InputContainer, stream: av.VideoStream) -> float | None:
+def _duration(container: InputContainer, stream: av.VideoStream, start: float) -> float | None:
     if container.format.name == "avi" and stream.time_base:  # FFmpeg shortens a cut-off AVI's duration to fit
         return float(stream.frames * stream.time_base) or None
-    return container.duration / av.time_base if container.duration else None
+    stated = (container.duration or 0) / av.time_base
+    # A part of a longer recording may state the time at which it ends.
+    return (stated - start if 0 < start < stated else stated) or None
 
 
 class Decoder:
@@ -157,4 +164,5 @@ class Decoder:
             raise UnusableImageError(Problem.VIDEO_TOO_LARGE)
         width = max(round(frame.width * self._pixel_width), 1)
         pixels = self._reformatter.reformat(frame, width, frame.height, "bgr24", threads=1).to_ndarray()
-        return Photo(np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8))
+        pixels = ordinary_colours(np.asarray(pixels, np.uint8), frame.color_trc, frame.color_primaries)
+        return Photo(np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))))

@@ -15,7 +15,7 @@ from enrollment.importing.text import looks_like_name, name_key, tidy, unnumbere
 MAX_PATH = 1000  # characters
 MAX_DEPTH = 30
 PHOTO_SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|avif|webp|tiff?|bmp|gif|pgm)", re.IGNORECASE)
-VIDEO_SUFFIX = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi)", re.IGNORECASE)
+VIDEO_SUFFIX = re.compile(r"\.(mp4|m4v|mov|3gp|mkv|webm|avi|m2?ts|ts|mpe?g|wmv|flv|ogv)", re.IGNORECASE)
 SYSTEM_FILE = re.compile(
     r"[.~$].*|__MACOSX|@eaDir|System Volume Information|e?h?thumbs\.db|desktop\.ini|Icon|.*\.aae"
     r"|.*Zone\.Identifier",

@@ -4,6 +4,7 @@ import socket
 import av
 import numpy as np
 import pytest
+from av.video.reformatter import ColorTrc
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -84,6 +85,29 @@ def test_a_variable_rate_keeps_its_times(tmp_path, name):
     assert [frame.time for frame in frames] == pytest.approx([0, 0.5, 3, 4.4], abs=0.05)
 
 
+@pytest.mark.parametrize(
+    ("transfer", "signal"),
+    [(ColorTrc.ARIB_STD_B67, (111, 137, 156)), (ColorTrc.SMPTE2084, (105, 117, 127))],
+)
+def test_hdr_gives_the_colours_of_an_ordinary_video(tmp_path, transfer, signal):
+    """`signal` is what FFmpeg's zscale makes of the skin colour below."""
+    picture = np.full((64, 96, 3), signal, np.uint8)
+    path = write_video(tmp_path / "hdr.mov", [picture] * 2, transfer=transfer)
+
+    colour = read(path.read_bytes())[0].photo.pixels().mean((0, 1))
+
+    assert colour == pytest.approx((120, 150, 200), abs=8)
+
+
+@pytest.mark.parametrize("name", ["late.mkv", "late.mp4"])
+def test_a_part_of_a_longer_recording_is_timed_from_its_own_start(tmp_path, name):
+    times = [100 + number / 10 for number in range(20)]
+
+    frames = read(write_video(tmp_path / name, pictures(20), times=times).read_bytes(), max_seconds=30)
+
+    assert (frames[0].time, frames[-1].time, frames[0].duration) == pytest.approx((0, 1.8, 2), abs=0.15)
+
+
 def test_limits(files, tmp_path, monkeypatch):
     assert problem_of(files["h264.mp4"], max_seconds=1) == Problem.VIDEO_TOO_LONG
     # A browser's recording does not say how long it is.
@@ -106,6 +130,17 @@ def test_sound_alone_is_no_video(tmp_path):
         container.mux(stream.encode(silence) + stream.encode())
 
     assert problem_of(path.read_bytes()) == Problem.NOT_A_VIDEO
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [*((suffix, "libx264") for suffix in ("ts", "m2ts", "flv", "h264", "mpg")), ("wmv", "wmv2")],
+)
+def test_another_format_is_refused_as_a_video_and_not_as_an_image(tmp_path, suffix, codec):
+    data = write_video(tmp_path / f"clip.{suffix}", pictures(3), 25, codec).read_bytes()
+
+    assert is_video(data)
+    assert problem_of(data) == Problem.NOT_A_VIDEO
 
 
 def test_an_upload_cannot_point_at_another_file_or_an_address(files, tmp_path):
