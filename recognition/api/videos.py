@@ -30,6 +30,7 @@ class AppearanceSerializer(serializers.Serializer):
     distance = serializers.FloatField(allow_null=True, help_text="Lower is closer.")
     start = serializers.FloatField(help_text="Seconds into the video.")
     end = serializers.FloatField()
+    reason = serializers.CharField(required=False, help_text="Why no view of the face could be used.")
 
 
 class VideoSerializer(serializers.Serializer):

@@ -57,7 +57,7 @@ def describe(entry: Recognition) -> dict[str, Any]:
         "distance": rounded(entry.distance),
         "start": entry.start,
         "end": entry.end,
-    }
+    } | ({"reason": entry.reason} if entry.problem else {})
 
 
 def clock(seconds: float) -> str:

@@ -22,7 +22,7 @@ from tests.browser import assert_accessible
 from tests.doors.conftest import bearer
 from tests.faces import COLLINS, HOPPER
 from tests.groups import group_of, limited_account, limited_key
-from tests.videos import visitors
+from tests.videos import scene, visitors, write_video
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +84,17 @@ def test_the_command_keeps_what_it_found_in_a_video_that_is_cut_off(grace, clip,
 
     [item] = json.loads(out.getvalue())
     assert (item["code"], told(item["visits"])[0]) == ("damaged_video", VISITS[0])
+
+
+def test_the_command_says_why_a_face_could_not_be_used(grace, tmp_path, capsys):
+    dark = write_video(tmp_path / "dark.mp4", [scene(HOPPER) // 10] * 15)
+
+    call_command("identify", dark, "--json")
+    [visit] = json.loads(capsys.readouterr().out)[0]["visits"]
+    assert (visit["person"], visit["reason"]) == (None, "The face is too dark.")
+
+    call_command("identify", dark)
+    assert "0:00 to 0:01 The face is too dark." in capsys.readouterr().out
 
 
 def test_the_command_does_not_follow_a_pipe(db, clip):

@@ -91,7 +91,7 @@ def _lines(result: dict[str, Any]) -> list[str]:
 
 
 def _visit_words(visit: dict[str, Any]) -> str:
-    who = printable(visit["person"]["name"]) if visit["person"] else "Unknown"
+    who = printable(visit["person"]["name"]) if visit["person"] else visit.get("reason", "Unknown")
     distance = "" if visit["distance"] is None else f" (distance {visit['distance']:g})"
     return f"{clock(visit['start'])} to {clock(visit['end'])} {who}{distance}"
 
