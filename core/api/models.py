@@ -15,8 +15,8 @@ class Scope(models.TextChoices):
     ERASE_PEOPLE = "people:erase", _("Erase people and withdraw their consent")
     IDENTIFY = "identify", _("Identify and verify faces")
     READ_HISTORY = "history:read", _("Read the recognition history")
-    READ_ATTENDANCE = "attendance:read", _("Read check-ins and timesheets")
-    WRITE_ATTENDANCE = "attendance:write", _("Add check-ins")
+    READ_ATTENDANCE = "attendance:read", _("Read check-ins, timesheets, the register, shifts and pay rules")
+    WRITE_ATTENDANCE = "attendance:write", _("Add check-ins and places, and change shifts and pay rules")
 
 
 class ApiKey(Secret, Caller):
