@@ -121,6 +121,13 @@ class Recognition(models.Model):
         """A file may be named after people whom a limited caller must not meet."""
         return "" if self.start is not None and is_limited(caller) else self.stream
 
+    @staticmethod
+    def stream_in_query(caller: object) -> models.F | models.Case:
+        """`stream_for` as a query expression, for a download."""
+        if not is_limited(caller):
+            return models.F("stream")
+        return models.Case(models.When(start=None, then="stream"), default=models.Value(""))
+
 
 class Video(models.Model):
     """An upload that a job reads. Its visits are entries of the history."""

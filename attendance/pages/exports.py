@@ -61,7 +61,7 @@ def entries(request: AccountRequest) -> HttpResponseBase:
 @needs(Can.SEE_HISTORY)
 def history(request: AccountRequest) -> HttpResponseBase:
     _check(filters := HistoryFilter(request.GET, Recognition.objects.all(), request=request))
-    return _send(request, filters, logs.history(filters.qs, timezone.get_current_timezone()))
+    return _send(request, filters, logs.history(filters.qs, timezone.get_current_timezone(), request.user))
 
 
 def _report(

@@ -1,11 +1,11 @@
 """Downloads with one line for each stored row, newest first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta, tzinfo
 from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet
 from django.utils.translation import gettext as _
 
 from attendance import doubts
@@ -48,7 +48,7 @@ def entries(found: QuerySet[CheckIn], zone: tzinfo) -> Table:
     return _table("entries", found, columns, shown, zone)
 
 
-def history(found: QuerySet[Recognition], zone: tzinfo) -> Table:
+def history(found: QuerySet[Recognition], zone: tzinfo, caller: object) -> Table:
     columns = {
         "person__name": _("Name"),
         "person__reference": _("Reference"),
@@ -68,7 +68,8 @@ def history(found: QuerySet[Recognition], zone: tzinfo) -> Table:
         "source": labels(Recognition.Source).get,
         "marked_wrong": {True: _("Yes")}.get,
     }
-    return _table("history", found, columns, shown, zone)
+    stream = " / ".join([_("Camera"), _("Video")]), Recognition.stream_in_query(caller)
+    return _table("history", found, columns, shown, zone, after_number=[stream])
 
 
 def _table(
@@ -77,21 +78,27 @@ def _table(
     columns: dict[str, str],
     shown: dict[str, Callable[[Any], Any]],
     zone: tzinfo,
+    after_number: Sequence[tuple[str, F | Case]] = (),
 ) -> Table:
-    """`shown` has a function for each column whose stored value is not the one to write."""
+    """`shown` has a function for each column whose stored value is not the one to write.
+
+    `after_number` has the heading and the value of each column that goes at the very end.
+    """
     conversions = [(index, shown[column]) for index, column in enumerate(columns) if column in shown]
 
     def rows() -> Iterator[Row]:
-        for pk, at, *cells in _newest_first(found, *columns):
+        for pk, at, *cells in _newest_first(found, *columns, *(value for _heading, value in after_number)):
             for index, convert in conversions:
                 cells[index] = convert(cells[index])
+            cells.insert(len(columns), pk)
             here = at.astimezone(zone)
-            yield here, here.utcoffset() / HOUR, *cells, pk
+            yield here, here.utcoffset() / HOUR, *cells
 
-    return Table(name, [_("Time"), _("Hours ahead of UTC"), *columns.values(), _("Number")], rows())
+    headings = [_("Time"), _("Hours ahead of UTC"), *columns.values(), _("Number")]
+    return Table(name, headings + [heading for heading, _value in after_number], rows())
 
 
-def _newest_first(found: QuerySet[Any], *columns: str) -> Iterator[tuple[Any, ...]]:
+def _newest_first(found: QuerySet[Any], *columns: str | F | Case) -> Iterator[tuple[Any, ...]]:
     """In short queries: an open cursor would keep erased rows in SQLite's log for as long as a download."""
     rest = found
     while batch := list(rest.order_by("-at", "-id").values_list("id", "at", *columns)[:ROWS_PER_QUERY]):

@@ -10,6 +10,7 @@ from enrollment.people import filters
 from enrollment.people.models import Person
 from recognition.models import Recognition
 from tests.attendance.conftest import enter, local
+from tests.groups import group_of, limited_account
 
 WEEK = "from=2025-03-03&to=2025-03-09"
 
@@ -67,6 +68,23 @@ def test_history_follows_its_filters(operator, person):
     rows = table(operator, "/history/export?until=2025-03-03")
     assert [(row["Name"], row["Result"]) for row in rows] == [("", "Unknown"), ("First Person", "Recognised")]
     assert len(table(operator, "/history/export?result=unknown")) == 2
+
+
+def test_history_ends_with_the_stream_but_hides_file_names_from_a_limited_account(
+    operator, person, monkeypatch
+):
+    monkeypatch.setattr(logs, "ROWS_PER_QUERY", 1)
+    ids = [
+        Recognition.objects.create(person=person, source="api", threshold=0.5, stream=name, start=start).pk
+        for name, start in (("Yard", None), ("Eileen.mp4", 0))
+    ]
+    teacher = limited_account(group_of("Class", person))
+
+    for client, file_name in ((operator, "Eileen.mp4"), (teacher, "")):
+        assert [list(row.items())[-2:] for row in table(client, "/history/export")] == [
+            [("Number", str(pk)), ("Camera / Video", name)]
+            for pk, name in ((ids[1], file_name), (ids[0], "Yard"))
+        ]
 
 
 @pytest.mark.parametrize(
