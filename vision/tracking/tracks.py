@@ -18,6 +18,8 @@ PATCH_SPAN, PATCH_SIDE, PATCH_SLACK = 0.75, 24, 2
 PATCH_BLUR = 3  # the high-pass filter's sigma; it removes light and backdrop, which two people share
 # Limits on `_change`. Of cuts between two people in one pose, 99% exceed DIFFERENT and half exceed JUMP.
 DIFFERENT, JUMP = 0.19, 0.42
+# Of two changes within this factor, either may be the cut. A split gives the frames between to neither visit.
+RIVAL_JUMP = 1.5
 FIRST_VIEWS = 3  # an unnamed face is embedded in every frame until it has this many views
 NEARER = 1.25
 # Seconds until the next view: after a sudden change, after a gradual change in an unnamed face, and after any
@@ -38,7 +40,7 @@ class Track:
     viewed: float = -math.inf
     viewed_size: int = 0
     viewed_patch: Array | None = None
-    # The largest change between two frames since then, and their times. A split would be placed there.
+    # The largest change between two frames since then, and where a split would end and start its visits.
     jump: float = 0
     jump_times: tuple[float, float] = field(init=False)
 
@@ -58,8 +60,9 @@ class Track:
     def move(self, photo: Photo, face: Face, time: float, contested: bool) -> None:
         patch = _patch(photo, face.box)
         jump = 1.0 if contested or not self.in_view else _change(self.patch, patch)
-        if not self.doubted and jump >= self.jump:
-            self.jump, self.jump_times = jump, (self.seen, time)
+        if not self.doubted and jump * RIVAL_JUMP >= self.jump:
+            before = self.seen if jump >= RIVAL_JUMP * self.jump else self.jump_times[0]
+            self.jump, self.jump_times = max(jump, self.jump), (before, time)
         self.doubted |= jump >= JUMP
         if time > self.seen:
             self.velocity = (face.box.centre - self.face.box.centre) / (time - self.seen)

@@ -32,7 +32,9 @@ def test_a_name_does_not_cross_a_cut_to_a_look_alike_at_a_small_site():
     everyone = default_matcher(sface, enroll_shots(sface, pose_protocol(heads)[0]))
     director = Director(heads, seed=2)
     films = [director.cuts() for _ in range(43)]
+    director = Director(heads, seed=7)
+    soft_cut = [director.cuts() for _ in range(47)][-1]  # a turn of the head just after it changes more
 
-    rates = measure_films(everyone, [films[17], films[42]])  # each has two people who are much alike
+    rates = measure_films(everyone, [films[17], films[42], soft_cut])  # each has two people who look alike
 
     assert (rates["strangers_named"].count, rates["wrong_names"].count, rates["named"].rate) == (0, 0, 1)
