@@ -14,15 +14,8 @@ from attendance.api.dates import Dates
 from attendance.doubts import Doubt
 from attendance.models import CheckIn, Direction, How
 from attendance.pages.filters import between
-from core.api.fields import (
-    MAX_ID,
-    IdFilter,
-    MomentField,
-    NamedSerializer,
-    StrictSerializer,
-    WordsField,
-    checked,
-)
+from core.api.fields import MAX_ID, MomentField, NamedSerializer, StrictSerializer, WordsField, checked
+from core.api.filters import IdFilter
 from core.api.models import Scope
 from core.models import Site
 from core.web.errors import Refusal

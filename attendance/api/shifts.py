@@ -15,17 +15,8 @@ from attendance import places
 from attendance.models import Place
 from attendance.schedules import changes
 from attendance.schedules.models import Shift
-from core.api.fields import (
-    MAX_ID,
-    WORDS,
-    DayField,
-    Filters,
-    IdFilter,
-    NamedSerializer,
-    StrictSerializer,
-    WordsField,
-    checked,
-)
+from core.api.fields import MAX_ID, WORDS, DayField, NamedSerializer, StrictSerializer, WordsField, checked
+from core.api.filters import Filters, IdFilter
 from core.api.models import Scope
 from core.web.errors import Refusal
 from enrollment.people.filters import visible_groups, visible_people

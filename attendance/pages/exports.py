@@ -14,7 +14,7 @@ from attendance.reports.timesheets import Period
 from core.accounts import audit
 from core.accounts.access import AccountRequest, needs
 from core.accounts.permissions import Can
-from core.api.fields import Filters
+from core.api.filters import Filters
 from core.web.errors import Refusal
 from core.web.spreadsheets import download
 from enrollment.people.filters import PeopleFilter

@@ -1,13 +1,11 @@
-"""The parts from which the API's bodies and filters are made."""
+"""The parts from which the API's bodies are made."""
 
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any
 
-import django_filters
 from django import forms
 from django.utils.translation import gettext as _
-from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.permissions import SAFE_METHODS
@@ -69,13 +67,19 @@ def _fits(field: serializers.Field, value: Any) -> bool:
 class TextField(serializers.CharField):
     """Tells the document that null characters are refused. The generator adds the empty text itself."""
 
+    def to_internal_value(self, data: Any) -> str:
+        # The document's limit counts the spaces at each end, which DRF removes before it measures.
+        if self.max_length and len(str(data)) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
+
 
 @extend_schema_field(WORDS)
-class WordsField(serializers.CharField):
+class WordsField(TextField):
     """Text that is more than spaces."""
 
 
-def _moment(text: str) -> datetime:
+def parse_moment(text: str) -> datetime:
     """Parse an ISO time into UTC. One without an offset is refused, since it could be UTC or local."""
     with suppress(ValueError):
         if (moment := datetime.fromisoformat(text.upper())).tzinfo:
@@ -87,7 +91,7 @@ def _moment(text: str) -> datetime:
 
 class MomentField(serializers.DateTimeField):
     def to_internal_value(self, value: Any) -> datetime:
-        return _moment(str(value))
+        return parse_moment(str(value))
 
 
 class DayField(serializers.DateField):
@@ -107,55 +111,3 @@ class FileField(serializers.FileField):
 
 class ImageSerializer(serializers.Serializer):
     image = FileField(help_text="JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.")
-
-
-class Filters(django_filters.FilterSet):
-    """With an invalid value, `qs` is empty. Fields of `Meta.form` are validated but filter nothing."""
-
-    @property
-    def asked(self) -> dict[str, Any]:
-        self.is_valid()
-        return self.form.cleaned_data
-
-    @property
-    def qs(self) -> Any:
-        return super().qs if self.is_valid() else self.queryset.none()
-
-    def filter_queryset(self, rows: Any) -> Any:
-        for name, one in self.filters.items():
-            rows = one.filter(rows, self.asked[name])
-        return rows
-
-
-class FilterBackend(DjangoFilterBackend):
-    """Refuses an empty value. django-filter would ignore `?reference=`, and list everyone."""
-
-    def get_filterset(self, request: Request, queryset: Any, view: Any) -> Any:
-        filters = super().get_filterset(request, queryset, view)
-        for name in filters.filters if filters else ():
-            if not request.query_params.get(name, "given").strip():
-                raise serializers.ValidationError({name: _("Give a value, or leave this filter out.")})
-        return filters
-
-
-@extend_schema_field(WORDS)
-class WordsFilter(django_filters.CharFilter):
-    pass
-
-
-@extend_schema_field({"type": "integer", "minimum": 1, "maximum": MAX_ID})
-class IdFilter(django_filters.Filter):
-    field_class = forms.IntegerField
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, min_value=1, max_value=MAX_ID, **options)
-
-
-class _MomentFormField(forms.Field):
-    def to_python(self, value: Any) -> Any:
-        return _moment(value) if value else None
-
-
-@extend_schema_field({"type": "string", "format": "date-time"})
-class MomentFilter(django_filters.Filter):
-    field_class = _MomentFormField

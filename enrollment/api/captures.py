@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.accounts import audit
-from core.api.fields import Filters, ImageSerializer
+from core.api.fields import ImageSerializer
+from core.api.filters import Filters
 from core.api.models import Scope
 from core.web.limits import image_slot, takes_image
 from core.web.uploads import uploaded_image

@@ -12,7 +12,8 @@ from rest_framework.views import APIView
 
 from core.accounts import audit
 from core.api.errors import refusing_duplicates
-from core.api.fields import IdFilter, WordsFilter, checked
+from core.api.fields import checked
+from core.api.filters import IdFilter, WordsFilter
 from core.api.models import Scope
 from core.web.errors import Refusal
 from core.web.links import absolute_url

@@ -15,6 +15,10 @@ from enrollment.people.models import Person
 from enrollment.people.references import require_free_reference
 
 MAX_GROUPS = 100
+# A pattern, so that the OpenAPI document states exactly what is accepted. Its format "email" allows more.
+_WORD, _LETTER = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+", "A-Za-z\u00a1-\uffff"
+_LABEL = f"[0-9{_LETTER}]([0-9{_LETTER}-]{{0,61}}[0-9{_LETTER}])?"
+EMAIL = rf"^({_WORD}(\.{_WORD})*@({_LABEL}\.)+[{_LETTER}]{{2,63}})?$"
 
 
 class ListedPersonSerializer(serializers.ModelSerializer):
@@ -71,8 +75,14 @@ class _DetailsSerializer(StrictSerializer):
     reference = TextField(
         max_length=100, required=False, allow_blank=True, allow_null=True, help_text="Unique, if given."
     )
-    email = TextField(
-        max_length=254, required=False, allow_blank=True, allow_null=True, validators=[validate_email]
+    email = serializers.RegexField(
+        EMAIL,
+        max_length=254,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        trim_whitespace=False,
+        error_messages={"invalid": validate_email.message},
     )
     groups = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=MAX_ID),

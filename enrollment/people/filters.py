@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from core.accounts.limits import Caller
-from core.api.fields import Filters, IdFilter, WordsFilter
+from core.api.filters import Filters, IdFilter, WordsFilter
 from enrollment.models import Capture, State
 from enrollment.people.models import Group, Person, PersonQuerySet
 

@@ -2,7 +2,8 @@ import django_filters
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
-from core.api.fields import MomentFilter, NamedSerializer
+from core.api.fields import NamedSerializer
+from core.api.filters import MomentFilter
 from core.api.models import Scope
 from core.api.paging import Pagination
 from enrollment.people.filters import AboutPeople, ByIds

@@ -11,8 +11,9 @@ const root = /** @type {HTMLElement} */ (document.getElementById("api-docs"));
   syntaxHighlight: false, // its colours are too faint
 });
 
-// It gives its controls no names that a screen reader could say.
+// It gives its controls no names that a screen reader could say, and a keyboard no way to scroll its examples.
 new MutationObserver(() => {
+  for (const example of root.querySelectorAll("pre:not([tabindex])")) example.setAttribute("tabindex", "0");
   for (const control of root.querySelectorAll(":is(input, select, textarea):not([aria-label], [id])")) {
     const row = control.closest("tr");
     control.setAttribute("aria-label", row?.dataset.paramName ?? row?.dataset.propertyName ?? gettext("Request"));

@@ -7,7 +7,6 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
-from playwright.sync_api import expect
 
 from attendance.schedules.models import Closure
 from core.accounts.models import Account
@@ -17,10 +16,8 @@ from enrollment.people import memberships
 from enrollment.people.models import Group, Person
 from recognition.limits import as_seen_by
 from recognition.models import Recognition
-from tests.browser import assert_accessible, press
 from tests.faces import COLLINS, HOPPER
 from tests.groups import group_of, limited_account, limited_key
-from tests.running import PASSWORD
 from vision.decisions import Candidate, Decision, Outcome
 
 JSON = "application/json"
@@ -197,44 +194,3 @@ def test_a_hidden_look_alike_never_gives_a_face_the_name_of_a_visible_one(classe
     assert as_seen_by(key, nearer_to_bo) == Decision(Outcome.UNKNOWN)
     in_doubt = Decision(Outcome.NOT_SURE, None, 0.1, [Candidate(ann, 0.1), Candidate(bo, 0.11)])
     assert as_seen_by(key, in_doubt) == Decision(Outcome.NOT_SURE, None, 0.1, [Candidate(ann, 0.1)])
-
-
-@pytest.mark.long
-def test_in_chromium_a_teacher_cannot_reach_another_class(site, open_browser):
-    page, ids = open_browser(), {}
-    site.set_up(page)
-    for name, group, photo in (("Eileen", "5a", COLLINS), ("Grace", "5b", HOPPER)):
-        ids[name], ids[group] = (
-            site.enroll(name, photo),
-            site.api("POST", "groups", json={"name": group}).json()["id"],
-        )
-        site.api("POST", f"groups/{ids[group]}/members", json={"person": ids[name]})
-    page.goto(f"{site.url}/settings/accounts")
-    page.get_by_label("Account name").fill("teacher")
-    page.get_by_label("5a").check()
-    press(page, "Make an invitation link")
-    link = page.locator("[data-copy]").get_attribute("data-copy")
-    page.goto(f"{site.url}/settings/accounts")
-    assert_accessible(page)
-    page.get_by_role("link", name="Choose groups").click()
-    expect(page.get_by_label("5a")).to_be_checked()
-    assert_accessible(page)
-
-    page.context.clear_cookies()
-    page.goto(link)
-    for field in ("new_password1", "new_password2"):
-        page.fill(f"[name={field}]", PASSWORD)
-    page.keyboard.press("Enter")
-    page.wait_for_url("**/today")
-    for path in ("today", "people", "timesheets/entries/add"):
-        page.goto(f"{site.url}/{path}")
-        expect(page.locator("main")).to_contain_text("Eileen")
-        assert not any(word in page.inner_text("main") for word in ("Grace", "5b"))
-    for path in (f"people/{ids['Grace']}", f"people/groups/{ids['5b']}"):
-        assert page.goto(f"{site.url}/{path}").status == 404
-    page.goto(f"{site.url}/recognise")
-    with page.expect_response(lambda reply: reply.request.method == "POST") as answer:
-        page.set_input_files("[type=file]", HOPPER)
-    assert [face["result"] for face in answer.value.json()["faces"]] == ["unknown"]
-    expect(page.locator("main")).to_contain_text("Unknown")
-    assert "Grace" not in page.content()

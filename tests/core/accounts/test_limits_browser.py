@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import PHONE, assert_accessible, press
+from tests.faces import COLLINS, HOPPER
 from tests.running import PASSWORD
 
 pytestmark = pytest.mark.long
@@ -14,8 +15,8 @@ OWN, OTHER = "Ada Archer", "Ben Brook"
 def test_a_teacher_cannot_reach_another_class(site, open_browser):
     office, yesterday = open_browser(), datetime.now(UTC).date() - timedelta(days=1)
     site.set_up(office)
-    for name, group_name in ((OWN, "Class 5a"), (OTHER, "Class 5b")):
-        person = site.enroll(name, wait=False)
+    for name, group_name, photo in ((OWN, "Class 5a", COLLINS), (OTHER, "Class 5b", HOPPER)):
+        person = site.enroll(name, photo)
         group = site.api("POST", "groups", json={"name": group_name}).json()["id"]
         site.api("POST", f"groups/{group}/members", json={"person": person, "since": "2025-01-01"})
         arrival = {"person": person, "direction": "in", "at": f"{yesterday}T00:00:00Z", "reason": "A test"}
@@ -29,6 +30,11 @@ def test_a_teacher_cannot_reach_another_class(site, open_browser):
     press(office, "Make an invitation link")
     expect(office.get_by_role("heading", name="Link for teacher")).to_be_visible()
     link = re.search(r"/[\w/-]+/fs_[\w-]+", office.content().replace(site.url, ""))[0]
+    office.goto(f"{site.url}/settings/accounts")
+    assert_accessible(office)
+    office.get_by_role("link", name="Choose groups").click()
+    expect(office.get_by_label("Class 5a")).to_be_checked()
+    assert_accessible(office)
 
     teacher = office.context.browser.new_page(viewport=PHONE)
     teacher.goto(site.url + link)
@@ -49,6 +55,11 @@ def test_a_teacher_cannot_reach_another_class(site, open_browser):
         press(teacher, "Download CSV")
     _header, only = download.value.path().read_text().splitlines()
     assert OWN in only
+
+    teacher.goto(f"{site.url}/recognise")
+    teacher.set_input_files("#photo", HOPPER)
+    expect(teacher.get_by_role("main")).to_contain_text("Unknown")
+    assert OTHER not in teacher.content()
 
     teacher.goto(f"{site.url}/people?q=Brook")
     assert OTHER not in teacher.content()

@@ -9,12 +9,12 @@ from core.api.schema import document
 from tests.browser import assert_accessible
 from tests.faces import HOPPER
 
-# A schema cannot say "an image" or "the right PIN", so here a request that fits it may still get a 400.
+# A schema cannot say "an image", "a video" or "the right PIN", so here a fitting request may get a 400.
 CONFIGURATION = """
 [[operations]]
 include-operation-id = [
     "add_capture", "identify", "verify", "send_frame", "check_presence", "check_in_by_pin",
-    "send_queued_visit",
+    "send_queued_visit", "send_video",
 ]
 checks.positive_data_acceptance.expected-statuses = ["2xx", "400", "401", "403", "404", "409", "429"]
 

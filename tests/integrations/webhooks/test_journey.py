@@ -40,5 +40,5 @@ def test_an_https_receiver_is_served_by_the_redis_worker(
     first, second = (Webhook(secret).verify(body, headers) for _path, headers, body in receiver.received)
     assert first == second and first["data"]["person"]["name"] == "Grace Hopper"
     page.goto(f"{site.url}/settings/webhooks")
-    expect(page.locator(".badge")).to_have_text("Delivered")
+    expect(page.locator("main .badge")).to_have_text("Delivered")
     expect(page.get_by_text("410 Gone")).to_have_count(0)
