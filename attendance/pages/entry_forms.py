@@ -8,14 +8,14 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from attendance.check_ins import check_time
 from attendance.models import AttendanceSettings, CheckIn, Direction
+from attendance.pages.clock_form import ClockForm
 from attendance.pages.filters import PlaceChoice
 from attendance.stays import SAME_ARRIVAL
-from core.local_time import DAY, PLAUSIBLE_DATES, occurrences
+from core.local_time import DAY, PLAUSIBLE_DATES
 from core.web.forms import DateInput, Ticked, TimeInput
 from enrollment.people.models import Person, PersonQuerySet
 
@@ -24,33 +24,13 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(label=_("Reason"), max_length=500)
 
 
-class TimeForm(ReasonForm):
-    """A typed local time. The question about a time that occurs twice appears only when it arises."""
-
+class TimeForm(ClockForm, ReasonForm):
     field_order = ["direction", "date", "time", "occurrence", "reason"]
 
     time = forms.TimeField(label=_("Time"), widget=TimeInput)
-    occurrence = forms.ChoiceField(
-        label=_("Which time?"),
-        choices=[("first", _("The first, before the clocks went back")), ("second", _("The second, after"))],
-        required=False,
-        widget=forms.HiddenInput,
-    )
 
     def resolve(self, day: date, clock: Clock) -> datetime:
-        found = occurrences(day, clock, timezone.get_current_timezone())
-        words = {"date": date_format(day, "SHORT_DATE_FORMAT"), "time": f"{clock:%H:%M}"}
-        if not found:
-            message = _("%(time)s does not exist on %(date)s, because the clocks went forward.")
-            raise forms.ValidationError(message, params=words)
-        if len(found) > 1:
-            field: Any = self.fields["occurrence"]
-            field.widget = forms.RadioSelect(choices=field.choices)
-            if not self.cleaned_data["occurrence"]:
-                message = _("%(time)s occurs twice on %(date)s, because the clocks went back. Choose which.")
-                raise forms.ValidationError(message, params=words)
-        at = found[-1 if self.cleaned_data["occurrence"] == "second" else 0]
-        check_time(at)
+        check_time(at := super().resolve(day, clock))
         return at
 
 

@@ -11,6 +11,7 @@ from core.jobs import queue
 from core.jobs.queue import pending_jobs
 from core.models import Job, Site
 from core.serving.health import broker_is_up, worker_is_up
+from core.web.forms import id_in
 from core.web.paging import paginate
 
 
@@ -21,7 +22,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
     owed = set(queue.unfinished_jobs().filter(failed=True).values_list("pk", flat=True))
     if request.method == "POST":
         one = request.POST.get("job", "")
-        chosen = failed.filter(pk=int(one[:18])) if one.isdecimal() else failed
+        chosen = failed.filter(pk__in=[id_in(one)]) if one else failed
         if "dismiss" in request.POST:
             chosen.exclude(pk__in=owed).delete()
         else:

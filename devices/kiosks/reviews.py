@@ -90,7 +90,7 @@ def _decide(review: Review, verdict: Review.Verdict, actor: object) -> bool:
     decided = (
         Review.objects.waiting()
         .filter(pk=review.pk)
-        .update(verdict=verdict, decided_by=str(actor)[:200], decided_at=timezone.now())
+        .update(verdict=verdict, decided_by=audit.name_of(actor), decided_at=timezone.now())
     )
     review.refresh_from_db(fields=["verdict", "check_in"])
     if not decided and review.verdict != verdict:

@@ -130,6 +130,16 @@ def test_a_night_is_completed_from_either_of_its_dates(client, operator, link, p
     assert sheet_of(person, "2025-03-03").minutes == 480
 
 
+@pytest.mark.parametrize(("occurrence", "minutes"), [("first", 270), ("second", 330)])
+def test_a_time_that_occurred_twice_is_asked_about(client, operator, link, person, occurrence, minutes):
+    enter(person, "in 2024-10-26 22:00")
+    typed = {"date": "2024-10-26", "left": "02:30", "note": "Forgot"}
+    assert "occurs twice" in client.post(f"{link}/correction", typed).text
+    client.post(f"{link}/correction", typed | {"occurrence": occurrence})
+    decide(operator, "approved")
+    assert sheet_of(person, "2024-10-26").minutes == minutes
+
+
 def test_it_says_when_hours_are_final_and_what_of_them_is_paid(client, link, person, team):
     set_rules(team, break_after=360, break_minutes=30)
     enter(person, "in 2025-02-03 09:00", "out 2025-02-03 17:00")
