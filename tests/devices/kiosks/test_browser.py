@@ -174,7 +174,7 @@ def test_a_tablet_gets_the_camera_over_lan_https(new_site, open_browser, tmp_pat
     page.fill("[name=username]", "admin")
     page.fill("[name=password]", PASSWORD)
     page.get_by_role("button", name="Log in").click()
-    expect(page.get_by_role("button", name="Log out")).to_be_visible()
+    expect(page.get_by_role("heading", name="Getting started")).to_be_visible()
     page.goto(f"{url}/address")
     assert_accessible(page)
     pair(page, url, add_kiosk(page, url))
