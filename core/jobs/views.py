@@ -22,7 +22,7 @@ def jobs(request: HttpRequest) -> HttpResponse:
     owed = set(queue.unfinished_jobs().filter(failed=True).values_list("pk", flat=True))
     if request.method == "POST":
         one = request.POST.get("job", "")
-        chosen = failed.filter(pk__in=[id_in(one)]) if one else failed
+        chosen = failed.filter(pk=id_in(one) or 0) if one else failed
         if "dismiss" in request.POST:
             chosen.exclude(pk__in=owed).delete()
         else:
